@@ -17,7 +17,6 @@ endif
 CORE := $(DIST)/quartet_libretro.$(SUFFIX)
 INFO := $(DIST)/quartet_libretro.info
 BUILT := target/$(PROFILE)
-MESSAGES := target/$(PROFILE).json
 
 # test_roms/pc/NAME.EXT.asm becomes NAME.EXT.
 PC_ROMS := $(patsubst %.asm,$(DIST)/%,$(wildcard test_roms/pc/*.*.asm))
@@ -30,13 +29,12 @@ BUILT_TESTS := cargo test --locked --test built --config profile.dev.package.qua
 
 all: core $(INFO) $(PC_ROMS)
 
-# Cargo optimises across crates only when it makes no rlib. Its messages say where the build script left the test programs.
 # The copy goes by a new name, since a running RetroArch has the old file mapped.
 core:
 	@mkdir -p $(DIST)
-	cargo rustc --locked --profile $(PROFILE) --lib --crate-type cdylib --message-format json-render-diagnostics >$(MESSAGES)
+	cargo build --locked --profile $(PROFILE)
 	cp $(BUILT)/$(PREFIX_LIB)quartet_libretro.$(SUFFIX) $(CORE).new && mv $(CORE).new $(CORE)
-	cp -R "$$(sed -n 's/.*"out_dir":"\([^"]*quartet-[0-9a-f]*[/\\]*out\)".*/\1/p' $(MESSAGES))/test_roms" $(DIST)
+	cp -R $(BUILT)/test_roms $(DIST)
 
 $(INFO): info/quartet_libretro.info
 	@mkdir -p $(@D)

@@ -1,52 +1,105 @@
 //! One source file to one image, with `customasm`.
 //!
-//! - Every top-level label or constant written in capitals that fits 16 bits is exported to Rust as a `u16`.
-//! - A source that defines `FILL` has its unassembled gaps filled with that constant's bytes, repeated.
+//! A source that defines `FILL` has its unassembled gaps filled with that constant's bytes, repeated.
 
+use std::collections::BTreeMap;
 use std::fmt::Write;
 use std::hash::{DefaultHasher, Hash, Hasher};
-use std::io::Read;
 use std::path::Path;
 use std::{env, fs, io, process};
 
 use customasm::asm;
 use customasm::diagn::{Report, Span};
-use customasm::util::{BitVec, FileServer, FileServerHandle};
-use flate2::Compression;
-use flate2::read::DeflateEncoder;
+use customasm::util::{FileServer, FileServerHandle, SymbolKind};
 
+use crate::interface::Interface;
 use crate::write_if_changed;
 
-/// Assembles `source` into `image`, unless neither it nor anything it includes has changed since the last time.
-pub fn refresh(source: &str, image: &Path, is_firmware: bool) {
+#[derive(Default)]
+pub struct Assembly {
+    pub bytes: Vec<u8>,
+    /// For each byte, whether it was assembled.
+    pub is_code: Vec<bool>,
+    /// The address of the first byte.
+    pub origin: u16,
+    pub filler: Vec<u8>,
+    /// Those that fit 16 bits.
+    pub constants: BTreeMap<String, u16>,
+    pub labels: BTreeMap<String, u16>,
+}
+
+/// Assembles `source` into `image`, unless neither it nor anything it includes has changed since the last time. With
+/// the path of an interface, it also writes the image's Rust module.
+pub fn refresh(source: &str, image: &Path, interface: Option<&str>) {
     let stamp = crate::out_dir().join("inputs").join(source);
     let recorded = fs::read_to_string(&stamp).unwrap_or_default();
     if image.exists() && recorded == fingerprint(recorded.lines().skip(1)) {
         return;
     }
-
-    let mut report = Report::new();
     let mut sources = Sources::default();
-    let options = asm::AssemblyOptions::new();
-    let result = asm::assemble(&mut report, &options, &mut sources, &[source]);
+    let assembly = assemble(source, &mut sources);
+    write_if_changed(image, &assembly.bytes);
+    if let Some(path) = interface {
+        let list = fs::read_to_string(path).unwrap_or_else(|error| fail(path, error));
+        let interface = Interface::check(&list, &assembly).unwrap_or_else(|fault| fail(path, fault));
+        let rust = interface.to_rust(&assembly, &image.file_name().unwrap_or_default().to_string_lossy());
+        write_if_changed(&image.with_extension("rs"), rust.as_bytes());
+        sources.names.push(path.into());
+    }
+    write_if_changed(&stamp, fingerprint(sources.names.iter().map(String::as_str)).as_bytes());
+}
+
+fn fail(path: &str, fault: impl std::fmt::Display) -> ! {
+    eprintln!("{path}: {fault}");
+    process::exit(1);
+}
+
+fn assemble(source: &str, sources: &mut Sources) -> Assembly {
+    let mut report = Report::new();
+    let result = asm::assemble(&mut report, &asm::AssemblyOptions::new(), sources, &[source]);
     let (Some(bits), Some(decls), Some(defs), false) = (result.output, result.decls, result.defs, report.has_errors())
     else {
-        report.print_all(&mut io::stderr(), &sources, false);
+        report.print_all(&mut io::stderr(), sources, false);
         process::exit(1);
     };
 
-    let listing = decls.symbols.format_default(&decls, &defs);
-    let symbols: Vec<_> = listing.lines().filter_map(|line| line.split_once(" = 0x")).collect();
-    let mut bytes = bits.format_binary(&mut report);
-    if let Some((_, pattern)) = symbols.iter().find(|(name, _)| *name == "FILL") {
-        fill_gaps(&mut bytes, &bits, pattern);
+    let mut assembly = Assembly { bytes: bits.format_binary(&mut report), ..Assembly::default() };
+    decls.symbols.format(&decls, &defs, &mut |_, symbol, name, value| {
+        if name == "FILL" {
+            let pattern = value.maybe_into::<u64>().expect("FILL is at most eight bytes");
+            assembly.filler = pattern.to_be_bytes().into_iter().skip_while(|&byte| byte == 0).collect();
+        } else if let Some(value) = value.maybe_into::<u16>() {
+            let is_label = matches!(symbol.kind, SymbolKind::Label);
+            let symbols = if is_label { &mut assembly.labels } else { &mut assembly.constants };
+            symbols.insert(name.into(), value);
+        }
+    });
+    assembly.is_code = vec![false; assembly.bytes.len()];
+    for span in bits.spans.iter().filter(|span| span.size > 0) {
+        if let Some(offset) = span.offset {
+            assembly.is_code[offset / 8..(offset + span.size).div_ceil(8)].fill(true);
+            assembly.origin = span.addr.maybe_into::<usize>().unwrap_or(0).wrapping_sub(offset / 8) as u16;
+        }
     }
-    write_if_changed(image, &bytes);
-    if is_firmware {
-        write_if_changed(&image.with_added_extension("deflated"), &deflate(&bytes));
-        write_if_changed(&image.with_extension("rs"), rust_labels(&symbols).as_bytes());
+    if !assembly.filler.is_empty() {
+        assembly.fill_gaps();
     }
-    write_if_changed(&stamp, fingerprint(sources.names.iter().map(String::as_str)).as_bytes());
+    assembly
+}
+
+impl Assembly {
+    /// Each gap ends on a whole pattern, so that a CPU that strays into it is always caught before the next routine.
+    fn fill_gaps(&mut self) {
+        let mut distance = 0;
+        for (byte, &is_code) in self.bytes.iter_mut().zip(&self.is_code).rev() {
+            if is_code {
+                distance = 0;
+            } else {
+                *byte = self.filler[self.filler.len() - 1 - distance % self.filler.len()];
+                distance += 1;
+            }
+        }
+    }
 }
 
 /// A hash of the named files and of this program's build time, then their names, one a line.
@@ -59,46 +112,6 @@ fn fingerprint<'a>(names: impl Iterator<Item = &'a str>) -> String {
         writeln!(lines, "{name}").unwrap();
     }
     format!("{:016x}\n{lines}", hasher.finish())
-}
-
-fn deflate(bytes: &[u8]) -> Vec<u8> {
-    let mut deflated = Vec::new();
-    DeflateEncoder::new(bytes, Compression::best()).read_to_end(&mut deflated).expect("memory can be read");
-    deflated
-}
-
-fn fill_gaps(bytes: &mut [u8], bits: &BitVec, hex_pattern: &str) {
-    let value = u64::from_str_radix(hex_pattern, 16).expect("FILL is at most eight bytes");
-    let pattern = &value.to_be_bytes()[8 - hex_pattern.len().div_ceil(2)..];
-    let mut assembled = vec![false; bytes.len()];
-    for span in &bits.spans {
-        if let Some(offset) = span.offset.filter(|_| span.size > 0) {
-            assembled[offset / 8..(offset + span.size).div_ceil(8)].fill(true);
-        }
-    }
-    // Each gap ends on a whole pattern, so that a CPU that strays into it is always caught before the next routine.
-    let mut distance = 0;
-    for (byte, assembled) in bytes.iter_mut().zip(assembled).rev() {
-        if assembled {
-            distance = 0;
-        } else {
-            *byte = pattern[pattern.len() - 1 - distance % pattern.len()];
-            distance += 1;
-        }
-    }
-}
-
-fn rust_labels(symbols: &[(&str, &str)]) -> String {
-    let is_exported = |name: &str| name.chars().all(|c| c.is_ascii_uppercase() || c.is_ascii_digit() || c == '_');
-    let (mut constants, mut names) = (String::new(), String::new());
-    for (name, hex) in symbols.iter().filter(|(name, _)| is_exported(name)) {
-        if let Ok(value) = u16::from_str_radix(hex, 16) {
-            writeln!(constants, "pub const {name}: u16 = {value:#06X};").unwrap();
-            write!(names, "{name}, ").unwrap();
-        }
-    }
-    // Most labels serve the assembly alone; naming them all here keeps the dead-code lint for real mistakes.
-    format!("{constants}const _: &[u16] = &[{names}];\n")
 }
 
 /// Reads sources from the project and remembers which were read.

@@ -2,18 +2,19 @@
 //!
 //! | Source | Result in `$OUT_DIR` |
 //! |---|---|
-//! | `src/machine/<machine>/**/NAME.rom.asm` | `<machine>/NAME.rom`, `NAME.rom.deflated`, and its labels in `NAME.rs` |
+//! | `src/machine/<machine>/**/NAME.rom.asm` | `<machine>/NAME.rom`, and in `NAME.rs` what its [`interface`] lets Rust see |
 //! | `test_roms/<machine>/NAME.EXT.asm` | `test_roms/<machine>/NAME.EXT`, listed for the tests in `test_roms.rs` |
 //! | `test_roms/<machine>/NAME.bas` | the same, unchanged |
 //! | `test_roms/msx/bounder.bas` | also as a tape, a recording and a disk |
-//! | `encoding_rs` | `shift_jis.bin` |
+//!
+//! The test programs are also put beside the core, in `target/<profile>/test_roms`, where `make` finds them.
 //!
 //! Any other `.asm` file is only there to be included. `#include "/src/cpu/z80/rules.asm"` names a file from the
 //! project's root; without the slash it is relative to the including file. `test_roms/pc/` is left to nasm.
 
 mod assemble;
+mod interface;
 mod msx_media;
-mod shift_jis;
 
 use std::fmt::Write;
 use std::path::{Path, PathBuf};
@@ -26,18 +27,23 @@ fn main() {
     let out = out_dir();
     build_firmware(&out);
     build_test_roms(&out);
-    write_if_changed(&out.join("shift_jis.bin"), &shift_jis::table());
 }
 
 fn out_dir() -> PathBuf {
     env::var_os("OUT_DIR").expect("cargo sets OUT_DIR").into()
 }
 
+/// Where Cargo puts the core: the folder above its `build`.
+fn profile_dir(out: &Path) -> &Path {
+    out.ancestors().find(|folder| folder.ends_with("build")).and_then(Path::parent).unwrap_or(out)
+}
+
 fn build_firmware(out: &Path) {
     for machine in entries("src/machine") {
         for source in files_below(&machine) {
             if let Some(name) = file_name(&source).strip_suffix(".rom.asm") {
-                assemble::refresh(&source, &out.join(file_name(&machine)).join(format!("{name}.rom")), true);
+                let image = out.join(file_name(&machine)).join(format!("{name}.rom"));
+                assemble::refresh(&source, &image, Some(&source.replace(".rom.asm", ".interface")));
             }
         }
     }
@@ -48,7 +54,7 @@ fn build_test_roms(out: &Path) {
     for folder in entries("test_roms").into_iter().filter(|folder| file_name(folder) != "pc") {
         for source in entries(&folder) {
             if let Some(path) = source.strip_suffix(".asm").filter(|path| file_name(path).contains('.')) {
-                assemble::refresh(&source, &out.join(path), false);
+                assemble::refresh(&source, &out.join(path), None);
                 built.push(path.to_owned());
             } else if source.ends_with(".bas") {
                 write_if_changed(&out.join(&source), &fs::read(&source).expect("a listed file is readable"));
@@ -66,6 +72,7 @@ fn build_test_roms(out: &Path) {
     for path in built {
         let (name, file) = (path.trim_start_matches("test_roms/"), out.join(&path));
         writeln!(list, "    ({name:?}, include_bytes!({file:?}) as &[u8]),").unwrap();
+        write_if_changed(&profile_dir(out).join(&path), &fs::read(file).expect("it was just built"));
     }
     write_if_changed(&out.join("test_roms.rs"), (list + "]\n").as_bytes());
 }

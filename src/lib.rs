@@ -11,7 +11,6 @@ mod font;
 mod libretro;
 mod machine;
 mod media;
-mod order;
 mod session;
 mod state;
 #[cfg(test)]

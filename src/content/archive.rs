@@ -8,7 +8,6 @@ use crate::machine::settings::{MACHINE, Settings};
 use crate::media::source::{Volume, join};
 use crate::media::zip::Zip;
 use crate::media::{Kind, Refusal, playlist, text};
-use crate::order::sorted;
 
 /// More disks than any game came on. It also bounds the work on an archive of a whole collection.
 const MOST_MEDIA: usize = 64;
@@ -51,8 +50,10 @@ pub fn choose(
     wishes: Wishes,
 ) -> Result<Content, Refusal> {
     let with = |wanted: &dyn Fn(&str) -> bool| {
-        let found = paths.iter().map(String::as_str).filter(|path| wanted(&text::extension(path)));
-        sorted(found.map(|path| (natural_order(path), path))).into_iter().map(|(_, path)| path).collect::<Vec<_>>()
+        let mut found: Vec<_> =
+            paths.iter().map(String::as_str).filter(|path| wanted(&text::extension(path))).collect();
+        found.sort_by_cached_key(|&path| (natural_order(path), path));
+        found
     };
     let lists = with(&|extension| extension == "m3u");
     if let Some(Ok(content)) = lists.first().map(|list| from_playlist(volume, paths, list, folders, wishes)) {

@@ -23,7 +23,6 @@ use crate::machine::settings::{AUTO, MACHINE, Settings};
 use crate::media::source::{Reader, Source, Volume};
 use crate::media::zip::Zip;
 use crate::media::{Kind, Refusal, text, wav};
-use crate::order::sorted;
 pub use claim::Plan;
 use claim::{Claim, Detector, Evidence, File};
 pub use exceptions::Exceptions;
@@ -68,7 +67,8 @@ pub struct Content {
 
 /// Every extension that the core opens, sorted.
 pub fn extensions() -> Vec<&'static str> {
-    let mut all = sorted(DETECTORS.iter().flat_map(|d| d.extensions).copied().chain(["m3u", "zip"]));
+    let mut all: Vec<_> = DETECTORS.iter().flat_map(|d| d.extensions).copied().chain(["m3u", "zip"]).collect();
+    all.sort();
     all.dedup();
     all
 }

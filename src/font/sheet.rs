@@ -4,8 +4,6 @@
 //! that cannot stand there as itself). One line follows for each row of dots, with the glyphs side by side: `#` is
 //! ink and `.` is paper. Blank lines and lines that begin with `;` may stand between blocks.
 
-use crate::order::sorted;
-
 /// The glyphs of one sheet. A glyph is one byte a row, with its leftmost dot in bit 7.
 pub struct Sheet<const HEIGHT: usize> {
     glyphs: Vec<(char, [u8; HEIGHT])>,
@@ -30,7 +28,7 @@ impl<const HEIGHT: usize> Sheet<HEIGHT> {
                 assert!(drawings.next().is_none(), "row {row} has more drawings than {names}");
             }
         }
-        let glyphs = sorted(glyphs);
+        glyphs.sort();
         assert!(glyphs.is_sorted_by(|a, b| a.0 < b.0), "a character is drawn twice");
         Self { glyphs }
     }

@@ -1,10 +1,10 @@
 //! The computers, and what a session needs from each of them.
 
 pub mod fm7;
+pub mod image;
 pub mod input;
 pub mod keyboard;
 pub mod msx;
-mod packed;
 pub mod pc;
 pub mod plus4;
 pub mod report;

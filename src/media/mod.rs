@@ -9,7 +9,6 @@ pub mod listing;
 pub mod playlist;
 pub mod pool;
 pub mod shelf;
-mod shift_jis;
 pub mod signal;
 pub mod source;
 pub mod text;

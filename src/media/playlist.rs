@@ -34,7 +34,7 @@ pub fn parse(bytes: &[u8]) -> Vec<Item> {
         for item in &mut items {
             let bytes: Vec<u8> = item.path.chars().map(|c| c as u8).collect();
             if bytes.windows(3).any(|run| run.iter().all(|byte| !byte.is_ascii()))
-                && let Some(path) = super::shift_jis::decode(&bytes)
+                && let Some(path) = super::text::shift_jis(&bytes).map(String::from)
             {
                 item.path = path;
             }

@@ -1,6 +1,8 @@
 //! Text files as people save them.
 
-use super::shift_jis;
+use std::borrow::Cow;
+
+use encoding_rs::{SHIFT_JIS, UTF_8, UTF_16BE, UTF_16LE};
 
 const CTRL_Z: char = '\x1A';
 
@@ -22,7 +24,9 @@ pub struct Text {
 impl Text {
     pub fn decode(bytes: &[u8]) -> Self {
         let (string, encoding) = characters(bytes);
-        let string = string.trim_start_matches('\u{FEFF}').split(CTRL_Z).next().unwrap_or("").trim_end_matches('\0');
+        let string = string.trim_start_matches('\u{FEFF}').split(CTRL_Z).next().unwrap_or("");
+        // In UTF-16, a Ctrl-Z or NUL that was added as one byte is half a character.
+        let string = string.trim_end_matches(['\0', char::REPLACEMENT_CHARACTER]);
         // A file that went through a line-end conversion twice has CR CR LF.
         Self { string: string.replace("\r\r\n", "\n").replace("\r\n", "\n").replace('\r', "\n"), encoding }
     }
@@ -34,27 +38,37 @@ impl Text {
     }
 }
 
-fn characters(bytes: &[u8]) -> (String, Encoding) {
+fn characters(bytes: &[u8]) -> (Cow<'_, str>, Encoding) {
+    if let Some(unicode) = unicode_form(bytes) {
+        return (unicode.decode(bytes).0, Encoding::Unicode);
+    }
+    let bytes = before_ctrl_z(bytes);
+    match shift_jis(bytes) {
+        Some(text) if reads_as_japanese(&text) => (text, Encoding::ShiftJis),
+        _ => (encoding_rs::mem::decode_latin1(bytes), Encoding::Bytes),
+    }
+}
+
+/// `None` for text in a machine's own character set, of which Shift-JIS is one.
+fn unicode_form(bytes: &[u8]) -> Option<&'static encoding_rs::Encoding> {
     let zeros = |first: usize| bytes.iter().skip(first).step_by(2).filter(|&&byte| byte == 0).count();
     let mostly_zero = |first: usize| zeros(first) * 4 > bytes.len() && zeros(1 - first) * 16 < bytes.len();
-    let utf16 = |unit: fn([u8; 2]) -> u16| {
-        String::from_utf16_lossy(&Vec::from_iter(bytes.as_chunks().0.iter().copied().map(unit)))
-    };
-    if bytes.starts_with(b"\xFF\xFE") || mostly_zero(1) {
-        return (utf16(u16::from_le_bytes), Encoding::Unicode);
+    match encoding_rs::Encoding::for_bom(bytes) {
+        Some((marked, _)) => Some(marked),
+        None if mostly_zero(1) => Some(UTF_16LE),
+        None if mostly_zero(0) => Some(UTF_16BE),
+        None => str::from_utf8(before_ctrl_z(bytes)).is_ok().then_some(UTF_8),
     }
-    if bytes.starts_with(b"\xFE\xFF") || mostly_zero(0) {
-        return (utf16(u16::from_be_bytes), Encoding::Unicode);
-    }
-    // A disk pads the last sector with whatever was there.
-    let bytes = bytes.split(|&byte| byte == CTRL_Z as u8).next().unwrap_or(&[]);
-    if bytes.starts_with(b"\xEF\xBB\xBF") || str::from_utf8(bytes).is_ok() {
-        return (String::from_utf8_lossy(bytes).into(), Encoding::Unicode);
-    }
-    match shift_jis::decode(bytes) {
-        Some(decoded) if reads_as_japanese(&decoded) => (decoded, Encoding::ShiftJis),
-        _ => (bytes.iter().copied().map(char::from).collect(), Encoding::Bytes),
-    }
+}
+
+/// A disk pads the last sector with whatever was there.
+fn before_ctrl_z(bytes: &[u8]) -> &[u8] {
+    bytes.split(|&byte| byte == CTRL_Z as u8).next().unwrap_or(&[])
+}
+
+/// `None` unless every byte belongs to a character.
+pub fn shift_jis(bytes: &[u8]) -> Option<Cow<'_, str>> {
+    SHIFT_JIS.decode_without_bom_handling_and_without_replacement(bytes)
 }
 
 /// Most 8-bit text is valid Shift-JIS by accident, but then it comes out as stray kanji and full-width letters.

@@ -10,7 +10,6 @@ use zip::{CompressionMethod, ZipArchive};
 use super::Refusal;
 use super::source::{Entry, Reader, Source, Volume, join};
 use super::text::{Text, file_name};
-use crate::order::sorted;
 
 const MOST_MEMBERS: usize = 100_000;
 const DEEPEST_PATH: usize = 32;
@@ -86,7 +85,9 @@ impl Zip {
 
     /// Every file, sorted.
     pub fn paths(&self) -> Vec<String> {
-        sorted(self.members.keys().cloned())
+        let mut paths: Vec<_> = self.members.keys().cloned().collect();
+        paths.sort();
+        paths
     }
 
     /// Unpacks a member to see that it is whole.

@@ -8,7 +8,6 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use crate::media::source::{Entry, Source, Volume};
 use crate::media::text;
-use crate::order::sorted;
 
 #[derive(Clone)]
 pub struct Host {
@@ -158,7 +157,8 @@ impl Folder {
             let Stat { is_folder, size } = self.files.stat(&path).filter(|_| self.stays_inside(&path))?;
             Some((Entry { name: name_of(&path), is_folder, size: if is_folder { 0 } else { size } }, path))
         };
-        let entries = sorted(self.files.list(&path).into_iter().filter_map(described));
+        let mut entries: Vec<_> = self.files.list(&path).into_iter().filter_map(described).collect();
+        entries.sort();
         listings().entry(folder.into()).or_insert(Arc::new(entries)).clone()
     }
 

@@ -80,7 +80,6 @@ impl<'a> Stream<'a> {
     }
 
     /// Returns the chunk's version.
-    #[inline(never)]
     fn heading(&mut self, tag: &[u8; 4], version: u16) -> u16 {
         let (mut found_tag, mut found_version) = (*tag, version);
         found_tag.sync(self);

@@ -1,6 +1,4 @@
 //! How plain values are saved: fixed width, little-endian.
-//!
-//! These are never inlined: there are thousands of fields, and a call for each costs less than a copy of the code.
 
 use arrayvec::ArrayVec;
 
@@ -9,14 +7,12 @@ use super::{State, Stream};
 macro_rules! numbers {
     ($($number:ty),*) => {$(
         impl State for $number {
-            #[inline(never)]
             fn sync(&mut self, s: &mut Stream) {
                 let mut bytes = self.to_le_bytes();
                 s.transfer(&mut bytes, size_of_val, |bytes, out| out.copy_from_slice(bytes), |bytes, saved| bytes.copy_from_slice(saved));
                 *self = Self::from_le_bytes(bytes);
             }
 
-            #[inline(never)]
             fn sync_slice(items: &mut [Self], s: &mut Stream) {
                 s.transfer(
                     items,
@@ -33,12 +29,10 @@ macro_rules! numbers {
 numbers!(i8, u16, i16, u32, i32, u64, i64, u128, i128);
 
 impl State for u8 {
-    #[inline(never)]
     fn sync(&mut self, s: &mut Stream) {
         s.transfer(self, |_| 1, |byte, out| out[0] = *byte, |byte, saved| *byte = saved[0]);
     }
 
-    #[inline(never)]
     fn sync_slice(items: &mut [Self], s: &mut Stream) {
         s.transfer(items, <[u8]>::len, |items, out| out.copy_from_slice(items), <[u8]>::copy_from_slice);
     }
@@ -46,7 +40,6 @@ impl State for u8 {
 
 /// Four bytes on every host.
 impl State for usize {
-    #[inline(never)]
     fn sync(&mut self, s: &mut Stream) {
         let mut narrow = *self as u32;
         narrow.sync(s);
@@ -57,7 +50,6 @@ impl State for usize {
 }
 
 impl State for bool {
-    #[inline(never)]
     fn sync(&mut self, s: &mut Stream) {
         let mut byte = u8::from(*self);
         byte.sync(s);
@@ -66,7 +58,6 @@ impl State for bool {
 }
 
 impl State for char {
-    #[inline(never)]
     fn sync(&mut self, s: &mut Stream) {
         let mut code = u32::from(*self);
         code.sync(s);

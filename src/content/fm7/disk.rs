@@ -1,7 +1,7 @@
 //! Disk images. Several Japanese computers share the formats, so the boot sector has to say whose a disk is.
 
 use super::super::claim::{Claim, Evidence, File, Plan};
-use crate::machine::fm7::startup::{self, Boot};
+use crate::machine::fm7::autostart::{self, Boot};
 use crate::machine::fm7::{charset, config};
 use crate::media::fm7::d77;
 use crate::media::fm7::file_system::FileSystem;
@@ -52,7 +52,7 @@ fn plan(disks: Vec<Medium>, named_for_the_fm7: bool) -> Result<Plan, Refusal> {
         return Err(Refusal::damaged("no sector of the disk can be read"));
     }
     let disk = FileSystem { floppy: &floppy, shelf: &mut plan.shelf, index: 0 };
-    let (boot, programs) = (Boot::of(&disk), startup::programs(&disk));
+    let (boot, programs) = (Boot::of(&disk), autostart::programs(&disk));
     plan.reason = match boot {
         Boot::Foreign if !named_for_the_fm7 => {
             let cause = "its boot sector is for another computer, such as a PC-88, a PC-98 or an X1";

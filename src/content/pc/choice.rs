@@ -6,7 +6,6 @@ use super::program::{self, EXAMINED, Needs, mentions};
 use crate::machine::pc::floppy;
 use crate::media::source::{Volume, join};
 use crate::media::{Refusal, text};
-use crate::order::sorted;
 
 /// These bound the search of a folder that holds a whole collection.
 const MOST_PROGRAMS: usize = 100;
@@ -104,7 +103,9 @@ fn choose(candidates: Vec<Candidate>, title: &str) -> Vec<String> {
             () => 2,
         }
     };
-    let mut ranked = sorted(candidates.iter().map(|each| (Reverse(rank(each)), Reverse(each.size), &each.path)));
+    let mut ranked: Vec<_> =
+        candidates.iter().map(|each| (Reverse(rank(each)), Reverse(each.size), &each.path)).collect();
+    ranked.sort();
     if matches!(&ranked[..], [first, second, ..] if first.0 != second.0) {
         ranked.truncate(1);
     }

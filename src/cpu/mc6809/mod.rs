@@ -9,6 +9,7 @@ mod operands;
 #[cfg(test)]
 mod tests;
 
+use super::Stop;
 use crate::state::{State, Stream, state_enum, sync_fields};
 
 /// The condition code register.
@@ -120,8 +121,8 @@ impl Mc6809 {
         self.mode = Mode::LockedUp;
     }
 
-    /// Runs until the bus's deadline, or returns true with `pc` just after a [`TRAP`].
-    pub fn run<B: Bus>(&mut self, bus: &mut B) -> bool {
+    /// Runs until the bus's deadline, or jams with `pc` just after a [`TRAP`].
+    pub fn run<B: Bus>(&mut self, bus: &mut B) -> Stop {
         while self.now < bus.deadline() {
             if self.nmi_pending || self.mode != Mode::Running || bus.lines() & !self.cc != 0 {
                 self.attend(bus);
@@ -131,12 +132,12 @@ impl Mc6809 {
                 let opcode = self.fetch(bus);
                 match self.execute(bus, opcode) {
                     Flow::Next if self.now < bus.deadline() && bus.lines() & !self.cc == 0 => {}
-                    Flow::Trap => return true,
+                    Flow::Trap => return Stop::Jam,
                     _ => break,
                 }
             }
         }
-        false
+        Stop::Time
     }
 
     /// Carries on from a [`TRAP`] that the board planted over `opcode`.

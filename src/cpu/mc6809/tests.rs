@@ -144,6 +144,6 @@ fn memory_full_of_prefixes_does_not_hang() {
     let (mut cpu, mut bus) = board(&[]);
     bus.memory.fill(0x10);
     bus.deadline = 100_000;
-    assert!(!cpu.run(&mut bus));
+    assert_eq!(cpu.run(&mut bus), Stop::Time);
     assert_eq!(cpu.now, 100_000);
 }

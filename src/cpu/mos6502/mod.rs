@@ -11,6 +11,7 @@ mod tests;
 
 use bitflags::bitflags;
 
+use super::Stop;
 use crate::state::state_struct;
 
 /// A cycle that does not come.
@@ -106,9 +107,8 @@ enum Flow {
     Jam,
 }
 
-/// The CPU met one of the twelve opcodes that stop it. `pc` is still at the opcode.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Jam;
+/// One of the twelve opcodes that stop the CPU. After [`Stop::Jam`], `pc` is still at the opcode.
+pub const JAM: u8 = 0x02;
 
 impl Mos6502 {
     pub fn reset(&mut self, bus: &mut impl Bus) {
@@ -118,26 +118,26 @@ impl Mos6502 {
     }
 
     /// Takes a due interrupt, or runs at least one instruction and at most up to the bus's deadline.
-    pub fn run(&mut self, bus: &mut impl Bus) -> Result<(), Jam> {
+    pub fn run(&mut self, bus: &mut impl Bus) -> Stop {
         let since = bus.irq_since();
         let masked_at_poll = self.masked != (self.mask_flipped_at == self.now);
         let polled = self.now.saturating_sub(2 + u64::from(self.branched_at == self.now));
         if since <= polled && !masked_at_poll {
             self.interrupt(bus);
-            return Ok(());
+            return Stop::Time;
         }
         let opcode = bus.fetch_opcode(self.pc, self.now);
         self.run_from(bus, opcode, since != NEVER && !self.masked)
     }
 
     /// Runs one instruction as if `opcode` lay at `pc`: the way on from a breakpoint.
-    pub fn run_replaced(&mut self, bus: &mut impl Bus, opcode: u8) -> Result<(), Jam> {
+    pub fn run_replaced(&mut self, bus: &mut impl Bus, opcode: u8) -> Stop {
         self.run_from(bus, opcode, true)
     }
 
     /// The hot loop. It works on a copy of the registers, which the compiler keeps in the host's.
     #[inline(never)]
-    fn run_from(&mut self, bus: &mut impl Bus, mut opcode: u8, only_one: bool) -> Result<(), Jam> {
+    fn run_from(&mut self, bus: &mut impl Bus, mut opcode: u8, only_one: bool) -> Stop {
         let mut cpu = *self;
         let flow = loop {
             cpu.now += 1;
@@ -149,7 +149,7 @@ impl Mos6502 {
             opcode = bus.fetch_opcode(cpu.pc, cpu.now);
         };
         *self = cpu;
-        if flow == Flow::Jam { Err(Jam) } else { Ok(()) }
+        if flow == Flow::Jam { Stop::Jam } else { Stop::Time }
     }
 
     fn interrupt(&mut self, bus: &mut impl Bus) {

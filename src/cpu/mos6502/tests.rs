@@ -58,7 +58,7 @@ fn every_public_vector_passes_with_its_bus_cycles() {
         list(&case["initial"]["ram"]).iter().for_each(|pair| bus.ram[number(&pair[0])] = number(&pair[1]) as u8);
         bus.cycles.clear();
         let mut cpu = registers(&case["initial"]);
-        cpu.run(&mut bus).unwrap();
+        assert_eq!(cpu.run(&mut bus), Stop::Time);
         assert_eq!(visible(&cpu), visible(&registers(&case["final"])), "{}", case["name"]);
         for pair in list(&case["final"]["ram"]) {
             assert_eq!(usize::from(bus.ram[number(&pair[0])]), number(&pair[1]), "{}", case["name"]);
@@ -74,7 +74,7 @@ fn interrupted_at(program: &[u8], masked: bool, delay: u64) -> u8 {
     let mut cpu = Mos6502 { now: 100, s: 0xFF, masked, ..Mos6502::default() };
     bus.irq_since = 100 + delay;
     while cpu.pc != 0xEAEA {
-        cpu.run(&mut bus).unwrap();
+        assert_eq!(cpu.run(&mut bus), Stop::Time);
     }
     assert_eq!(bus.ram[0x1FD] & Status::B.bits(), 0);
     bus.ram[0x1FE]
@@ -100,7 +100,7 @@ fn a_short_branch_does_not_poll_in_its_third_cycle() {
 #[test]
 fn an_unstable_store_across_a_page_corrupts_its_address() {
     let mut bus = Flat::new(&[0x9E, 0xFF, 0x36]);
-    Mos6502 { x: 0x15, y: 2, ..Mos6502::default() }.run(&mut bus).unwrap();
+    assert_eq!(Mos6502 { x: 0x15, y: 2, ..Mos6502::default() }.run(&mut bus), Stop::Time);
     assert_eq!(bus.cycles[3..], [(0x3601, 0xEA, "read"), (0x1501, 0x15, "write")]);
 }
 
@@ -108,7 +108,7 @@ fn an_unstable_store_across_a_page_corrupts_its_address() {
 fn indexed_nops_read_their_operand_and_jams_stay_put() {
     let mut bus = Flat::new(&[0x1C, 0xFF, 0x20, 0x02]);
     let mut cpu = Mos6502 { x: 1, ..Mos6502::default() };
-    cpu.run(&mut bus).unwrap();
+    assert_eq!(cpu.run(&mut bus), Stop::Time);
     assert_eq!((cpu.now, bus.cycles[4].0), (5, 0x2100));
-    assert_eq!((cpu.run(&mut bus), cpu.pc), (Err(Jam), 3));
+    assert_eq!((cpu.run(&mut bus), cpu.pc), (Stop::Jam, 3));
 }

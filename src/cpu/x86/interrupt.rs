@@ -61,7 +61,7 @@ impl Cpu {
                 return Flow::Interrupted;
             };
             if fault == Fault::DOUBLE {
-                return Flow::Stop(Stop::Shutdown);
+                return Flow::Stop(Stop::Jam);
             }
             let doubles = fault.vector == Fault::PAGE || (fault.is_contributory() && second.is_contributory());
             fault = if doubles { Fault::DOUBLE } else { second.external() };

@@ -32,6 +32,7 @@ pub use flags::{Eflags, Flags};
 pub use memory::Memory;
 pub use segment::{Seg, Segment};
 
+use super::Stop;
 use crate::state::{State, Stream, state_struct, sync_fields};
 use cache::{Blocks, Ops};
 use fpu::Fpu;
@@ -50,16 +51,6 @@ pub trait Bus {
     fn poll(&self) -> (u64, bool);
     /// The interrupt acknowledge cycle: returns the vector.
     fn acknowledge(&mut self) -> u8;
-}
-
-/// Why [`Cpu::run`] returned.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Stop {
-    Time,
-    /// The firmware's `0F FF n`, which is an invalid opcode anywhere but in ROM.
-    Trap(u8),
-    /// A fault while starting the double-fault handler. The board resets the processor.
-    Shutdown,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

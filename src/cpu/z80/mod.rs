@@ -17,6 +17,7 @@ mod tests;
 
 use cycles::Core;
 
+use super::Stop;
 use crate::state::{State, Stream, sync_fields};
 
 /// What the Z80's pins are wired to. `time` is the T-state at which the machine cycle begins.
@@ -42,14 +43,6 @@ pub trait Bus {
 
     /// Whether `ED FE nn` at `address` is a call into the emulator. Elsewhere `ED FE` does nothing, as on the chip.
     fn is_trap(&self, address: u16) -> bool;
-}
-
-/// Why a run ended early.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Stop {
-    /// `pc` is just after the trap with this number.
-    Trap(u8),
-    Breakpoint,
 }
 
 /// The bits of the F register.
@@ -194,7 +187,7 @@ impl Z80 {
     }
 
     /// Runs whole instructions until `now` reaches `until`.
-    pub fn run<B: Bus>(&mut self, bus: &mut B, until: u64) -> Option<Stop> {
+    pub fn run<B: Bus>(&mut self, bus: &mut B, until: u64) -> Stop {
         let mut core = Core::new(self.clone(), bus, until);
         while core.cpu.now < until && core.stop.is_none() {
             core.plan();
@@ -211,7 +204,7 @@ impl Z80 {
             }
         }
         *self = core.cpu;
-        core.stop
+        core.stop.unwrap_or(Stop::Time)
     }
 }
 

@@ -150,7 +150,7 @@ fn zexall_passes() {
     bus.ram[0x100..][..program.len()].copy_from_slice(&program);
     let mut cpu = Z80 { pc: 0x100, ..Z80::default() };
     let mut text = String::new();
-    while cpu.run(&mut bus, NEVER) == Some(Stop::Trap(PRINT)) {
+    while cpu.run(&mut bus, NEVER) == Stop::Trap(PRINT) {
         match cpu.c() {
             2 => text.push(cpu.e().into()),
             _ => text.extend(bus.ram[cpu.de.into()..].iter().map(|&c| char::from(c)).take_while(|&c| c != '$')),
@@ -213,10 +213,10 @@ fn an_interrupt_straight_after_ld_a_i_hides_that_interrupts_were_on() {
 #[test]
 fn a_trap_is_taken_only_where_the_bus_says() {
     let (mut cpu, mut bus) = interrupted(&[0xED, 0xFE, 0x3C], NEVER);
-    assert_eq!((cpu.run(&mut bus, 1000), cpu.pc), (Some(Stop::Trap(0x3C)), 3));
+    assert_eq!((cpu.run(&mut bus, 1000), cpu.pc), (Stop::Trap(0x3C), 3));
     bus.ram.copy_within(0..3, 0x200);
     (cpu.pc, cpu.a) = (0x200, 0);
-    assert_eq!((cpu.run(&mut bus, 1000), cpu.a), (None, 1));
+    assert_eq!((cpu.run(&mut bus, 1000), cpu.a), (Stop::Time, 1));
 }
 
 #[test]

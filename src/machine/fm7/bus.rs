@@ -2,12 +2,12 @@
 
 use bitflags::bitflags;
 
-use super::cassette::Cassette;
 use super::drives::Drives;
 use super::keyboard::Encoder;
 use super::listener::Listener;
 use super::sound::{Chip, Sound};
 use super::sub::Sub;
+use super::tape::Cassette;
 use super::{LINE, layout};
 use crate::cpu::mc6809::{self, FIRQ, IRQ};
 use crate::machine::report::Report;

@@ -3,9 +3,9 @@
 //! [`bus`] is the main CPU's wiring diagram and [`sub`] the other's. Time is counted in dots of the 16.128 MHz video
 //! clock. `docs/fm7.md` describes the machine for its users.
 
+pub mod autostart;
 mod basic;
 mod bus;
-mod cassette;
 pub mod charset;
 pub mod config;
 mod display;
@@ -16,16 +16,16 @@ mod layout;
 mod listener;
 mod originals;
 mod sound;
-pub mod startup;
 mod sub;
+mod tape;
 #[cfg(test)]
 mod tests;
 
+use autostart::{Autostart, Boot};
 use bus::Bus;
-use cassette::Cassette;
 use firmware::Firmware;
-use startup::{Boot, Typist};
 use sub::Sub;
+use tape::Cassette;
 
 use super::input::{Action, Button, Controls, Joystick};
 use super::keyboard::Layout;
@@ -33,6 +33,7 @@ use super::report::Report;
 use super::settings::{AUTO, FIRMWARE, Settings};
 use super::{Launch, Machine, Picture, Region, System, Variant};
 use crate::audio::Sample;
+use crate::cpu::Stop;
 use crate::cpu::mc6809::Mc6809;
 use crate::media::fm7::d77;
 use crate::media::fm7::file_system::{self, FileSystem};
@@ -71,7 +72,7 @@ struct Fm7 {
     cpu: Mc6809,
     bus: Bus,
     software: Software,
-    typist: Typist,
+    autostart: Autostart,
     frame_start: u64,
     /// No key is typed for a script before this time, unless a line is asked for.
     typing_from: u64,
@@ -95,8 +96,8 @@ fn boot(Launch { mut shelf, settings, roms }: Launch) -> Result<Box<dyn Machine>
     let (rom, sub, software) = match found {
         Some(set) => (set.main, Sub::new(&set.sub, None), Software::Original(set.patch)),
         None => {
-            let sub = Sub::new(&firmware::sub_rom(), Some(Default::default()));
-            (firmware::main_rom(dos_mode), sub, Software::BuiltIn(Box::default()))
+            let sub = Sub::new(&firmware::sub_image(), Some(Default::default()));
+            (firmware::main_image(dos_mode), sub, Software::BuiltIn(Box::default()))
         }
     };
     let mut bus = Bus::new(rom, dos_mode, originals::kanji(roms), sub, shelf);
@@ -108,7 +109,7 @@ fn boot(Launch { mut shelf, settings, roms }: Launch) -> Result<Box<dyn Machine>
         cpu,
         bus,
         software,
-        typist: Typist::default(),
+        autostart: Autostart::default(),
         frame_start: 0,
         typing_from: BOOT_TIME,
     }))
@@ -133,7 +134,7 @@ impl Fm7 {
         let (bus, now) = (&mut self.bus, self.frame_start);
         bus.keyboard
             .steer(if bus.sound.joystick_is_read(now) { Joystick::empty() } else { controls.joysticks[0] }, now);
-        let typed = self.typist.next_key(&mut bus.listener.line_wanted).map(u16::from);
+        let typed = self.autostart.next_key(&mut bus.listener.line_wanted).map(u16::from);
         if let Some(code) = typed.or_else(|| bus.keyboard.next_code(now)) {
             (bus.sub.bus.key.code, bus.sub.bus.key.full) = (code, true);
             if code == u16::from(b'\r') {
@@ -154,7 +155,7 @@ impl Machine for Fm7 {
 
     fn start(&mut self, program: Option<&str>) {
         self.bus.drives.survey(&self.bus.shelf);
-        self.typist = Typist::new(&mut self.bus, program, matches!(self.software, Software::Original(_)));
+        self.autostart = Autostart::new(&mut self.bus, program, matches!(self.software, Software::Original(_)));
     }
 
     fn run_frame(&mut self, controls: &Controls, draw: bool, audio: &mut Vec<Sample>) {
@@ -165,7 +166,7 @@ impl Machine for Fm7 {
         self.deliver_key(controls);
         while self.cpu.now < end {
             self.bus.begin_slice(self.cpu.now, end);
-            while self.cpu.run(&mut self.bus) {
+            while self.cpu.run(&mut self.bus) == Stop::Jam {
                 match &mut self.software {
                     Software::BuiltIn(firmware) => firmware.trap(&mut self.cpu, &mut self.bus),
                     Software::Original(patch) => patch.trap(&mut self.cpu, &mut self.bus),
@@ -199,7 +200,7 @@ impl Machine for Fm7 {
 
     fn ready_for_key(&self) -> bool {
         let listening = self.bus.listener.line_wanted || self.frame_start >= self.typing_from;
-        listening && self.typist.is_done() && self.bus.keyboard.is_idle()
+        listening && self.autostart.is_done() && self.bus.keyboard.is_idle()
     }
 
     fn pad(&self) -> &'static [(Button, Action)] {
@@ -251,10 +252,13 @@ impl Machine for Fm7 {
 impl State for Fm7 {
     fn sync(&mut self, s: &mut Stream) {
         s.chunk(b"FM-7", 1, |s| {
-            sync_fields!(self, s; cpu, bus, typist, frame_start, typing_from; skip: dos_mode, software);
+            sync_fields!(self, s; cpu, bus, autostart, frame_start, typing_from; skip: dos_mode, software);
             if let Software::BuiltIn(firmware) = &mut self.software {
                 self.bus.rom.sync(s);
                 firmware.sync(s);
+                if s.loading() {
+                    firmware::rom::IMAGE.complete(&mut self.bus.rom[..]);
+                }
             }
         });
         let start = self.frame_start;

@@ -6,6 +6,8 @@
 use super::MILLISECOND;
 use super::display::{Display, PLANE_SIZE, PLANES};
 use super::firmware::monitor::Monitor;
+use super::firmware::sub_rom;
+use crate::cpu::Stop;
 use crate::cpu::mc6809::{self, FIRQ, IRQ, Mc6809};
 use crate::machine::report::Report;
 use crate::state::{State, Stream, sync_fields};
@@ -231,7 +233,7 @@ impl Sub {
             }
             if stopped {
                 self.cpu.now = self.cpu.now.max(self.bus.deadline);
-            } else if self.cpu.run(&mut self.bus) {
+            } else if self.cpu.run(&mut self.bus) == Stop::Jam {
                 match &mut self.monitor {
                     Some(monitor) => monitor.trap(&mut self.cpu, &mut self.bus, report),
                     None => self.cpu.lock_up(),
@@ -252,6 +254,9 @@ impl State for Sub {
             if let Some(monitor) = &mut self.monitor {
                 self.bus.memory[ROM..].sync(s);
                 monitor.sync(s);
+                if s.loading() {
+                    sub_rom::IMAGE.complete(&mut self.bus.memory[ROM..]);
+                }
             }
         });
     }

@@ -9,7 +9,7 @@ use super::firmware::{self, Firmware};
 use super::kanji::Kanji;
 use super::memory::{Memory, Rom, SystemRoms};
 use super::originals::{self, RomSet};
-use super::{Msx, disk, fm_bios, trial};
+use super::{Msx, breakpoints, disk, fm_bios, trial};
 use crate::cpu::z80::Z80;
 use crate::machine::settings::{AUTO, FIRMWARE, REGION, Settings};
 use crate::machine::{Launch, Machine, Roms};
@@ -83,19 +83,21 @@ fn cartridge(shelf: &Shelf) -> Option<&[u8]> {
 pub(super) fn built_in_roms(config: Config, has_disk: bool) -> SystemRoms {
     let built_in = |bytes| Rom { bytes, built_in: true };
     SystemRoms {
-        main: Some(built_in(firmware::main_rom(config))),
-        sub: (config.model != Model::Msx1).then(|| built_in(firmware::msx2::SUB_ROM.unpack())),
-        disk: has_disk.then(|| built_in(disk::ROM.unpack())),
-        music: config.music.then(|| built_in(fm_bios::ROM.unpack())),
+        main: Some(built_in(firmware::image::main_rom(config))),
+        sub: (config.model != Model::Msx1).then(|| built_in(firmware::msx2::sub_rom::IMAGE.bytes.to_vec())),
+        disk: has_disk.then(|| built_in(disk::rom::IMAGE.bytes.to_vec())),
+        music: config.music.then(|| built_in(fm_bios::rom::IMAGE.bytes.to_vec())),
     }
 }
 
 pub(super) fn assemble(config: Config, system: SystemRoms, shelf: Shelf) -> Msx {
     let firmware = system.main.as_ref().filter(|rom| rom.built_in).map(|_| Firmware::default());
     let memory = Memory::new(&config, system, cartridge(&shelf));
+    let mut bus = Bus::new(config, memory, shelf);
+    bus.breakpoints = breakpoints::addresses();
     Msx {
         cpu: Z80::default(),
-        bus: Bus::new(config, memory, shelf),
+        bus,
         firmware,
         disk_rom: Default::default(),
         fm_bios: Default::default(),

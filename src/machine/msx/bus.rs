@@ -1,14 +1,13 @@
 //! The board around the Z80: what answers at each address and port.
 
 use super::CLOCK_HZ;
-use super::cassette::Cassette;
 use super::config::{Config, Model};
 use super::disk::controller::{self, Controller};
-use super::firmware::rom::{GTSTCK, GTTRIG, H_CHGE, H_CHPU, H_PINL, H_TIMI, SCNCNT, TAPION, TAPOOF};
 use super::joystick::Ports;
 use super::kanji::Kanji;
 use super::memory::{Memory, SUBSLOT_REGISTER, Slot};
 use super::printer::Printer;
+use super::tape::Cassette;
 use crate::audio::{Sample, Synth};
 use crate::chip::psg::{self, Psg};
 use crate::chip::rp5c01::Rp5c01;
@@ -80,6 +79,8 @@ pub struct Bus {
     clock_address: u8,
     /// The MSX2+'s latch that tells a warm start from a cold one.
     reset_flag: u8,
+    /// The addresses at which the CPU stops for the machine. It can only where [`Memory`] leaves a fetch to the bus.
+    pub breakpoints: Vec<u16>,
     /// When the CPU last stopped at a breakpoint, so that it gets past it.
     stopped_at: u64,
     controller_was_read: bool,
@@ -109,6 +110,7 @@ impl Bus {
             controller: Controller::default(),
             clock_address: 0,
             reset_flag: 0xFF,
+            breakpoints: Vec::new(),
             stopped_at: 0,
             controller_was_read: false,
         }
@@ -148,16 +150,8 @@ impl Bus {
 
     #[cold]
     fn fetch_slowly(&mut self, address: u16, time: u64) -> Option<u8> {
-        match address {
-            // The BIOS's interrupt handler goes on to read the triggers whenever its key scan is due.
-            H_TIMI => self.ports.reads_triggers_only = self.peek(SCNCNT) == 1,
-            GTTRIG | GTSTCK => self.ports.reads_triggers_only = address == GTTRIG,
-            _ => {}
-        }
-        let is_entry = (TAPION..=TAPOOF).contains(&address) && self.memory.slot_at(address) == Slot::Main;
-        if (is_entry || matches!(address, H_CHPU | H_CHGE | H_PINL))
-            && std::mem::replace(&mut self.stopped_at, time) != time
-        {
+        if self.breakpoints.contains(&address) && self.stopped_at != time {
+            self.stopped_at = time;
             return None;
         }
         Some(self.read_device(address, time))
@@ -262,7 +256,7 @@ impl Bus {
         self.scc.run_until(time, &mut self.synth);
         self.opll.run_until(time, &mut self.synth);
         self.synth.end_frame(time, audio);
-        if self.cassette.is_turning() && !super::cassette::signal(&self.shelf).is_empty() {
+        if self.cassette.is_turning() && !super::tape::signal(&self.shelf).is_empty() {
             self.report.activity = Some(Kind::Tape);
         }
         self.clock.run_until(time / CLOCK_HZ);
@@ -338,7 +332,7 @@ impl State for Bus {
         s.chunk(b"BORD", 2, |s| {
             sync_fields!(self, s; memory, vdp, ports, keys, psg, psg_address, scc, synth, ppi_outputs, clock,
                 clock_address, reset_flag, cassette, controller, opll, opll_address, printer;
-                skip: kanji, report, shelf, config, stopped_at, controller_was_read);
+                skip: kanji, report, shelf, config, breakpoints, stopped_at, controller_was_read);
             if s.version() >= 2 {
                 self.kanji.sync(s);
             }

@@ -159,6 +159,13 @@ impl Memory {
         (usize::from(address).checked_sub(start)? < rom.range.len()).then_some((slot, rom.built_in))
     }
 
+    /// The image in a slot, if that is one of our own.
+    pub fn built_in_rom(&mut self, slot: Slot) -> Option<&mut [u8]> {
+        let (Placed { range, built_in }, _) = self.rom(slot)?;
+        let (range, built_in) = (range.clone(), *built_in);
+        built_in.then(|| &mut self.arena[range])
+    }
+
     /// A slot's system ROM, and the address at which it begins.
     fn rom(&self, slot: Slot) -> Option<(&Placed, usize)> {
         match slot {

@@ -5,9 +5,10 @@
 pub mod autostart;
 pub mod basic;
 mod boot;
+mod breakpoints;
 mod bus;
 pub mod cartridge;
-mod cassette;
+pub mod charset;
 pub mod config;
 pub mod disk;
 pub mod firmware;
@@ -19,6 +20,7 @@ mod memory;
 mod originals;
 mod printer;
 mod recorder;
+mod tape;
 #[cfg(test)]
 mod tests;
 mod transcript;
@@ -26,11 +28,10 @@ mod trial;
 
 use autostart::Autostart;
 use bus::Bus;
-use cassette::Routine;
 use disk::DiskRom;
 use firmware::Firmware;
-use firmware::guest::{Guest, TRAP_LENGTH};
-use firmware::rom::{GETPNT, H_CHPU, H_PHYD, KEYBUF, PUTPNT, TAPION, TAPOOF};
+use firmware::guest::TRAP_LENGTH;
+use firmware::rom::{GETPNT, H_PHYD, KEYBUF, PUTPNT};
 use fm_bios::FmBios;
 use memory::Slot;
 use transcript::Transcript;
@@ -41,7 +42,8 @@ use super::report::Report;
 use super::settings::Settings;
 use super::{Machine, Picture, Region, System, Variant};
 use crate::audio::Sample;
-use crate::cpu::z80::{Stop, Z80};
+use crate::cpu::Stop;
+use crate::cpu::z80::Z80;
 use crate::media::Kind;
 use crate::media::shelf::Shelf;
 use crate::state::{State, Stream, sync_fields};
@@ -53,9 +55,6 @@ pub static SYSTEM: System = System {
     boot: boot::boot,
     blank: |kind| (kind == Kind::Disk).then(disk::blank),
 };
-
-/// The built-in main ROM's tape routines are traps from this number on.
-const FIRST_TAPE_TRAP: u8 = 0x80;
 
 const CLOCK_HZ: u64 = 3_579_545;
 
@@ -92,8 +91,9 @@ struct Msx {
 
 impl Msx {
     fn run_until(&mut self, time: u64) {
-        while let Some(stop) = self.cpu.run(&mut self.bus, time) {
-            match stop {
+        loop {
+            match self.cpu.run(&mut self.bus, time) {
+                Stop::Time | Stop::Jam => return,
                 Stop::Trap(number) => self.trap(number),
                 Stop::Breakpoint => self.breakpoint(),
             }
@@ -107,8 +107,6 @@ impl Msx {
             self.fm_bios.trap(number, cpu, bus);
         } else if slot == Slot::Disk {
             self.disk_rom.trap(number, cpu, bus, &mut self.autostart);
-        } else if let Some(&routine) = Routine::ALL.get(usize::from(number.wrapping_sub(FIRST_TAPE_TRAP))) {
-            bus.serve_tape(routine, cpu);
         } else if let Some(firmware) = &mut self.firmware {
             firmware.trap(number, cpu, bus);
         }
@@ -122,31 +120,6 @@ impl Msx {
             self.key(keyboard::CTRL, self.holding_ctrl);
         }
     }
-
-    /// The original ROMs have no traps, and are served here instead.
-    fn breakpoint(&mut self) {
-        match self.cpu.pc {
-            H_CHPU if self.firmware.is_none() => self.transcript.put(self.cpu.a, &mut self.bus),
-            entry @ TAPION..=TAPOOF => self.tape_entry(usize::from(entry - TAPION) / 3),
-            hook if Some(hook) == self.autostart.hook() => self.autostart.type_command(&mut self.bus),
-            _ => {}
-        }
-    }
-
-    /// Stands in for one of the original BIOS's tape routines, return and all.
-    fn tape_entry(&mut self, number: usize) {
-        /// What the real jump and return take, which also bounds the calls in a frame.
-        const CALL_TIME: u64 = 22;
-        let routine = Routine::ALL[number];
-        if self.bus.config.real_tape_speed
-            && matches!(routine, Routine::FindBlock | Routine::Read | Routine::EndReading)
-        {
-            return;
-        }
-        self.bus.serve_tape(routine, &mut self.cpu);
-        self.cpu.pc = Guest::new(&mut self.cpu, &mut self.bus).pop();
-        self.cpu.now += CALL_TIME;
-    }
 }
 
 impl Machine for Msx {
@@ -156,7 +129,7 @@ impl Machine for Msx {
     }
 
     fn start(&mut self, program: Option<&str>) {
-        self.autostart.plan_tape(cassette::signal(&self.bus.shelf));
+        self.autostart.plan_tape(tape::signal(&self.bus.shelf));
         self.autostart.plan_disk(&mut self.bus, program, self.firmware.is_none());
         // That look at the disk was not the guest's.
         self.bus.report.activity = None;
@@ -245,7 +218,7 @@ impl Machine for Msx {
 
     fn exports(&self) -> Vec<(&'static str, Vec<u8>)> {
         let shelf = &self.bus.shelf;
-        let tape = Some(shelf.pool.contents(cassette::RECORDING)).filter(|tape| !tape.is_empty());
+        let tape = Some(shelf.pool.contents(tape::RECORDING)).filter(|tape| !tape.is_empty());
         let suffixes = ["dsk", "2.dsk", "3.dsk", "4.dsk", "5.dsk", "6.dsk", "7.dsk", "8.dsk", "9.dsk", "10.dsk"];
         let disks = (0..).zip(suffixes).filter_map(|(index, suffix)| Some((suffix, shelf.written_image(index)?)));
         let printout = self.bus.printout().map(|text| ("txt", text));
@@ -265,6 +238,19 @@ impl State for Msx {
                 firmware.sync(s);
             }
         });
+        if s.loading() {
+            let images = [
+                (Slot::Main, &firmware::rom::IMAGE),
+                (Slot::Sub, &firmware::msx2::sub_rom::IMAGE),
+                (Slot::Disk, &disk::rom::IMAGE),
+                (Slot::Music, &fm_bios::rom::IMAGE),
+            ];
+            for (slot, image) in images {
+                if let Some(loaded) = self.bus.memory.built_in_rom(slot) {
+                    image.complete(loaded);
+                }
+            }
+        }
         let ahead = self.cpu.now.checked_sub(self.bus.vdp.frame_times().start);
         s.require(ahead.is_some_and(|ahead| ahead < 60 * CLOCK_HZ), "CPU time");
     }

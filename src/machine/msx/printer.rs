@@ -1,7 +1,7 @@
 //! A printer on the parallel port, never busy. Its paper is a file in the pool, begun afresh in each session.
 
 use super::bus::Bus;
-use super::firmware::charset::Charset;
+use super::charset::Charset;
 use crate::state::state_struct;
 
 const PAPER: u32 = u32::from_be_bytes(*b"MSXP");

@@ -1,7 +1,7 @@
 //! The console log of the original ROMs, taken from the bytes that they are asked to print.
 
 use super::bus::Bus;
-use super::firmware::charset::Charset;
+use super::charset::Charset;
 use crate::state::state_enum;
 
 const GRAPHIC_PREFIX: u8 = 0x01;

@@ -11,7 +11,7 @@ use crate::chip::pic::Pic;
 use crate::chip::vga::{Vga, sequencer};
 use crate::chip::{i8042, pit};
 use crate::cpu::x86::memory::Page;
-use crate::cpu::x86::{Bus, Memory, Size};
+use crate::cpu::x86::{self, Memory, Size};
 use crate::machine::input::Controls;
 use crate::machine::report::Report;
 use crate::media::shelf::Shelf;
@@ -37,7 +37,7 @@ pub const MOUSE_IRQ: u8 = 12;
 /// Noon on 1 January 1995, in seconds since 1980.
 const FIRST_MOMENT: u64 = 5479 * DAY + DAY / 2;
 
-pub struct Board {
+pub struct Bus {
     pub pic: Pic,
     dma: Dma,
     /// The system tick, the memory refresh and the speaker.
@@ -59,7 +59,7 @@ pub struct Board {
     pub report: Report,
 }
 
-impl Board {
+impl Bus {
     pub fn new(shelf: Shelf) -> Self {
         Self {
             pic: Pic::default(),
@@ -231,7 +231,7 @@ impl Board {
     }
 }
 
-impl Bus for Board {
+impl x86::Bus for Bus {
     fn input(&mut self, memory: &mut Memory, now: u64, port: u16, size: Size) -> u32 {
         if size == Size::Byte {
             return self.read_port(memory, now, port).into();
@@ -268,7 +268,7 @@ impl Bus for Board {
     }
 }
 
-impl State for Board {
+impl State for Bus {
     fn sync(&mut self, s: &mut Stream) {
         s.chunk(b"BORD", 2, |s| {
             sync_fields!(self, s; pic, dma, timers, next_tick, keyboard, clock, vga, sound, game_port, page_frame, lines;

@@ -11,7 +11,6 @@ mod drivers;
 mod firmware;
 pub mod floppy;
 mod game_port;
-mod guest;
 mod keyboard;
 mod sound;
 #[cfg(test)]
@@ -24,16 +23,17 @@ use super::settings::Settings;
 use super::{Launch, Machine, Picture, Region, System, Variant};
 use crate::audio::Sample;
 use crate::chip::vga;
-use crate::cpu::x86::{Cpu, Memory, Stop};
+use crate::cpu::Stop;
+use crate::cpu::x86::{Cpu, Memory};
 use crate::media::fat::Geometry;
 use crate::media::pool::Pool;
 use crate::media::shelf::Shelf;
 use crate::media::{Kind, Medium, Refusal};
 use crate::state::{State, Stream, sync_fields};
-use bus::{Board, CLOCK_HZ, FRAME_BUFFER, MICROSECOND};
+use bus::{Bus, CLOCK_HZ, FRAME_BUFFER, MICROSECOND};
 use config::Config;
 use firmware::Firmware;
-use guest::Guest;
+use firmware::guest::Guest;
 
 pub static SYSTEM: System = System { id: "pc", name: "DOS PC", settings: config::SETTINGS, boot, blank };
 
@@ -73,9 +73,9 @@ fn boot(Launch { mut shelf, settings, .. }: Launch) -> Result<Box<dyn Machine>, 
     shelf.pool = Pool::new(config.overlay_size());
     let firmware = Firmware::new(&shelf);
     let memory = Memory::new(config.memory_size(), vga::MEMORY_SIZE, FRAME_BUFFER);
-    let mut pc = Box::new(Pc { cpu: Cpu::new(memory, Board::new(shelf)), firmware, config });
+    let mut pc = Box::new(Pc { cpu: Cpu::new(memory, Bus::new(shelf)), firmware, config });
     pc.apply(settings);
-    bios::install_roms(&mut pc.cpu);
+    firmware::image::install(&mut pc.cpu);
     pc.cpu.bus.map(&mut pc.cpu.memory);
     Ok(pc)
 }
@@ -88,9 +88,9 @@ impl Pc {
     fn run_until(&mut self, end: u64) {
         while self.cpu.now() < end {
             match Cpu::run(&mut self.cpu, end) {
-                Stop::Time => {}
+                Stop::Time | Stop::Breakpoint => {}
                 Stop::Trap(number) => self.firmware.trap(number, &mut self.cpu),
-                Stop::Shutdown => self.cpu.reset(),
+                Stop::Jam => self.cpu.reset(),
             }
             let now = self.cpu.now().min(end);
             self.cpu.bus.service(&mut self.cpu.memory, now);
@@ -198,6 +198,7 @@ impl State for Pc {
         let ahead = self.cpu.now().checked_sub(self.cpu.bus.vga.frame_times().0);
         s.require(ahead.is_some_and(|ahead| ahead < 60 * CLOCK_HZ), "CPU time");
         if s.loading() {
+            firmware::image::complete(&mut self.cpu);
             self.cpu.bus.map(&mut self.cpu.memory);
         }
     }

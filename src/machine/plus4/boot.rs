@@ -1,11 +1,12 @@
 //! Building the machine: which firmware, and what goes into the ROM sockets.
 
-use super::board::Board;
+use super::autostart::Autostart;
 use super::bus::Bus;
 use super::config::{Config, KERNAL_FORMAT};
+use super::firmware::guest::Guest;
 use super::firmware::{self, Firmware};
 use super::memory::{BASIC, FUNCTION_HIGH, FUNCTION_LOW, KERNAL, Memory};
-use super::services::{Breakpoints, Starter};
+use super::originals::Breakpoints;
 use super::{Plus4, drive};
 use crate::chip::ted::Standard;
 use crate::cpu::mos6502::Mos6502;
@@ -65,9 +66,9 @@ pub(super) fn build(Launch { mut shelf, settings, roms }: Launch) -> Result<Plus
 
     let has_disk = shelf.removable.iter().any(|medium| medium.kind == Kind::Disk);
     shelf.pool = Pool::new(if has_disk { DISK_POOL } else { SMALL_POOL });
-    let mut board = Board { cpu: Mos6502::default(), bus: Bus::new(config, memory, shelf) };
-    board.cpu.reset(&mut board.bus);
-    let mut plus4 = Plus4 { board, starter: Starter::default(), breakpoints, firmware, jammed: false };
+    let mut g = Guest { cpu: Mos6502::default(), bus: Bus::new(config, memory, shelf) };
+    g.cpu.reset(&mut g.bus);
+    let mut plus4 = Plus4 { guest: g, autostart: Autostart::default(), breakpoints, firmware, jammed: false };
     plus4.apply(settings);
     Ok(plus4)
 }

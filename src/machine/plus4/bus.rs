@@ -14,10 +14,10 @@ use std::sync::Arc;
 use bitflags::bitflags;
 
 use super::config::Config;
-use super::datasette::Datasette;
 use super::drive::{self, Drive};
 use super::keyboard::Keys;
 use super::memory::Memory;
+use super::tape::Cassette;
 use crate::chip::ted::{self, Ted};
 use crate::cpu::mos6502;
 use crate::machine::input::Controls;
@@ -63,7 +63,7 @@ pub struct Bus {
     port: u8,
     acia: [u8; 4],
     user_port: u8,
-    pub datasette: Datasette,
+    pub cassette: Cassette,
     pub drive: Drive,
     /// Whether the drive has been told to listen or talk.
     pub drive_addressed: bool,
@@ -84,7 +84,7 @@ impl Bus {
             port: 0,
             acia: [0; 4],
             user_port: 0xFF,
-            datasette: Datasette::new(&shelf),
+            cassette: Cassette::new(&shelf),
             drive: Drive::default(),
             drive_addressed: false,
             blank_disk: (!has_disk).then(|| drive::blank_disk().into()),
@@ -129,7 +129,7 @@ impl Bus {
             ..IO | TED.. => self.memory.fetch_opcode(address),
             0xFD00..0xFD10 if has_ports && address & 3 == ACIA_STATUS => TRANSMITTER_EMPTY,
             0xFD00..0xFD10 if has_ports => self.acia[usize::from(address & 3)],
-            0xFD10..0xFD20 => self.user_port & !(TAPE_KEY * u8::from(Datasette::is_playing(&self.shelf))),
+            0xFD10..0xFD20 => self.user_port & !(TAPE_KEY * u8::from(Cassette::is_playing(&self.shelf))),
             0xFD30..0xFD40 => self.keys.rows,
             // On the double clock, the last byte on the bus was the instruction's own.
             _ => (self.memory.read_expansion(address))
@@ -171,10 +171,10 @@ impl Bus {
         let mut inputs = Port::empty();
         inputs.set(Port::CLOCK_IN, !outputs.contains(Port::CLOCK_OUT));
         inputs.set(Port::DATA_IN, !outputs.contains(Port::DATA_OUT));
-        if !outputs.contains(Port::MOTOR_OFF) && Datasette::is_playing(&self.shelf) {
+        if !outputs.contains(Port::MOTOR_OFF) && Cassette::is_playing(&self.shelf) {
             let periods = u128::from(self.ted.time(cycle, &self.memory));
             let micros = periods * 1_000_000 / u128::from(self.config.standard.crystal_hz());
-            inputs.set(Port::TAPE_IN, self.datasette.level(&self.shelf, micros as u64, &mut self.report));
+            inputs.set(Port::TAPE_IN, self.cassette.level(&self.shelf, micros as u64, &mut self.report));
         }
         (self.port & self.port_direction | inputs.bits() & !self.port_direction) & !Port::NO_PIN.bits()
     }
@@ -222,7 +222,7 @@ impl mos6502::Bus for Bus {
 
 impl State for Bus {
     fn sync(&mut self, s: &mut Stream) {
-        sync_fields!(self, s; ted, memory, keys, port_direction, port, acia, user_port, datasette, drive, drive_addressed;
+        sync_fields!(self, s; ted, memory, keys, port_direction, port, acia, user_port, cassette, drive, drive_addressed;
             skip: blank_disk, config, shelf, report);
         self.memory.show_rom(self.ted.rom());
     }

@@ -6,8 +6,8 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::board::JAM;
 use crate::chip::ted;
+use crate::cpu::mos6502::JAM;
 use crate::media::cbm::cartridge::{Cartridge, ROM_SIZE};
 use crate::state::{State, Stream, sync_fields};
 
@@ -95,6 +95,13 @@ impl Memory {
         for byte in runs.filter(|run| run[0] == JAM && run.len() >= SHORTEST_GAP).flatten() {
             noise = noise.wrapping_mul(0x0808_8405).wrapping_add(1);
             *byte = (noise >> 24) as u8;
+        }
+    }
+
+    /// Lets `change` work on BASIC and the KERNAL. It returns whether it did anything.
+    pub fn change_system_roms(&mut self, change: impl FnOnce(&mut [u8]) -> bool) {
+        if change(&mut self.arena[SYSTEM_ROMS]) {
+            self.copy_system_roms();
         }
     }
 

@@ -1,26 +1,28 @@
 //! The Commodore Plus/4 and C16: a 7501, a TED, and little else.
 //!
 //! [`bus`] is the wiring diagram and [`memory`] the banking. [`services`] are what the emulator does for either firmware:
-//! starting the content, and standing in for the drive and the tape. [`firmware`] and [`basic`] are the built-in ROMs.
+//! standing in for the drive and the tape. [`firmware`] and [`basic`] are the built-in ROMs.
 //! `docs/plus4.md` describes the machine for its users.
 
+mod autostart;
 pub mod basic;
-mod board;
 mod boot;
 mod bus;
 pub mod config;
-mod datasette;
 mod drive;
 mod firmware;
 mod keyboard;
 mod memory;
+mod originals;
 mod services;
+mod tape;
 #[cfg(test)]
 mod tests;
 
-use board::Board;
+use autostart::Autostart;
+use firmware::guest::Guest;
 use firmware::{Firmware, rom};
-use services::{Breakpoints, Starter};
+use originals::Breakpoints;
 
 use super::input::{Action, Button, Controls, Joystick};
 use super::keyboard::Layout;
@@ -28,6 +30,7 @@ use super::report::Report;
 use super::settings::Settings;
 use super::{Machine, Picture, Region, System, Variant};
 use crate::audio::Sample;
+use crate::cpu::Stop;
 use crate::media::Medium;
 use crate::media::shelf::Shelf;
 use crate::state::{State, Stream, sync_fields};
@@ -57,8 +60,8 @@ const PAD: &[(Button, Action)] = &[
 const LONGEST_LEAD: u64 = 1 << 12;
 
 struct Plus4 {
-    board: Board,
-    starter: Starter,
+    guest: Guest,
+    autostart: Autostart,
     breakpoints: Breakpoints,
     /// `None` with the original ROMs.
     firmware: Option<Firmware>,
@@ -70,11 +73,13 @@ impl Plus4 {
     /// The CPU has stopped at a JAM opcode, which is also how traps and breakpoints are marked.
     #[cold]
     fn stopped(&mut self) {
-        let board = &mut self.board;
-        if let Some(number) = self.firmware.as_ref().and_then(|_| board.trap_number()) {
-            self.firmware.as_mut().unwrap().trap(number, board, &mut self.starter);
-        } else if !self.breakpoints.serve(board, &mut self.starter) {
-            let (at, report) = (board.cpu.pc, &mut board.bus.report);
+        let g = &mut self.guest;
+        if let Some(firmware) = &mut self.firmware
+            && let Some(number) = g.trap_number()
+        {
+            firmware.trap(number, g, &mut self.autostart);
+        } else if !self.breakpoints.serve(g, &mut self.autostart) {
+            let (at, report) = (g.cpu.pc, &mut g.bus.report);
             report.message(format_args!(
                 "The program has crashed at ${at:04X}. It may need another model, or a real drive."
             ));
@@ -85,33 +90,33 @@ impl Plus4 {
 
 impl Machine for Plus4 {
     fn variant(&self) -> Variant {
-        let config = self.board.bus.config;
+        let config = self.guest.bus.config;
         Variant { model: config.model_name(), original_firmware: self.firmware.is_none(), settings: config.settings() }
     }
 
     fn start(&mut self, program: Option<&str>) {
-        self.starter = Starter::new(&mut self.board, program);
+        self.autostart = Autostart::new(&mut self.guest, program);
     }
 
     fn run_frame(&mut self, controls: &Controls, draw: bool, audio: &mut Vec<Sample>) {
-        self.board.bus.begin_frame(controls, draw);
-        self.starter.type_ahead(&mut self.board);
+        self.guest.bus.begin_frame(controls, draw);
+        self.autostart.type_ahead(&mut self.guest);
         loop {
-            let Board { cpu, bus } = &mut self.board;
+            let Guest { cpu, bus } = &mut self.guest;
             bus.ted.settle(cpu.now, &bus.memory);
             if bus.ted.television.complete {
                 return bus.ted.end_frame(audio);
             }
             if self.jammed {
                 cpu.now = bus.ted.deadline();
-            } else if cpu.run(bus).is_err() {
+            } else if cpu.run(bus) == Stop::Jam {
                 self.stopped();
             }
         }
     }
 
     fn picture(&self) -> Picture<'_> {
-        let television = &self.board.bus.ted.television;
+        let television = &self.guest.bus.ted.television;
         let (width, height, top) = (television.width(), television.standard.height(), television.standard.top_border());
         let side = (width - 320) / 2;
         Picture {
@@ -125,7 +130,7 @@ impl Machine for Plus4 {
     }
 
     fn frame_rate(&self) -> f64 {
-        self.board.bus.config.standard.frame_rate()
+        self.guest.bus.config.standard.frame_rate()
     }
 
     fn layout(&self) -> &'static Layout {
@@ -133,11 +138,11 @@ impl Machine for Plus4 {
     }
 
     fn key(&mut self, code: u8, down: bool) {
-        self.board.bus.keys.set(code, down);
+        self.guest.bus.keys.set(code, down);
     }
 
     fn ready_for_key(&self) -> bool {
-        self.starter.is_over() && self.board.peek(rom::KEY_COUNT) == 0
+        self.autostart.is_over() && self.guest.peek(rom::KEY_COUNT) == 0
     }
 
     fn pad(&self) -> &'static [(Button, Action)] {
@@ -145,53 +150,56 @@ impl Machine for Plus4 {
     }
 
     fn reads_joystick(&self) -> bool {
-        self.board.bus.keys.joystick_is_in_use()
+        self.guest.bus.keys.joystick_is_in_use()
     }
 
     fn memory(&mut self, region: Region) -> Option<&mut [u8]> {
-        (region == Region::Ram).then(|| self.board.bus.memory.ram())
+        (region == Region::Ram).then(|| self.guest.bus.memory.ram())
     }
 
     fn poke(&mut self, address: u32, value: u8) {
         if let Ok(address) = u16::try_from(address) {
-            self.board.poke(address, value);
+            self.guest.poke(address, value);
         }
     }
 
     fn report(&mut self) -> &mut Report {
-        &mut self.board.bus.report
+        &mut self.guest.bus.report
     }
 
     fn shelf(&mut self) -> &mut Shelf {
-        &mut self.board.bus.shelf
+        &mut self.guest.bus.shelf
     }
 
     fn medium_changed(&mut self) {
-        self.board.bus.drive.forget_files();
-        self.board.bus.datasette.rewind();
+        self.guest.bus.drive.forget_files();
+        self.guest.bus.cassette.rewind();
     }
 
     fn apply(&mut self, settings: &Settings) {
-        self.board.bus.keys.port = config::joystick_port(settings);
+        self.guest.bus.keys.port = config::joystick_port(settings);
     }
 
     fn exports(&self) -> Vec<(&'static str, Vec<u8>)> {
-        let bus = &self.board.bus;
+        let bus = &self.guest.bus;
         let written = |(index, medium): (usize, &Medium)| Some((medium.format, bus.shelf.written_image(index)?));
         let disk =
             bus.shelf.removable.iter().enumerate().find_map(written).or_else(|| Some(("d64", bus.written_blank()?)));
-        disk.into_iter().chain(datasette::recording(&bus.shelf).map(|tap| ("tap", tap))).collect()
+        disk.into_iter().chain(tape::recording(&bus.shelf).map(|tap| ("tap", tap))).collect()
     }
 }
 
 impl State for Plus4 {
     fn sync(&mut self, s: &mut Stream) {
         s.chunk(b"PLS4", 1, |s| {
-            sync_fields!(self, s; board, starter, jammed; skip: breakpoints, firmware);
+            sync_fields!(self, s; guest, autostart, jammed; skip: breakpoints, firmware);
             if let Some(firmware) = &mut self.firmware {
                 firmware.sync(s);
+                if s.loading() {
+                    self.guest.bus.memory.change_system_roms(|loaded| rom::IMAGE.complete(loaded));
+                }
             }
         });
-        s.require(self.board.cpu.now.abs_diff(self.board.bus.ted.cycle()) < LONGEST_LEAD, "CPU time");
+        s.require(self.guest.cpu.now.abs_diff(self.guest.bus.ted.cycle()) < LONGEST_LEAD, "CPU time");
     }
 }

@@ -102,7 +102,10 @@ impl Case {
         let home = zip.paths().iter().fold(Home::new(), |home, name| home.with(name, read(name)));
 
         let mut player = self.load(&home, self.game);
-        assert!(player.load_state(&read("game.state")).ram() == read("game.ram"), "{}: the RAM differs", self.machine);
+        let (now, then) = (player.load_state(&read("game.state")).ram().to_vec(), read("game.ram"));
+        // The PC's ROM lies in its RAM, and is given the entries that it lacks.
+        let is_kept = |at: usize| now[at] == then[at] || (0xF_0000..0x10_0000).contains(&at);
+        assert!(now.len() == then.len() && (0..now.len()).all(is_kept), "{}: the RAM differs", self.machine);
         let before = player.run(2).picture();
         let moves =
             [Button::Left, Button::Down, Button::B].map(|button| player.press(&[button], 30).picture() != before);

@@ -38,7 +38,7 @@ use prompt::Prompt;
 use variables::Name;
 
 use super::bus::Bus;
-use super::firmware::main as rom;
+use super::firmware::rom::{self, BasicTrap};
 use crate::basic::{self, Dialect, Engine, Error, Register, recovery};
 use crate::cpu::mc6809::{Bus as _, Mc6809, cc};
 use crate::state::{State, Stream, state_struct, sync_fields};
@@ -87,6 +87,7 @@ state_struct!(Registers {
     temporary
 });
 
+/// What BASIC keeps outside guest memory.
 #[derive(Default)]
 pub struct Basic {
     engine: Engine<Number, Name, Stage>,
@@ -109,7 +110,7 @@ pub struct Basic {
     live_strings: Vec<(u16, u16)>,
 }
 
-/// BASIC at work on its machine.
+/// BASIC at work, for the length of one trap.
 struct Interpreter<'a> {
     basic: &'a mut Basic,
     cpu: &'a mut Mc6809,
@@ -119,27 +120,24 @@ struct Interpreter<'a> {
 }
 
 impl Basic {
-    /// Returns false if the trap is none of BASIC's.
-    pub fn trap(&mut self, number: u16, cpu: &mut Mc6809, bus: &mut Bus) -> bool {
+    pub fn trap(&mut self, trap: BasicTrap, cpu: &mut Mc6809, bus: &mut Bus) {
         let mut interpreter = Interpreter { basic: self, cpu, bus, in_next: false };
-        match number {
-            rom::TRAP_COLD_START => interpreter.cold_start(),
-            rom::TRAP_WARM_START => interpreter.warm_start(),
-            rom::TRAP_BASIC => interpreter.run(),
-            rom::TRAP_PRINT => {
+        match trap {
+            BasicTrap::ColdStart => interpreter.cold_start(),
+            BasicTrap::WarmStart => interpreter.warm_start(),
+            BasicTrap::Basic => interpreter.run(),
+            BasicTrap::Print => {
                 let sent = interpreter.print_directly(interpreter.cpu.a);
                 cpu.set_flag(cc::C, !sent);
             }
-            rom::TRAP_ERROR => {
+            BasicTrap::Error => {
                 interpreter.fail(Error::Code(interpreter.cpu.b));
                 (cpu.pc, cpu.s) = (rom::INTERPRET, self.registers.stack);
             }
-            rom::TRAP_ATTENTION => interpreter.attend(),
-            rom::TRAP_MUSIC => interpreter.music_tick(),
-            rom::TRAP_QUIET => interpreter.silence(),
-            _ => return false,
+            BasicTrap::Attention => interpreter.attend(),
+            BasicTrap::Music => interpreter.music_tick(),
+            BasicTrap::Quiet => interpreter.silence(),
         }
-        true
     }
 }
 

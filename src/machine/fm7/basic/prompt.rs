@@ -2,9 +2,9 @@
 
 use std::io::Write;
 
+use super::super::autostart::Boot;
 use super::super::bus::ROM;
 use super::super::firmware::monitor::{command, order};
-use super::super::startup::Boot;
 use super::{Basic, Interpreter, code, cost, rom, text};
 use crate::basic::{Bytes, DIRECT, Dialect, Register, Result, program};
 use crate::state::state_enum;

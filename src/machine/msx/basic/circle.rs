@@ -5,7 +5,7 @@
 
 use super::bcd::Bcd;
 use super::graphics::{Point, offset};
-use super::{Basic, pace};
+use super::{Interpreter, pace};
 use crate::basic::{Error, Evaluate, Result, Scan};
 use crate::machine::msx::firmware::rom::*;
 
@@ -25,7 +25,7 @@ fn scaled(factor: Bcd, by: i32) -> Result<i32> {
     factor.multiply(Bcd::from_int(by))?.to_int().ok_or(super::error::OVERFLOW)
 }
 
-impl Basic<'_> {
+impl Interpreter<'_> {
     pub(super) fn circle(&mut self) -> Result<()> {
         let centre = self.coordinates(self.graphic_cursor())?;
         self.circle_around(centre)

@@ -4,7 +4,7 @@ use super::crunch::{self, HIGHEST_LINE};
 use super::error::CANNOT_CONTINUE;
 use super::files::{CHANNELS, CONTROL_BLOCK_SIZE, Sink};
 use super::number::{in_radix, kind};
-use super::{Basic, Stage, token};
+use super::{Interpreter, Stage, token};
 use crate::basic::program::{self, Line};
 use crate::basic::{Dialect, Error, Evaluate, Register, Result, Scan, data, flow};
 use crate::machine::msx::firmware::rom::*;
@@ -13,7 +13,7 @@ const EVENT_TABLE_SIZE: u16 = 26 * 3;
 /// The least that CLEAR and MAXFILES must leave between the program and the strings.
 const LEAST_ROOM: u32 = 160;
 
-impl Basic<'_> {
+impl Interpreter<'_> {
     /// Puts the file buffers under `top`, and the string space under those.
     pub(super) fn lay_out(&mut self, top: u16, files: u8, string_space: u16) {
         let count = u16::from(files) + 1;
@@ -69,7 +69,7 @@ impl Basic<'_> {
 
     /// Forgets everything but the program and the open files.
     pub(super) fn clear_variables(&mut self) {
-        self.s.turbo = None;
+        self.basic.turbo = None;
         let end = self.g.word(VARTAB);
         [ARYTAB, STREND].into_iter().for_each(|pointer| self.g.set_word(pointer, end));
         [ONELIN, OLDTXT].into_iter().for_each(|pointer| self.g.set_word(pointer, 0));
@@ -115,9 +115,9 @@ impl Basic<'_> {
 
     pub(super) fn run_from_start(&mut self) {
         // Machine code that starts a program is not returned to.
-        self.s.caller = None;
+        self.basic.caller = None;
         self.clear_variables();
-        self.s.engine.jump(self.g.word(TXTTAB).wrapping_sub(1));
+        self.basic.engine.jump(self.g.word(TXTTAB).wrapping_sub(1));
     }
 
     pub(super) fn run(&mut self) -> Result<()> {
@@ -133,7 +133,7 @@ impl Basic<'_> {
     pub(super) fn cont(&mut self) -> Result<()> {
         let at = Some(self.g.word(OLDTXT)).filter(|&at| at != 0).ok_or(CANNOT_CONTINUE)?;
         self.g.set_word(CURLIN, self.g.word(OLDLIN));
-        self.s.engine.jump(at);
+        self.basic.engine.jump(at);
         Ok(())
     }
 
@@ -157,7 +157,7 @@ impl Basic<'_> {
         };
         self.g.set_word(DOT, line.number);
         self.list_line(line, sink)?;
-        self.s.engine.checkpoint(Stage::List { from: line.number + 1, to, sink });
+        self.basic.engine.checkpoint(Stage::List { from: line.number + 1, to, sink });
         self.detour = Some(ISCNTC);
         Err(Error::Pending)
     }

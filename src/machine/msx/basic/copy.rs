@@ -3,7 +3,7 @@
 use super::error::of_disk;
 use super::graphics::Point;
 use super::number::kind;
-use super::{Basic, token};
+use super::{Interpreter, token};
 use crate::basic::{Error, Evaluate, Result, Scan};
 use crate::machine::msx::firmware::msx2::blocks::{Block, LEFTWARDS, UPWARDS};
 use crate::machine::msx::firmware::pixels::bitmap::Bitmap;
@@ -21,7 +21,7 @@ enum Store {
     File(Name),
 }
 
-impl Basic<'_> {
+impl Interpreter<'_> {
     pub(super) fn copy(&mut self) -> Result<()> {
         if !self.is_msx2() {
             return self.disk_statement(token::COPY);
@@ -58,12 +58,12 @@ impl Basic<'_> {
 
     /// The name of a numeric array, or else a file's.
     fn store_operand(&mut self) -> Result<Store> {
-        let start = self.s.engine.at;
+        let start = self.basic.engine.at;
         if let Some(name) = self.read_name().ok().filter(|name| !kind::is_string(name[0])) {
             let elements = self.find_array(name).map(|array| self.elements(array)).ok_or(Error::IllegalFunctionCall)?;
             return Ok(Store::Array { address: elements.start, size: elements.len() as u32 });
         }
-        self.s.engine.at = start;
+        self.basic.engine.at = start;
         self.disk_name().map(Store::File)
     }
 

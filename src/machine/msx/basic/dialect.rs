@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 
 use super::number::{Number, kind};
 use super::variables::{FUNCTION_MARK, Name};
-use super::{Basic, SLICE, Stage, crunch, pace, token, turbo_pace};
+use super::{Interpreter, SLICE, Stage, crunch, pace, token, turbo_pace};
 use crate::basic::{Dialect, Engine, Operand, Operator, Place, Register, Result, Scan, Tokens, Value, Work};
 use crate::machine::msx::firmware::rom::*;
 
@@ -26,7 +26,7 @@ fn address(register: Register) -> u16 {
     }
 }
 
-impl Dialect for Basic<'_> {
+impl Dialect for Interpreter<'_> {
     type Number = Number;
     type Name = Name;
     type Stage = Stage;
@@ -49,11 +49,11 @@ impl Dialect for Basic<'_> {
     const SQUARE_SUBSCRIPTS: bool = true;
 
     fn engine(&self) -> &Engine<Number, Name, Stage> {
-        &self.s.engine
+        &self.basic.engine
     }
 
     fn engine_mut(&mut self) -> &mut Engine<Number, Name, Stage> {
-        &mut self.s.engine
+        &mut self.basic.engine
     }
 
     #[inline]
@@ -99,7 +99,7 @@ impl Dialect for Basic<'_> {
     fn charge(&mut self, work: Work) {
         self.g.take(match self.is_compiled() {
             true => turbo_pace::of(work),
-            false => pace::of(work, self.running, self.g.peek(self.s.engine.at.wrapping_sub(1))),
+            false => pace::of(work, self.running, self.g.peek(self.basic.engine.at.wrapping_sub(1))),
         });
     }
 
@@ -142,7 +142,7 @@ impl Dialect for Basic<'_> {
     }
 
     fn line_number(&mut self) -> Result<Option<u16>> {
-        let (first, at) = (self.token(), self.s.engine.at);
+        let (first, at) = (self.token(), self.basic.engine.at);
         let operand = self.g.word(at.wrapping_add(1));
         let (number, length) = match first {
             token::LINE_NUMBER => (operand, 3),
@@ -252,7 +252,7 @@ impl Dialect for Basic<'_> {
     fn store(&mut self, place: Place, value: Value<Number>) -> Result<()> {
         match place.kind {
             kind::STRING => self.store_string(place.address, value.text()?)?,
-            kind::FIXED_STRING => self.store_fixed_string(place.address, &self.s.engine.copy(value.text()?)),
+            kind::FIXED_STRING => self.store_fixed_string(place.address, &self.basic.engine.copy(value.text()?)),
             kind => {
                 let number = self.converted(kind, value.number()?)?;
                 self.take_either(pace::COPIED * u32::from(kind), turbo_pace::ACCESS);

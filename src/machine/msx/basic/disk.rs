@@ -1,6 +1,6 @@
 //! Disk BASIC's own statements and functions. Without a drive each is an illegal function call.
 
-use super::Basic;
+use super::Interpreter;
 use super::error::*;
 use super::files::{BLOCK_SIZE, Device, END_OF_TEXT, Mode, Path, Sink};
 use super::functions::integer;
@@ -15,7 +15,7 @@ use crate::media::fat::{Attributes, Entry, Fat, Image, ImageMut, Name, ROOT, She
 const SECTOR_BUFFER: u16 = 0xF351;
 const SECTOR_SIZE: usize = 512;
 
-impl Basic<'_> {
+impl Interpreter<'_> {
     pub(super) fn disk(&mut self) -> Result<Fat<Shelved<'_>>> {
         self.g.bus.disk().map_err(|error| match error {
             DriveError::Offline => DISK_OFFLINE,
@@ -51,7 +51,7 @@ impl Basic<'_> {
     }
 
     fn is_open(&self, name: Name) -> bool {
-        self.s.channels.iter().filter_map(|channel| channel.device.entry()).any(|entry| entry.name.fits(&name))
+        self.basic.channels.iter().filter_map(|channel| channel.device.entry()).any(|entry| entry.name.fits(&name))
     }
 
     /// An empty file, in place of any with that name.
@@ -248,7 +248,7 @@ impl Basic<'_> {
             function::MKI.. => strings::new(self, &argument.number()?.converted(kind_of(function::MKI))?.to_bytes()),
             _ => {
                 let (kind, mut bytes) = (kind_of(function::CVI), [0; 8]);
-                let given = self.s.engine.bytes(argument.text()?).get(..kind.into());
+                let given = self.basic.engine.bytes(argument.text()?).get(..kind.into());
                 bytes[..kind.into()].copy_from_slice(given.ok_or(Error::IllegalFunctionCall)?);
                 Ok(Value::Number(Number::from_bytes(kind, bytes)))
             }

@@ -2,7 +2,7 @@
 
 use super::number::Number;
 use super::print::last_zone;
-use super::{Basic, pace, token};
+use super::{Interpreter, pace, token};
 use crate::basic::{Bytes, Error, Evaluate, Result, Scan, Value, strings};
 use crate::machine::msx::config::Model;
 use crate::machine::msx::firmware::guest::vdp_copy;
@@ -17,7 +17,7 @@ const R1_SPRITE_SIZE: u8 = 0x03;
 pub const EARLY_CLOCK: u8 = 0x80;
 const COMBINES: u8 = 0x40;
 
-impl Basic<'_> {
+impl Interpreter<'_> {
     pub(super) fn is_msx2(&self) -> bool {
         self.g.config().model != Model::Msx1
     }

@@ -1,7 +1,7 @@
 //! DRAW.
 
 use super::graphics::{Point, offset};
-use super::{Basic, Stage, pace};
+use super::{Interpreter, Stage, pace};
 use crate::basic::{Error, Evaluate, Result};
 use crate::machine::msx::firmware::rom::*;
 
@@ -10,7 +10,7 @@ const MACRO: usize = 0;
 const NO_LINE: u8 = 0x80;
 const COMES_BACK: u8 = 0x40;
 
-impl Basic<'_> {
+impl Interpreter<'_> {
     pub(super) fn draw(&mut self) -> Result<()> {
         self.canvas()?;
         let text = self.string()?;
@@ -19,14 +19,14 @@ impl Basic<'_> {
     }
 
     pub(super) fn begin_drawing(&mut self, text: &[u8]) -> Result<()> {
-        self.s.macros[MACRO].clear();
+        self.basic.macros[MACRO].clear();
         self.g.poke(DRWFLG, 0);
         self.insert_macro(MACRO, text)
     }
 
     pub(super) fn follow_drawing(&mut self) -> Result<()> {
         loop {
-            self.s.engine.checkpoint(Stage::Draw);
+            self.basic.engine.checkpoint(Stage::Draw);
             self.pause_if_overdue()?;
             let Some(letter) = self.macro_command(MACRO)? else { return Ok(()) };
             let (address, value) = match letter {
@@ -47,7 +47,7 @@ impl Basic<'_> {
 
     fn target(&mut self, letter: u8) -> Result<Point> {
         let (x, y) = if letter == b'M' {
-            let is_relative = self.s.macros[MACRO].last().is_some_and(|byte| b"+-".contains(byte));
+            let is_relative = self.basic.macros[MACRO].last().is_some_and(|byte| b"+-".contains(byte));
             let x = self.macro_number(MACRO)?;
             self.macro_byte(MACRO, |byte| byte == b',').ok_or(Error::IllegalFunctionCall)?;
             let point = x.zip(self.macro_number(MACRO)?).ok_or(Error::IllegalFunctionCall)?;

@@ -3,7 +3,7 @@
 
 use super::graphics::Point;
 
-use super::{Basic, Stage, token};
+use super::{Interpreter, Stage, token};
 use crate::basic::{Dialect, Error, Evaluate, Result, Scan};
 use crate::cpu::z80::flag;
 use crate::machine::msx::firmware::guest::TRAP_LENGTH;
@@ -25,13 +25,13 @@ pub const STATEMENT_ENTRIES: [(u16, u8); 28] = {
 /// What the original's DRAW has put on the stack by the time that it starts on the text at HL.
 const DRAW_TEXT_STACK: u16 = 6;
 
-impl Basic<'_> {
+impl Interpreter<'_> {
     pub(super) fn serve_entry(&mut self) {
         let entry = self.g.cpu.pc.wrapping_sub(TRAP_LENGTH);
         match entry {
             PREPARE_BASIC => return self.cold_start(),
             MUSIC_TICK => {
-                self.s.music.sequencer.tick(&mut self.g);
+                self.basic.music.sequencer.tick(&mut self.g);
                 self.g.cpu.pc = DISPLACED_HOOK;
                 return;
             }
@@ -50,13 +50,13 @@ impl Basic<'_> {
             NEWSTT => {
                 // Whoever comes here has made the stack its own, and may come back through CALL or USR.
                 self.g.set_word(SAVSTK, self.g.cpu.sp);
-                (self.s.called, self.s.caller) = (false, None);
-                self.s.engine.jump(self.g.cpu.hl);
+                (self.basic.called, self.basic.caller) = (false, None);
+                self.basic.engine.jump(self.g.cpu.hl);
             }
             RUN_PROGRAM => {
                 self.g.cpu.pc = self.g.pop();
                 self.run_from_start();
-                self.g.cpu.hl = self.s.engine.at;
+                self.g.cpu.hl = self.basic.engine.at;
                 self.g.cpu.sp = self.g.word(SAVSTK);
                 return;
             }
@@ -102,12 +102,12 @@ impl Basic<'_> {
     }
 
     fn run_for_guest(&mut self, stage: Stage) -> bool {
-        if self.s.caller.is_none() {
-            std::mem::swap(&mut self.s.engine, &mut self.s.outer);
-            self.s.outer_called = self.s.called;
+        if self.basic.caller.is_none() {
+            std::mem::swap(&mut self.basic.engine, &mut self.basic.outer);
+            self.basic.outer_called = self.basic.called;
         }
-        (self.s.called, self.s.caller, self.s.engine.at) = (false, Some(self.g.cpu.sp), self.g.cpu.hl);
-        self.s.engine.take_up(stage);
+        (self.basic.called, self.basic.caller, self.basic.engine.at) = (false, Some(self.g.cpu.sp), self.g.cpu.hl);
+        self.basic.engine.take_up(stage);
         false
     }
 
@@ -126,15 +126,15 @@ impl Basic<'_> {
     }
 
     pub(super) fn return_to_caller(&mut self) {
-        self.g.cpu.sp = self.s.caller.unwrap_or(self.g.cpu.sp);
-        (self.s.caller, self.s.called, self.g.cpu.hl) = (None, self.s.outer_called, self.s.engine.at);
-        std::mem::swap(&mut self.s.engine, &mut self.s.outer);
+        self.g.cpu.sp = self.basic.caller.unwrap_or(self.g.cpu.sp);
+        (self.basic.caller, self.basic.called, self.g.cpu.hl) = (None, self.basic.outer_called, self.basic.engine.at);
+        std::mem::swap(&mut self.basic.engine, &mut self.basic.outer);
         self.g.cpu.pc = self.g.pop();
         self.flush_output();
     }
 
     fn read_for_guest(&mut self, entry: u16) -> Result<()> {
-        self.s.engine.at = self.g.cpu.hl;
+        self.basic.engine.at = self.g.cpu.hl;
         if entry == PTRGET {
             self.g.cpu.de = self.place_aside()?;
         } else {
@@ -150,7 +150,7 @@ impl Basic<'_> {
         let (next, at_end) = (self.token(), self.at_end());
         self.g.cpu.a = if entry == GETBYT { self.g.cpu.e() } else { next };
         self.g.cpu.set_flag(flag::ZERO, at_end);
-        self.g.cpu.hl = self.s.engine.at;
+        self.g.cpu.hl = self.basic.engine.at;
         Ok(())
     }
 

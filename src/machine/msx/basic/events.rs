@@ -1,7 +1,7 @@
 //! ON and the events that interrupt a program. The interrupt handler notes them in TRPTBL, and they are taken between
 //! statements.
 
-use super::Basic;
+use super::Interpreter;
 use super::token::{self, function};
 use crate::basic::stack::Kind;
 use crate::basic::{DIRECT, Dialect, Error, Evaluate, Result, Scan, flow, program};
@@ -16,14 +16,14 @@ fn entry(event: u8) -> u16 {
     TRPTBL + 3 * u16::from(event)
 }
 
-impl Basic<'_> {
+impl Interpreter<'_> {
     /// Sees to the bell, the STOP key and events. True if that has taken control.
     pub(super) fn attend(&mut self) -> Result<bool> {
         if self.pass_statement_end() {
             return Ok(true);
-        } else if std::mem::take(&mut self.s.defers_events) {
+        } else if std::mem::take(&mut self.basic.defers_events) {
             return Ok(false);
-        } else if std::mem::take(&mut self.s.bell) {
+        } else if std::mem::take(&mut self.basic.bell) {
             self.detour = Some(BEEP);
         } else if self.g.is_set(INTFLG) && !self.g.is_set(BASROM) {
             self.detour = Some(ISCNTC);
@@ -65,7 +65,7 @@ impl Basic<'_> {
             _ => return Err(Error::Syntax),
         };
         self.set_event(address, status);
-        self.s.defers_events = true;
+        self.basic.defers_events = true;
         Ok(())
     }
 
@@ -92,7 +92,7 @@ impl Basic<'_> {
         } else if self.accept(token::SPRITE) {
             (SPRITE_EVENT, 1)
         } else if self.accept_all(&[token::FUNCTION, function::STRIG, token::GOSUB]) {
-            self.s.engine.at -= 1;
+            self.basic.engine.at -= 1;
             (STRIG_EVENTS, 5)
         } else if self.accept_all(token::INTERVAL) {
             let period = Some(self.assigned(Self::address)?).filter(|&period| period != 0);

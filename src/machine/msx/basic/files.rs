@@ -6,7 +6,7 @@ use super::error::*;
 use super::functions::integer;
 use super::number::Number;
 use super::token::{self, function};
-use super::{Basic, pace};
+use super::{Interpreter, pace};
 use crate::basic::{Bytes, Error, Evaluate, Result, Scan, Value};
 use crate::machine::msx::firmware::rom::*;
 use crate::machine::msx::firmware::{pixels, screen};
@@ -96,9 +96,9 @@ impl Device {
     }
 }
 
-impl Basic<'_> {
+impl Interpreter<'_> {
     pub(super) fn channel(&mut self, number: u8) -> &mut Channel {
-        &mut self.s.channels[usize::from(number) % CHANNELS]
+        &mut self.basic.channels[usize::from(number) % CHANNELS]
     }
 
     pub(super) fn control_block(&self, number: u8) -> Result<u16> {

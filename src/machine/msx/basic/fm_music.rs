@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use arrayvec::ArrayVec;
 
-use super::Basic;
+use super::Interpreter;
 use super::fm_parts::Settings;
 use super::number::Number;
 use super::sequencer::{PARTS, Sequencer, Step};
@@ -124,7 +124,7 @@ impl FmMusic {
     }
 }
 
-impl Basic<'_> {
+impl Interpreter<'_> {
     /// `None` for a name that is not MSX-MUSIC's.
     pub(super) fn music_statement(&mut self, name: &[u8]) -> Option<Result<()>> {
         Some(match name {
@@ -138,9 +138,9 @@ impl Basic<'_> {
             b"AUDREG" => self.bracketed(Self::write_register),
             b"VOICE" => self.bracketed(Self::choose_voices),
             b"VOICECOPY" => self.bracketed(Self::copy_voice),
-            b"BGM" => self.setting(0..=1).map(|background| self.s.music.in_foreground = background == 0),
-            b"PITCH" => self.setting(410..=459).map(|hertz| self.s.music.sharpness = hertz - CONCERT_PITCH),
-            b"TRANSPOSE" => self.setting(-12_799..=12_799).map(|cents| self.s.music.transposition = cents),
+            b"BGM" => self.setting(0..=1).map(|background| self.basic.music.in_foreground = background == 0),
+            b"PITCH" => self.setting(410..=459).map(|hertz| self.basic.music.sharpness = hertz - CONCERT_PITCH),
+            b"TRANSPOSE" => self.setting(-12_799..=12_799).map(|cents| self.basic.music.transposition = cents),
             // Every temperament is played as the equal one.
             b"TEMPER" => self.setting(0..=21).map(drop),
             _ => return None,
@@ -171,34 +171,34 @@ impl Basic<'_> {
         let melodic = if has_drums { 6 } else { CHANNELS };
         if channels.iter().map(|&count| count.max(1)).sum::<u8>() > melodic {
             return Err(Error::IllegalFunctionCall);
-        } else if self.g.word(H_TIMI + 1) != MUSIC_TICK && !self.s.music.is_on() {
+        } else if self.g.word(H_TIMI + 1) != MUSIC_TICK && !self.basic.music.is_on() {
             self.lower_top(WORK_AREA_SIZE)?;
             self.g.set_bytes(DISPLACED_HOOK, &self.g.bytes::<5>(H_TIMI));
             self.g.poke(H_TIMI, JP);
             self.g.set_word(H_TIMI + 1, MUSIC_TICK);
         }
-        self.s.music = FmMusic { channels, has_drums, ..FmMusic::default() };
+        self.basic.music = FmMusic { channels, has_drums, ..FmMusic::default() };
         self.stop_music();
         let pitches = DRUM_PITCHES.into_iter().filter(|_| has_drums).map(|(register, value)| Step::Fm(register, value));
-        let voices = self.s.music.choose(0..melodic, self.s.music.voice(0));
+        let voices = self.basic.music.choose(0..melodic, self.basic.music.voice(0));
         pitches.chain(voices).for_each(|step| step.write(&mut self.g));
         Ok(())
     }
 
     pub(super) fn stop_music(&mut self) {
-        self.s.music.sequencer = Sequencer::default();
-        let melodic = if self.s.music.has_drums { 6 } else { CHANNELS };
+        self.basic.music.sequencer = Sequencer::default();
+        let melodic = if self.basic.music.has_drums { 6 } else { CHANNELS };
         let silence =
             (0..melodic).map(|channel| Step::Fm(CONTROL + channel, 0)).chain((8..11).map(|at| Step::Psg(at, 0)));
         silence.for_each(|step| step.write(&mut self.g));
-        Step::Fm(RHYTHM, if self.s.music.has_drums { RHYTHM_MODE } else { 0 }).write(&mut self.g);
+        Step::Fm(RHYTHM, if self.basic.music.has_drums { RHYTHM_MODE } else { 0 }).write(&mut self.g);
     }
 
     /// Part 0 is any of them. One that is about to begin counts as playing.
     pub(super) fn is_part_playing(&self, part: u8) -> bool {
-        let Sequencer { parts, waiting } = &self.s.music.sequencer;
+        let Sequencer { parts, waiting } = &self.basic.music.sequencer;
         match usize::from(part).checked_sub(1).map(|part| parts.get(part)) {
-            None => self.s.music.sequencer.is_playing(),
+            None => self.basic.music.sequencer.is_playing(),
             Some(part) => part.is_some_and(|part| part.is_playing || *waiting > 0 && part.steps.len() > 1),
         }
     }
@@ -218,7 +218,7 @@ impl Basic<'_> {
     /// `@` and a number, or an array's name.
     fn read_voice(&mut self) -> Result<Voice> {
         if self.accept(b'@') || !self.token().is_ascii_uppercase() {
-            return self.byte_to(USER_VOICE).map(|number| self.s.music.voice(number));
+            return self.byte_to(USER_VOICE).map(|number| self.basic.music.voice(number));
         }
         self.voice_array().map(|address| Voice::Own(self.g.bytes(address)))
     }
@@ -227,7 +227,11 @@ impl Basic<'_> {
         for channel in 0..CHANNELS {
             if !matches!(self.token(), b',' | b')') {
                 let voice = self.read_voice()?;
-                self.s.music.choose(channel..channel + 1, voice).into_iter().for_each(|step| step.write(&mut self.g));
+                self.basic
+                    .music
+                    .choose(channel..channel + 1, voice)
+                    .into_iter()
+                    .for_each(|step| step.write(&mut self.g));
             }
             if !self.accept(b',') {
                 break;
@@ -250,6 +254,6 @@ impl Basic<'_> {
         if !self.accept(b'@') {
             return self.voice_array().map(|address| self.g.set_bytes(address, &data));
         }
-        (self.byte()? == USER_VOICE).then(|| self.s.music.user_voice = Some(data)).ok_or(Error::IllegalFunctionCall)
+        (self.byte()? == USER_VOICE).then(|| self.basic.music.user_voice = Some(data)).ok_or(Error::IllegalFunctionCall)
     }
 }

@@ -4,7 +4,7 @@ use arrayvec::ArrayVec;
 
 use super::fm_music::Instrument;
 use super::sequencer::{PARTS, SUBTICKS, Step};
-use super::{Basic, Stage, pace, play};
+use super::{Interpreter, Stage, pace, play};
 use crate::basic::{Bytes, Error, Evaluate, Result, Scan};
 use crate::chip::ym2413::{CONTROL, KEY, PITCH, RHYTHM, RHYTHM_MODE, VOICE};
 use crate::state::state_struct;
@@ -54,7 +54,7 @@ impl Settings {
     }
 }
 
-impl Basic<'_> {
+impl Interpreter<'_> {
     /// After `PLAY #2,`.
     pub(super) fn play_parts(&mut self) -> Result<()> {
         let mut texts = ArrayVec::<Bytes, PARTS>::new();
@@ -68,25 +68,27 @@ impl Basic<'_> {
     }
 
     pub(super) fn queue_parts(&mut self, started: bool) -> Result<()> {
-        let has_room =
-            |this: &Self, part: usize| this.s.music.sequencer.parts[part].steps.remaining_capacity() >= LONGEST_COMMAND;
+        let has_room = |this: &Self, part: usize| {
+            this.basic.music.sequencer.parts[part].steps.remaining_capacity() >= LONGEST_COMMAND
+        };
         loop {
-            self.s.engine.checkpoint(Stage::Parts { started });
+            self.basic.engine.checkpoint(Stage::Parts { started });
             self.pause_if_overdue()?;
-            let Some(part) = (0..PARTS).find(|&part| !self.s.macros[part].is_empty() && has_room(self, part)) else {
+            let Some(part) = (0..PARTS).find(|&part| !self.basic.macros[part].is_empty() && has_room(self, part))
+            else {
                 break;
             };
             self.part_command(part).inspect_err(|_| self.stop_music())?;
         }
-        let music = &mut self.s.music;
+        let music = &mut self.basic.music;
         music.sequencer.waiting = music.sequencer.waiting.saturating_add((!started).into());
         let waits = music.in_foreground && music.sequencer.is_playing();
-        self.s.engine.checkpoint(Stage::Parts { started: true });
-        if waits || self.s.macros.iter().any(|text| !text.is_empty()) { self.idle() } else { Ok(()) }
+        self.basic.engine.checkpoint(Stage::Parts { started: true });
+        if waits || self.basic.macros.iter().any(|text| !text.is_empty()) { self.idle() } else { Ok(()) }
     }
 
     fn add_steps(&mut self, part: usize, steps: impl IntoIterator<Item = Step>) {
-        let queue = &mut self.s.music.sequencer.parts[part].steps;
+        let queue = &mut self.basic.music.sequencer.parts[part].steps;
         queue.extend(steps.into_iter().take(queue.remaining_capacity()));
     }
 
@@ -95,7 +97,7 @@ impl Basic<'_> {
         let length = Some(self.macro_setting(part, 0..=192, 0)?).filter(|&length| length != 0);
         let length = length.map_or(default, u16::from);
         let whole_note = SUBTICKS * 4 * 60 * if self.g.config().hz50 { 50 } else { 60 };
-        let mut share = whole_note / (u32::from(self.s.music.settings[part].tempo) * u32::from(length)).max(1);
+        let mut share = whole_note / (u32::from(self.basic.music.settings[part].tempo) * u32::from(length)).max(1);
         let mut total = share;
         while self.macro_byte(part, |byte| byte == b'.').is_some() {
             share /= 2;
@@ -110,15 +112,15 @@ impl Basic<'_> {
 
     /// The notes up to the closing brace share the length after it.
     fn tuplet_length(&self, part: usize) -> u16 {
-        let mut ahead = self.s.macros[part].iter().rev();
+        let mut ahead = self.basic.macros[part].iter().rev();
         let notes = ahead.by_ref().take_while(|&&byte| byte != b'}').filter(|byte| b"ABCDEFGNR".contains(byte)).count();
         let digits = ahead.take_while(|byte| byte.is_ascii_digit()).take(2);
         let length = digits.fold(0, |length, digit| length * 10 + u16::from(digit - b'0'));
-        if length == 0 { self.s.music.settings[part].length.into() } else { length }.saturating_mul(notes as u16)
+        if length == 0 { self.basic.music.settings[part].length.into() } else { length }.saturating_mul(notes as u16)
     }
 
     fn part_command(&mut self, part: usize) -> Result<()> {
-        let (mut settings, instrument) = (self.s.music.settings[part], self.s.music.instrument(part));
+        let (mut settings, instrument) = (self.basic.music.settings[part], self.basic.music.instrument(part));
         match (self.macro_command(part)?.unwrap_or(play::LAST), instrument) {
             (play::LAST, _) => self.add_steps(part, [Step::End]),
             // A tie is dealt with at the note before it.
@@ -146,7 +148,7 @@ impl Basic<'_> {
                 None => {
                     let number = self.macro_setting(part, 0..=63, 0)?;
                     if let Instrument::Channels(channels) = instrument {
-                        let steps = self.s.music.choose(channels, self.s.music.voice(number));
+                        let steps = self.basic.music.choose(channels, self.basic.music.voice(number));
                         self.add_steps(part, steps);
                     }
                 }
@@ -169,19 +171,19 @@ impl Basic<'_> {
             }
             _ => return Err(Error::IllegalFunctionCall),
         }
-        self.s.music.settings[part] = settings;
+        self.basic.music.settings[part] = settings;
         Ok(())
     }
 
     fn sound_note(&mut self, part: usize, note: u8) -> Result<()> {
-        let settings = self.s.music.settings[part];
+        let settings = self.basic.music.settings[part];
         let duration = self.duration(part, settings.note_length())?;
         let is_tied = self.macro_byte(part, |byte| byte == b'&').is_some();
-        self.s.music.settings[part].held = is_tied.then_some(note);
+        self.basic.music.settings[part].held = is_tied.then_some(note);
         if settings.held.is_some_and(|held| held != note) {
             self.release(part);
         }
-        match self.s.music.instrument(part) {
+        match self.basic.music.instrument(part) {
             Instrument::Psg(voice) if settings.held != Some(note) => {
                 let [low, high] = play::period(note).to_le_bytes();
                 let registers = [(2 * voice, low), (2 * voice + 1, high), (8 + voice, settings.volume)];
@@ -190,7 +192,7 @@ impl Basic<'_> {
             }
             Instrument::Channels(channels) => {
                 for channel in channels {
-                    let [low, high] = self.s.music.pitch(channel, note).to_le_bytes();
+                    let [low, high] = self.basic.music.pitch(channel, note).to_le_bytes();
                     let volume = Step::FmBits(VOICE + channel, 0x0F, settings.attenuation());
                     self.add_steps(
                         part,
@@ -211,7 +213,7 @@ impl Basic<'_> {
     }
 
     fn release(&mut self, part: usize) {
-        match self.s.music.instrument(part) {
+        match self.basic.music.instrument(part) {
             Instrument::Psg(voice) => self.add_steps(part, [Step::Psg(8 + voice, 0)]),
             Instrument::Channels(channels) => {
                 self.add_steps(part, channels.map(|channel| Step::FmBits(CONTROL + channel, KEY, 0)))
@@ -222,7 +224,7 @@ impl Basic<'_> {
 
     /// Drums that sound together, each with `!` if it is accented, and then the time until the next. The others ring on.
     fn strike(&mut self, part: usize, first: u8) -> Result<()> {
-        let settings = self.s.music.settings[part];
+        let settings = self.basic.music.settings[part];
         let attenuation = |volume: u8| 15_u8.saturating_sub(volume) / 4;
         let (mut keys, mut levels, mut next) = (0, [attenuation(settings.volume); 5], Some(first));
         while let Some(letter) = next {

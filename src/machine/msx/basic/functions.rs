@@ -4,7 +4,7 @@ use super::error::MISSING_OPERAND;
 use super::number::{Number, in_radix, kind};
 use super::token::{self, function};
 use super::variables::Name;
-use super::{Basic, crunch, pace, turbo_pace};
+use super::{Interpreter, crunch, pace, turbo_pace};
 use crate::basic::strings::{self, Function};
 use crate::basic::{Dialect, Error, Evaluate, Operand, Result, Scan, Value};
 use crate::machine::msx::firmware::rom::*;
@@ -19,9 +19,9 @@ pub(super) fn integer(value: impl Into<i32>) -> Result<Value<Number>> {
     Ok(Value::Number(Number::whole(value.into())))
 }
 
-impl Basic<'_> {
+impl Interpreter<'_> {
     pub(super) fn read_operand(&mut self) -> Result<Operand<Number, Name>> {
-        let (first, at) = (self.token(), self.s.engine.at);
+        let (first, at) = (self.token(), self.basic.engine.at);
         match first {
             b'A'..=b'Z' => {
                 self.take(pace::VARIABLE_READ);
@@ -51,12 +51,12 @@ impl Basic<'_> {
             token::POINT if self.accept(token::STEP) => return code(STEPPED, first),
             token::SPRITE | token::INPUT => return self.expect(b'$').and_then(|()| code(0, first)),
             token::VARPTR => {
-                let bracket = self.s.engine.at;
+                let bracket = self.basic.engine.at;
                 self.expect(b'(')?;
                 if self.token() != b'#' {
                     return self.read_name().map(Operand::Address);
                 }
-                self.s.engine.at = bracket;
+                self.basic.engine.at = bracket;
                 return code(0, first);
             }
             token::POINT | token::STRING | token::INSTR | token::VDP | token::BASE | token::PLAY | token::DSKI => {
@@ -109,7 +109,7 @@ impl Basic<'_> {
                     token::BASE => integer(self.base(number)?),
                     token::VARPTR => integer(self.control_block(number)? as i16),
                     _ if self.is_part_playing(number) => integer(-1),
-                    _ if number > 3 && self.s.music.is_on() => integer(0),
+                    _ if number > 3 && self.basic.music.is_on() => integer(0),
                     _ if number > 3 => Err(Error::IllegalFunctionCall),
                     _ => integer(-i32::from(self.g.peek(MUSICF) & [7, 1, 2, 4][usize::from(number)] != 0)),
                 }

@@ -2,7 +2,7 @@
 
 use super::functions::integer;
 use super::number::Number;
-use super::{Basic, Stage, pace, token};
+use super::{Interpreter, Stage, pace, token};
 use crate::basic::{Error, Evaluate, Result, Scan, Value};
 use crate::machine::msx::firmware::pixels::{Canvas, Format};
 use crate::machine::msx::firmware::rom::*;
@@ -15,14 +15,15 @@ pub fn offset((x, y): Point, (right, down): Point) -> Point {
     (x.wrapping_add(right), y.wrapping_add(down))
 }
 
-impl Basic<'_> {
+impl Interpreter<'_> {
     pub(super) fn canvas(&self) -> Result<Canvas> {
         (!screen::is_text(&self.g)).then(|| self.any_canvas()).ok_or(Error::IllegalFunctionCall)
     }
 
     fn any_canvas(&self) -> Canvas {
         let mut canvas = Canvas::current(&self.g);
-        if matches!(canvas.format, Format::Bitmap(_)) && self.s.turbo.as_ref().is_some_and(|block| block.unclipped) {
+        if matches!(canvas.format, Format::Bitmap(_)) && self.basic.turbo.as_ref().is_some_and(|block| block.unclipped)
+        {
             canvas.height = super::copy::PAGE_ROWS.into();
         }
         canvas
@@ -136,7 +137,7 @@ impl Basic<'_> {
         let (canvas, ink) = (self.canvas()?, self.g.peek(ATRBYT));
         let (left, right) = (left.clamp(0, canvas.width), right.clamp(0, canvas.width - 1));
         for row in row.max(0)..=bottom.min(canvas.height - 1) {
-            self.s.engine.checkpoint(Stage::Fill { left, right, row, bottom });
+            self.basic.engine.checkpoint(Stage::Fill { left, right, row, bottom });
             self.pause_if_overdue()?;
             canvas.run(&mut self.g, left, row, (right - left + 1).max(0), ink);
         }

@@ -1,6 +1,6 @@
 //! The hooks through which machine code extends BASIC. One that holds a plain RET costs nothing but the look at it.
 
-use super::{Basic, Stage, token};
+use super::{Interpreter, Stage, token};
 use crate::basic::{Error, Result};
 use crate::cpu::z80::flag;
 use crate::machine::msx::firmware::console;
@@ -31,7 +31,7 @@ fn hook_of(statement: u8) -> Option<u16> {
     })
 }
 
-impl Basic<'_> {
+impl Interpreter<'_> {
     #[inline]
     fn is_hooked(&self, hook: u16) -> bool {
         self.g.peek(hook) != RET
@@ -50,7 +50,7 @@ impl Basic<'_> {
     /// H.GONE finds HL at the statement's token and the others after it. One that takes the statement leaves HL at
     /// its end.
     pub(super) fn offer(&mut self, token: u8, hook: u16) -> Result<()> {
-        let start = self.s.engine.at.wrapping_sub((hook == H_GONE).into());
+        let start = self.basic.engine.at.wrapping_sub((hook == H_GONE).into());
         let at = (start..u16::MAX).find(|&at| self.g.peek(at) != b' ').unwrap_or(u16::MAX);
         let next = self.g.peek(at);
         self.call_guest(OFFER, |cpu| {
@@ -58,7 +58,7 @@ impl Basic<'_> {
             cpu.f = if matches!(next, 0 | b':') { flag::ZERO } else { 0 };
         })?;
         if self.g.cpu.flag(flag::CARRY) {
-            self.s.engine.at = self.g.cpu.hl;
+            self.basic.engine.at = self.g.cpu.hl;
             return Ok(());
         }
         let own = hook_of(token).filter(|&own| own != hook && self.is_hooked(own));
@@ -68,11 +68,11 @@ impl Basic<'_> {
     /// Leaves by way of H.NEWS, once between any two statements. True if it does so now.
     #[inline]
     pub(super) fn pass_statement_end(&mut self) -> bool {
-        self.s.between_hooked = !self.s.between_hooked && self.is_hooked(H_NEWS) && !self.is_compiled();
-        if self.s.between_hooked {
-            (self.g.cpu.hl, self.detour) = (self.s.engine.at, Some(H_NEWS));
+        self.basic.between_hooked = !self.basic.between_hooked && self.is_hooked(H_NEWS) && !self.is_compiled();
+        if self.basic.between_hooked {
+            (self.g.cpu.hl, self.detour) = (self.basic.engine.at, Some(H_NEWS));
         }
-        self.s.between_hooked
+        self.basic.between_hooked
     }
 
     pub(super) fn fail(&mut self, error: Error) {
@@ -89,13 +89,13 @@ impl Basic<'_> {
 
     /// Writes to the screen: at once, or if machine code wants to see it, by way of OUTDO when the trap ends.
     pub(super) fn put(&mut self, byte: u8) {
-        if !(self.is_hooked(H_CHPU) || self.is_hooked(H_OUTD)) || self.s.output.try_push(byte).is_err() {
-            self.s.bell |= console::put(&mut self.g, byte);
+        if !(self.is_hooked(H_CHPU) || self.is_hooked(H_OUTD)) || self.basic.output.try_push(byte).is_err() {
+            self.basic.bell |= console::put(&mut self.g, byte);
         }
     }
 
     pub(super) fn next_output(&mut self) {
-        let next = self.s.output.pop_at(0);
+        let next = self.basic.output.pop_at(0);
         self.g.cpu.a = next.unwrap_or(0);
         self.g.cpu.set_flag(flag::CARRY, next.is_none());
     }

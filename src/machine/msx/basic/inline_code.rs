@@ -4,7 +4,7 @@
 //! a variable's address, or after `@` the address of a line, which here is that of a stub that leads back to BASIC.
 
 use super::number::Number;
-use super::{Basic, Stage, token, turbo};
+use super::{Interpreter, Stage, token, turbo};
 use crate::basic::program::{self, Line};
 use crate::basic::stack::Kind;
 use crate::basic::{Error, Result, Scan, flow};
@@ -17,14 +17,14 @@ const STUB_SIZE: u16 = 5;
 /// The kind of GOSUB frame that machine code's call to a line makes. Its last two bytes hold the return address.
 pub const CALLED_BY_CODE: u8 = 0x80;
 
-impl Basic<'_> {
+impl Interpreter<'_> {
     pub(super) fn remark(&mut self) -> Result<()> {
-        let start = self.s.engine.at;
-        match self.s.turbo.is_some().then(|| self.directive()).flatten() {
+        let start = self.basic.engine.at;
+        match self.basic.turbo.is_some().then(|| self.directive()).flatten() {
             Some(b'I') => return self.run_inline_code(start, KBUF),
             Some(b'C') => {
                 let unclipped = self.accept(b'-');
-                self.s.turbo.iter_mut().for_each(|block| block.unclipped = unclipped);
+                self.basic.turbo.iter_mut().for_each(|block| block.unclipped = unclipped);
             }
             _ => {}
         }
@@ -39,11 +39,11 @@ impl Basic<'_> {
 
     /// Assembles the remark at `start` and those that follow it, and runs that from `entry`.
     fn run_inline_code(&mut self, start: u16, entry: u16) -> Result<()> {
-        self.s.engine.at = start;
+        self.basic.engine.at = start;
         self.directive();
         let mut free = KBUF..BUFMIN;
         loop {
-            let mut text = self.text_until(self.s.engine.at, |_| false);
+            let mut text = self.text_until(self.basic.engine.at, |_| false);
             text.make_ascii_uppercase();
             flow::remark(self);
             text.split(|&byte| byte == b',').try_for_each(|item| self.assemble(item.trim_ascii(), &mut free))?;
@@ -58,14 +58,14 @@ impl Basic<'_> {
     }
 
     fn reach_more_code(&mut self) -> bool {
-        let end = self.s.engine.at;
+        let end = self.basic.engine.at;
         let found = Line::at(self, end.saturating_add(1)).is_some_and(|line| {
-            self.s.engine.at = line.text();
+            self.basic.engine.at = line.text();
             self.accept(b':');
             self.accept(token::REM) && self.directive() == Some(b'I')
         });
         if !found {
-            self.s.engine.at = end;
+            self.basic.engine.at = end;
         }
         found
     }
@@ -87,9 +87,9 @@ impl Basic<'_> {
             [b'A'..=b'Z', ..] => {
                 self.g.set_bytes(BUF, item);
                 self.g.poke(BUF + item.len() as u16, 0);
-                let at = std::mem::replace(&mut self.s.engine.at, BUF);
+                let at = std::mem::replace(&mut self.basic.engine.at, BUF);
                 let address = self.place_aside();
-                self.s.engine.at = at;
+                self.basic.engine.at = at;
                 (address?, 2)
             }
             _ => (turbo::wrapped(Number::parse(item)?.0) as u16, 1),
@@ -103,19 +103,19 @@ impl Basic<'_> {
     pub(super) fn inline_jump(&mut self) -> Result<()> {
         let (stub, return_address) = (self.g.pop(), self.g.pop());
         let line = program::find(self, self.g.word(stub))?;
-        self.s.called = false;
-        if let (Some(Stage::Inline { start, .. }), true) = (self.s.engine.stage(), return_address != INTERPRET) {
+        self.basic.called = false;
+        if let (Some(Stage::Inline { start, .. }), true) = (self.basic.engine.stage(), return_address != INTERPRET) {
             let frame_end = self.g.word(SAVSTK);
-            self.s.engine.at = start;
+            self.basic.engine.at = start;
             flow::call(self, line.entry(), Kind::Event(CALLED_BY_CODE))?;
             self.g.set_word(frame_end.wrapping_sub(2), return_address);
         }
-        self.s.engine.jump(line.entry());
+        self.basic.engine.jump(line.entry());
         Ok(())
     }
 
     /// After RETURN has dropped the frame. Other code may have been put in KBUF meanwhile.
     pub(super) fn return_to_code(&mut self) -> Result<()> {
-        self.run_inline_code(self.s.engine.at, self.g.word(self.g.word(SAVSTK).wrapping_sub(2)))
+        self.run_inline_code(self.basic.engine.at, self.g.word(self.g.word(SAVSTK).wrapping_sub(2)))
     }
 }

@@ -3,19 +3,19 @@
 use super::error::INPUT_PAST_END;
 use super::files::END_OF_TEXT;
 use super::number::{Number, kind};
-use super::{Basic, Stage};
+use super::{Interpreter, Stage};
 use crate::basic::{Bytes, Dialect, Error, Evaluate, Home, Result, Scan, Value, data, strings};
 use crate::cpu::z80::flag;
 use crate::machine::msx::firmware::rom::*;
 use crate::machine::msx::firmware::{console, keyboard};
 
-impl Basic<'_> {
+impl Interpreter<'_> {
     fn show_prompt(&mut self) -> Result<()> {
         self.leave_graphics();
         if self.accept(b'"') {
             let prompt = self.literal()?;
             self.expect(b';')?;
-            self.show(&self.s.engine.copy(prompt));
+            self.show(&self.basic.engine.copy(prompt));
         }
         Ok(())
     }
@@ -26,7 +26,7 @@ impl Basic<'_> {
         let stopped = self.g.cpu.flag(flag::CARRY);
         if stopped {
             self.g.poke(INTFLG, CTRL_STOP as u8);
-            self.s.engine.jump(self.g.word(SAVTXT));
+            self.basic.engine.jump(self.g.word(SAVTXT));
         }
         Ok(!stopped)
     }
@@ -36,7 +36,7 @@ impl Basic<'_> {
             let channel = self.input_channel()?;
             return self.then(|this| this.input_from_file(channel));
         }
-        let start = self.s.engine.at;
+        let start = self.basic.engine.at;
         self.show_prompt()?;
         self.proceed(Stage::Answer { start })
     }
@@ -54,11 +54,11 @@ impl Basic<'_> {
 
     pub(super) fn input_items(&mut self, start: u16, mut item: u16) -> Result<()> {
         loop {
-            self.s.engine.checkpoint(Stage::Input { start, item });
+            self.basic.engine.checkpoint(Stage::Input { start, item });
             let place = self.place()?;
             let Some((value, end)) = data::item(self, item, place, b",")? else {
                 self.show(b"?Redo from start\r\n");
-                self.s.engine.at = start;
+                self.basic.engine.at = start;
                 return self.input();
             };
             self.store(place, value)?;
@@ -84,7 +84,7 @@ impl Basic<'_> {
         let channel = self.input_channel()?;
         let place = self.then(Self::place)?;
         let line = self.read_file_line(channel)?.ok_or(INPUT_PAST_END)?;
-        let text = self.s.engine.text(&line, Home::Computed)?;
+        let text = self.basic.engine.text(&line, Home::Computed)?;
         self.store(place, Value::Text(text))
     }
 
@@ -95,17 +95,17 @@ impl Basic<'_> {
         } else if !self.read_line(INLIN)? {
             return Ok(());
         }
-        let text = self.s.engine.text(&self.text_until(BUF, |_| false), Home::Computed)?;
+        let text = self.basic.engine.text(&self.text_until(BUF, |_| false), Home::Computed)?;
         self.store(place, Value::Text(text))
     }
 
     pub(super) fn input_from_file(&mut self, channel: u8) -> Result<()> {
         loop {
-            self.s.engine.checkpoint(Stage::FileInput { channel });
+            self.basic.engine.checkpoint(Stage::FileInput { channel });
             let place = self.place()?;
             let item = self.read_file_item(channel, !kind::is_string(place.kind))?;
             let value = match place.kind {
-                kind::STRING | kind::FIXED_STRING => Value::Text(self.s.engine.text(&item, Home::Computed)?),
+                kind::STRING | kind::FIXED_STRING => Value::Text(self.basic.engine.text(&item, Home::Computed)?),
                 _ => Value::Number(self.parse_number(&item)?.0),
             };
             self.store(place, value)?;
@@ -169,7 +169,7 @@ impl Basic<'_> {
         }
         match keyboard::take(&mut self.g) {
             Some(key) => strings::new(self, &[key]),
-            None => self.s.engine.text(&[], Home::Computed).map(Value::Text),
+            None => self.basic.engine.text(&[], Home::Computed).map(Value::Text),
         }
     }
 
@@ -186,13 +186,13 @@ impl Basic<'_> {
                 (0..count).map(|_| self.read_byte(channel)?.ok_or(INPUT_PAST_END)).collect::<Result<Bytes>>()?;
             return strings::new(self, &bytes);
         }
-        if !self.s.called {
-            self.s.buffer.clear();
+        if !self.basic.called {
+            self.basic.buffer.clear();
         }
-        while self.s.buffer.len() < count {
+        while self.basic.buffer.len() < count {
             self.call_guest(READ_KEY, |_| ())?;
-            self.s.buffer.push(self.g.cpu.a);
+            self.basic.buffer.push(self.g.cpu.a);
         }
-        strings::new(self, &self.s.buffer.clone())
+        strings::new(self, &self.basic.buffer.clone())
     }
 }

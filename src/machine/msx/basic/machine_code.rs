@@ -1,7 +1,7 @@
 //! BASIC's calls into machine code: USR, CALL and the hooked statements.
 
 use super::number::{Number, kind};
-use super::{Basic, Stage, token};
+use super::{Interpreter, Stage, token};
 use crate::basic::{Bytes, Error, Home, Result, Scan, Value};
 use crate::cpu::z80::flag;
 use crate::machine::msx::disk::{
@@ -16,7 +16,7 @@ const LONGEST_NAME: usize = 15;
 /// The offset of the CALL handler's address in a ROM's header.
 const STATEMENT_HANDLER: u16 = 4;
 
-impl Basic<'_> {
+impl Interpreter<'_> {
     pub(super) fn usr_number(&mut self) -> u8 {
         let digit = self.token().wrapping_sub(token::ZERO);
         self.skip((digit < 10).into());
@@ -29,7 +29,7 @@ impl Basic<'_> {
     }
 
     pub(super) fn usr(&mut self, number: u8, argument: Value<Number>) -> Result<Value<Number>> {
-        if !self.s.called {
+        if !self.basic.called {
             self.set_accumulator(argument)?;
         }
         let (kind, descriptor) = (self.g.peek(VALTYP), self.g.word(DAC_WORD));
@@ -80,7 +80,7 @@ impl Basic<'_> {
 
     pub(super) fn call_statement(&mut self) -> Result<()> {
         self.token();
-        let text = self.text_until(self.s.engine.at, |byte| b":(".contains(&byte));
+        let text = self.text_until(self.basic.engine.at, |byte| b":(".contains(&byte));
         self.skip(text.len() as u16);
         let name = &text.trim_ascii_end()[..text.trim_ascii_end().len().min(LONGEST_NAME)];
         self.g.set_bytes(PROCNM, name);
@@ -94,7 +94,7 @@ impl Basic<'_> {
             b"TURBOOFF" => self.turbo_off(),
             b"RUN" => {
                 self.run_from_start();
-                self.s.turbo = Some(Default::default());
+                self.basic.turbo = Some(Default::default());
             }
             // Switches the compiler on in machines that have it built in.
             b"BC" => {}
@@ -118,15 +118,15 @@ impl Basic<'_> {
         loop {
             let has_handler = |&page: &u8| self.g.peek(SLTATR + u16::from(page)) & HAS_STATEMENT as u8 != 0;
             page = (page..64).find(has_handler).ok_or(Error::Syntax)?;
-            self.s.engine.checkpoint(Stage::Call { page });
-            let (slot, header, at) = (self.slot_of(page), u16::from(page & 3) << 14, self.s.engine.at);
+            self.basic.engine.checkpoint(Stage::Call { page });
+            let (slot, header, at) = (self.slot_of(page), u16::from(page & 3) << 14, self.basic.engine.at);
             let handler = self.g.in_slot(slot, header, |g| g.word(header + STATEMENT_HANDLER));
             self.call_guest(CALSLT, |cpu| {
                 (cpu.hl, cpu.ix, cpu.iy) = (at, handler, u16::from(slot) << 8);
                 cpu.set_flag(flag::CARRY, true);
             })?;
             if !self.g.cpu.flag(flag::CARRY) {
-                self.s.engine.at = self.g.cpu.hl;
+                self.basic.engine.at = self.g.cpu.hl;
                 return Ok(());
             }
             page += 1;

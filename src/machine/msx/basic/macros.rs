@@ -3,7 +3,7 @@
 use arrayvec::ArrayVec;
 
 use super::number::Number;
-use super::{Basic, pace};
+use super::{Interpreter, pace};
 use crate::basic::{Error, Evaluate, Result, Value};
 use crate::machine::msx::firmware::rom::BUF;
 
@@ -12,16 +12,16 @@ pub type Macro = ArrayVec<u8, 768>;
 
 const LONGEST_VARIABLE: u16 = 40;
 
-impl Basic<'_> {
+impl Interpreter<'_> {
     /// Puts `text` in front of what is left.
     pub(super) fn insert_macro(&mut self, which: usize, text: &[u8]) -> Result<()> {
         let mut bytes = text.iter().rev().filter(|byte| !b" \t".contains(byte)).map(u8::to_ascii_uppercase);
-        bytes.try_for_each(|byte| self.s.macros[which].try_push(byte)).map_err(|_| Error::OutOfMemory)
+        bytes.try_for_each(|byte| self.basic.macros[which].try_push(byte)).map_err(|_| Error::OutOfMemory)
     }
 
     pub(super) fn macro_byte(&mut self, which: usize, wanted: impl Fn(u8) -> bool) -> Option<u8> {
-        self.s.macros[which].last().is_some_and(|&byte| wanted(byte)).then(|| self.g.take(pace::MACRO_BYTE))?;
-        self.s.macros[which].pop()
+        self.basic.macros[which].last().is_some_and(|&byte| wanted(byte)).then(|| self.g.take(pace::MACRO_BYTE))?;
+        self.basic.macros[which].pop()
     }
 
     /// The next command's letter. Semicolons and X are dealt with here, and come back as a semicolon.
@@ -31,7 +31,7 @@ impl Basic<'_> {
             return Ok(letter);
         }
         let text = self.macro_variable(which)?.text()?;
-        let text = self.s.engine.copy(text);
+        let text = self.basic.engine.copy(text);
         // The semicolon keeps a number at the string's end apart from what follows.
         self.insert_macro(which, b";").and_then(|()| self.insert_macro(which, &text)).map(|()| Some(b';'))
     }
@@ -47,9 +47,9 @@ impl Basic<'_> {
         if self.macro_byte(which, |byte| byte == b';').is_none() || !self.g.peek(BUF).is_ascii_uppercase() {
             return Err(Error::IllegalFunctionCall);
         }
-        let at = std::mem::replace(&mut self.s.engine.at, BUF);
+        let at = std::mem::replace(&mut self.basic.engine.at, BUF);
         let value = self.expression_aside();
-        self.s.engine.at = at;
+        self.basic.engine.at = at;
         value
     }
 

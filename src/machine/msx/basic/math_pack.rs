@@ -6,13 +6,13 @@ use super::bcd::Bcd;
 use super::machine_code::DAC_WORD;
 use super::number::{Number, in_radix, kind};
 use super::token::function;
-use super::{Basic, pace, print};
+use super::{Interpreter, pace, print};
 use crate::basic::using::NumberField;
 use crate::basic::{Dialect, Error, Operator, Result, Scan};
 use crate::cpu::z80::flag;
 use crate::machine::msx::firmware::rom::*;
 
-impl Basic<'_> {
+impl Interpreter<'_> {
     pub(super) fn math_pack(&mut self, entry: u16) -> Result<()> {
         let double = |address| Number::from_bytes(kind::DOUBLE, self.g.bytes(address));
         let (dac, arg, value) = (double(DAC), double(ARG), self.accumulated_number());

@@ -6,7 +6,7 @@ use super::bcd::{self, Bcd};
 use super::error::DIVISION_BY_ZERO;
 use super::number::{Number, kind};
 use super::token::{self, function};
-use super::{Basic, pace, series, turbo, turbo_pace};
+use super::{Interpreter, pace, series, turbo, turbo_pace};
 use crate::basic::{Operator, Result};
 use crate::machine::msx::firmware::rom::RNDX;
 
@@ -14,7 +14,7 @@ const FIRST_SEED: u64 = 40_649_651_372_358;
 const MULTIPLIER: u128 = 21_132_486_540_519;
 const INCREMENT: u128 = 14_389_820_420_821;
 
-impl Basic<'_> {
+impl Interpreter<'_> {
     pub(super) fn real(&mut self, number: Number) -> Bcd {
         self.take(if self.is_counting() { 0 } else { pace::widening(number) });
         number.real()

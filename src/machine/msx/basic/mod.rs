@@ -68,8 +68,8 @@ const LONGEST_DELAY: u32 = 1_000_000;
 /// A descriptor takes three bytes of the 32K.
 const MOST_STRINGS: usize = 0x8000 / 3;
 
-/// What the interpreter keeps outside guest memory.
-pub struct Saved {
+/// What BASIC keeps outside guest memory.
+pub struct Basic {
     engine: Engine<Number, variables::Name, Stage>,
     /// The waiting statement whose machine code has itself called a statement.
     outer: Box<Engine<Number, variables::Name, Stage>>,
@@ -99,7 +99,7 @@ pub struct Saved {
     scratch: Vec<(u16, u16)>,
 }
 
-impl Default for Saved {
+impl Default for Basic {
     fn default() -> Self {
         Self {
             engine: Engine::default(),
@@ -123,7 +123,7 @@ impl Default for Saved {
     }
 }
 
-impl State for Saved {
+impl State for Basic {
     fn sync(&mut self, s: &mut Stream) {
         s.chunk(b"MSXB", 1, |s| {
             sync_fields!(self, s; engine, debt, called, bell, defers_events, between_hooked, caller, outer_called, turbo,
@@ -133,10 +133,10 @@ self.outer.sync(s);
     }
 }
 
-/// The interpreter, for the length of one trap.
-struct Basic<'a> {
+/// BASIC at work, for the length of one trap.
+struct Interpreter<'a> {
     g: Guest<'a>,
-    s: &'a mut Saved,
+    basic: &'a mut Basic,
     detour: Option<u16>,
     /// The next trap is to follow at once, with interrupts off and the stack untouched.
     holds_interrupts: bool,
@@ -145,22 +145,23 @@ struct Basic<'a> {
 }
 
 /// Serves one of BASIC's traps.
-pub fn trap(g: Guest, s: &mut Saved, trap: u16) {
-    let mut basic = Basic { g, s, detour: None, holds_interrupts: false, running: 0 };
-    if trap == TRAP_INTERPRET {
-        basic.interpret();
-    } else {
-        basic.serve_entry();
+pub fn trap(g: Guest, basic: &mut Basic, trap: BasicTrap) {
+    let mut interpreter = Interpreter { g, basic, detour: None, holds_interrupts: false, running: 0 };
+    match trap {
+        BasicTrap::Interpret => interpreter.interpret(),
+        BasicTrap::Entry => interpreter.serve_entry(),
     }
-    basic.g.finish();
+    interpreter.g.finish();
 }
 
-impl Basic<'_> {
+impl Interpreter<'_> {
     fn interpret(&mut self) {
-        self.g.owed = std::mem::take(&mut self.s.debt);
-        while self.g.owed < SLICE && self.detour.is_none() && self.s.output.is_empty() {
+        self.g.owed = std::mem::take(&mut self.basic.debt);
+        while self.g.owed < SLICE && self.detour.is_none() && self.basic.output.is_empty() {
             match basic::step(self) {
-                Ok(()) if self.s.caller.is_some() && !self.s.engine.is_waiting() => return self.return_to_caller(),
+                Ok(()) if self.basic.caller.is_some() && !self.basic.engine.is_waiting() => {
+                    return self.return_to_caller();
+                }
                 Ok(()) => {}
                 Err(Error::Pending) => break,
                 Err(error) => self.fail(error),
@@ -178,9 +179,9 @@ impl Basic<'_> {
 
     /// Goes back to the guest, and by way of any detour to `INTERPRET`.
     fn leave(&mut self) {
-        self.s.debt = self.g.owed.saturating_sub(LONGEST_DELAY);
-        self.g.owed -= self.s.debt;
-        (self.g.cpu.sp, self.g.cpu.pc) = (self.s.caller.unwrap_or(self.g.word(SAVSTK)), INTERPRET);
+        self.basic.debt = self.g.owed.saturating_sub(LONGEST_DELAY);
+        self.g.owed -= self.basic.debt;
+        (self.g.cpu.sp, self.g.cpu.pc) = (self.basic.caller.unwrap_or(self.g.word(SAVSTK)), INTERPRET);
         if let Some(routine) = self.detour {
             self.g.push(INTERPRET);
             self.g.cpu.pc = routine;
@@ -190,7 +191,7 @@ impl Basic<'_> {
 
     /// Has the guest print what is waiting for its hooks, before it does anything else.
     fn flush_output(&mut self) {
-        if !self.s.output.is_empty() {
+        if !self.basic.output.is_empty() {
             self.g.push(self.g.cpu.pc);
             self.g.cpu.pc = FLUSH;
         }
@@ -210,13 +211,13 @@ impl Basic<'_> {
     /// Calls a guest routine with the registers that `prepare` sets. The first time this waits; when the statement is
     /// run again it succeeds, with the routine's results in the registers.
     fn call_guest(&mut self, routine: u16, prepare: impl FnOnce(&mut Z80)) -> Result<()> {
-        if std::mem::take(&mut self.s.called) {
+        if std::mem::take(&mut self.basic.called) {
             // The statement has paid once already for coming this far.
             self.g.owed = 0;
             return Ok(());
         }
         prepare(self.g.cpu);
-        (self.s.called, self.detour) = (true, Some(routine));
+        (self.basic.called, self.detour) = (true, Some(routine));
         Err(Error::Pending)
     }
 

@@ -3,7 +3,7 @@
 use arrayvec::ArrayVec;
 
 use super::graphics::Point;
-use super::{Basic, Stage, pace};
+use super::{Interpreter, Stage, pace};
 use crate::basic::{Error, Result, Scan};
 use crate::machine::msx::firmware::pixels::{Canvas, Format};
 use crate::machine::msx::firmware::rom::*;
@@ -22,7 +22,7 @@ state_struct!(Seed { left, right, y, downwards });
 
 pub type Seeds = ArrayVec<Seed, 1024>;
 
-impl Basic<'_> {
+impl Interpreter<'_> {
     pub(super) fn paint(&mut self) -> Result<()> {
         let (point, ink) = (self.coordinates(self.graphic_cursor())?, self.ink(FORCLR)?);
         let border = self.further(Self::colour)?;
@@ -37,7 +37,7 @@ impl Basic<'_> {
     pub(super) fn paint_from(&mut self, point: Point) -> Result<()> {
         let canvas = self.canvas()?;
         let ((x, y), true) = canvas.clip(point.0, point.1) else { return Err(Error::IllegalFunctionCall) };
-        self.s.seeds.clear();
+        self.basic.seeds.clear();
         if let Some((left, right, _)) = self.fill_span(canvas, x, y) {
             self.sow(canvas, left, right, y, false)?;
             self.sow(canvas, left, right, y, true)?;
@@ -52,14 +52,14 @@ impl Basic<'_> {
             return Ok(());
         }
         let seed = Seed { left: left as i16, right: right as i16, y: y as i16, downwards };
-        self.s.seeds.try_push(seed).map_err(|_| Error::OutOfMemory)
+        self.basic.seeds.try_push(seed).map_err(|_| Error::OutOfMemory)
     }
 
     pub(super) fn spread_paint(&mut self) -> Result<()> {
         let canvas = self.canvas()?;
         loop {
             self.pause_if_overdue()?;
-            let Some(Seed { left, right, y, downwards }) = self.s.seeds.pop() else { return Ok(()) };
+            let Some(Seed { left, right, y, downwards }) = self.basic.seeds.pop() else { return Ok(()) };
             let (left, right, y) =
                 (i32::from(left).max(0), i32::from(right).min(canvas.width - 1), i32::from(y.max(0)));
             let mut x = left;

@@ -2,7 +2,7 @@
 
 use arrayvec::ArrayVec;
 
-use super::{Basic, Stage, pace};
+use super::{Interpreter, Stage, pace};
 use crate::basic::{Bytes, Error, Evaluate, Result, Scan};
 use crate::machine::msx::firmware::music::{self, AMPLITUDE, ENVELOPE_PERIOD, Queue, USES_ENVELOPE, field};
 use crate::machine::msx::firmware::rom::*;
@@ -22,9 +22,9 @@ pub fn period(note: u8) -> u16 {
     ((2 * PERIODS[usize::from(note % 12)]) >> (note / 12)).div_ceil(2)
 }
 
-impl Basic<'_> {
+impl Interpreter<'_> {
     pub(super) fn play(&mut self) -> Result<()> {
-        if self.s.music.is_on() && self.accept(b'#') {
+        if self.basic.music.is_on() && self.accept(b'#') {
             let device = self.byte_to(3)?;
             self.expect(b',')?;
             if device >= 2 {
@@ -42,8 +42,8 @@ impl Basic<'_> {
     }
 
     pub(super) fn begin_part(&mut self, part: usize, text: &[u8]) -> Result<()> {
-        self.s.macros[part].clear();
-        self.s.macros[part].push(LAST);
+        self.basic.macros[part].clear();
+        self.basic.macros[part].push(LAST);
         self.insert_macro(part, text)
     }
 
@@ -57,11 +57,11 @@ impl Basic<'_> {
     /// The music starts when it is all queued, or when a queue is full and the rest must wait for it.
     pub(super) fn queue_music(&mut self, mut started: bool) -> Result<()> {
         loop {
-            self.s.engine.checkpoint(Stage::Play { started });
+            self.basic.engine.checkpoint(Stage::Play { started });
             self.pause_if_overdue()?;
             let (mut progressed, mut blocked) = (false, false);
             for voice in 0..3 {
-                if self.s.macros[usize::from(voice)].is_empty() {
+                if self.basic.macros[usize::from(voice)].is_empty() {
                     continue;
                 } else if Queue::new(&self.g, voice).room(&self.g) < LONGEST_PACKET {
                     blocked = true;
@@ -78,7 +78,7 @@ impl Basic<'_> {
                 self.g.poke(PLYCNT, self.g.peek(PLYCNT).wrapping_add(1));
             }
             music::start(&mut self.g);
-            self.s.engine.checkpoint(Stage::Play { started });
+            self.basic.engine.checkpoint(Stage::Play { started });
             return if blocked { self.idle() } else { Ok(()) };
         }
     }

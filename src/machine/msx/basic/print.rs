@@ -2,7 +2,7 @@
 
 use super::files::Sink;
 use super::number::{Number, Numeral, in_radix};
-use super::{Basic, Stage, pace, token};
+use super::{Interpreter, Stage, pace, token};
 use crate::basic::using::{self, Field, NumberField, Signs};
 use crate::basic::{Bytes, Error, Evaluate, Result, Scan, Value};
 use crate::machine::msx::firmware::console::TAB;
@@ -25,7 +25,7 @@ pub fn formatted(field: NumberField, number: Number) -> Result<Bytes> {
     field.format(digits, b'E')
 }
 
-impl Basic<'_> {
+impl Interpreter<'_> {
     /// Writes to the text screen.
     pub(super) fn show(&mut self, text: &[u8]) {
         for &byte in text {
@@ -51,9 +51,9 @@ impl Basic<'_> {
 
     pub(super) fn print_items(&mut self, sink: Sink, mut ends_line: bool) -> Result<()> {
         loop {
-            self.s.engine.checkpoint(Stage::Print { sink, ends_line });
+            self.basic.engine.checkpoint(Stage::Print { sink, ends_line });
             // The next item's place depends on where the last one left the cursor.
-            if !self.s.output.is_empty() {
+            if !self.basic.output.is_empty() {
                 return Err(Error::Pending);
             }
             let first = self.token();
@@ -73,7 +73,7 @@ impl Basic<'_> {
                     self.blanks(sink, count.saturating_sub(passed))?;
                 }
                 _ => match self.expression().inspect(|_| self.take(pace::ITEM_PRINTED))? {
-                    Value::Text(text) => self.write(sink, &self.s.engine.copy(text))?,
+                    Value::Text(text) => self.write(sink, &self.basic.engine.copy(text))?,
                     Value::Number(number) => self.print_number(sink, number)?,
                 },
             }
@@ -122,14 +122,14 @@ impl Basic<'_> {
 
     fn print_using(&mut self, sink: Sink) -> Result<()> {
         self.skip(1);
-        self.s.buffer = self.string()?;
+        self.basic.buffer = self.string()?;
         self.expect(b';')?;
         self.print_fields(sink, 0)
     }
 
     /// Goes on at `at` in the format, which starts again for as long as there are values.
     pub(super) fn print_fields(&mut self, sink: Sink, at: u8) -> Result<()> {
-        let format = self.s.buffer.clone();
+        let format = self.basic.buffer.clone();
         let signs = if self.g.config().japanese { Signs::JAPANESE } else { Signs::INTERNATIONAL };
         let (mut at, mut has_values, mut ends_line) = (format.len().min(at.into()), true, true);
         loop {
@@ -144,7 +144,7 @@ impl Basic<'_> {
                     continue;
                 }
             };
-            self.s.engine.checkpoint(Stage::Using { sink, at: (at + plain) as u8 });
+            self.basic.engine.checkpoint(Stage::Using { sink, at: (at + plain) as u8 });
             let text = match field {
                 Field::Text(width) => using::text(width, &self.string()?),
                 Field::Number(field) => {
@@ -153,7 +153,7 @@ impl Basic<'_> {
                     formatted(field, number)?
                 }
             };
-            self.s.buffer.clone_from(&format);
+            self.basic.buffer.clone_from(&format);
             self.write(sink, &text)?;
             at += plain + length;
             ends_line = !(self.accept(b';') || self.accept(b','));

@@ -2,7 +2,7 @@
 
 use super::crunch::{self, HIGHEST_LINE};
 use super::error::{self, NO_RESUME};
-use super::{Basic, Stage};
+use super::{Interpreter, Stage};
 use crate::basic::{DIRECT, Error, Result, Scan, program, recovery};
 use crate::cpu::z80::flag;
 use crate::machine::msx::firmware::rom::*;
@@ -13,10 +13,10 @@ const DEFAULT_STRING_SPACE: u16 = 200;
 /// Where a ROM's header gives the address of its BASIC text.
 const TEXT_POINTER: u16 = 0x8008;
 
-impl Basic<'_> {
+impl Interpreter<'_> {
     /// Lays out memory for an empty program.
     pub(super) fn cold_start(&mut self) {
-        self.s.music = Default::default();
+        self.basic.music = Default::default();
         let bottom = self.g.word(BOTTOM);
         self.g.poke(bottom, 0);
         self.g.set_word(TXTTAB, bottom.wrapping_add(1));
@@ -53,8 +53,8 @@ impl Basic<'_> {
 
     /// Abandons whatever is in hand, and goes on at `stage`.
     pub(super) fn divert(&mut self, stage: Stage) {
-        (self.s.called, self.s.caller) = (false, None);
-        self.s.engine.take_up(stage);
+        (self.basic.called, self.basic.caller) = (false, None);
+        self.basic.engine.take_up(stage);
     }
 
     pub(super) fn go_to_prompt(&mut self) {
@@ -131,7 +131,7 @@ impl Basic<'_> {
             return Ok(());
         }
         self.store_command(text.trim_ascii_start())?;
-        self.s.engine.jump(KBFMIN);
+        self.basic.engine.jump(KBFMIN);
         Ok(())
     }
 
@@ -172,14 +172,14 @@ impl Basic<'_> {
     pub(super) fn end(&mut self) {
         self.close_all();
         self.g.poke(ONEFLG, 0);
-        if self.note_position(self.s.engine.at) {
+        if self.note_position(self.basic.engine.at) {
             self.g.report().exit(0);
         }
         self.go_to_prompt();
     }
 
     pub(super) fn stop(&mut self) -> Result<()> {
-        if self.note_position(self.s.engine.at) {
+        if self.note_position(self.basic.engine.at) {
             self.g.report().exit(0);
         }
         self.announce("Break");
@@ -188,8 +188,8 @@ impl Basic<'_> {
 
     /// CTRL+STOP. A statement that was waiting is run again by CONT.
     pub(super) fn interrupted(&mut self) {
-        self.note_position(if self.s.engine.is_waiting() { self.g.word(SAVTXT) } else { self.s.engine.at });
-        if self.s.music.is_on() {
+        self.note_position(if self.basic.engine.is_waiting() { self.g.word(SAVTXT) } else { self.basic.engine.at });
+        if self.basic.music.is_on() {
             self.stop_music();
         }
         self.announce("Break");
@@ -201,7 +201,7 @@ impl Basic<'_> {
         if line != DIRECT {
             self.g.set_word(DOT, line);
         }
-        (self.s.called, self.s.caller) = (false, None);
+        (self.basic.called, self.basic.caller) = (false, None);
         self.g.take(2_000);
         let handler = Some(self.g.word(ONELIN)).filter(|&line| line != 0).map(|line| line - 1);
         if !recovery::enter_handler(self, handler) {
@@ -231,6 +231,6 @@ impl Basic<'_> {
         }
         self.show(&[console::RETURN, console::LINE_FEED]);
         self.go_to_prompt();
-        (self.s.bell, self.detour) = (false, Some(BEEP));
+        (self.basic.bell, self.detour) = (false, Some(BEEP));
     }
 }

@@ -3,12 +3,12 @@
 use super::error::LINE_BUFFER_OVERFLOW;
 use super::machine_code::DAC_WORD;
 use super::number::kind;
-use super::{Basic, crunch};
+use super::{Interpreter, crunch};
 use crate::basic::{Dialect, Error, Evaluate, Result, Scan, Value, program};
 use crate::cpu::z80::flag;
 use crate::machine::msx::firmware::rom::*;
 
-impl Basic<'_> {
+impl Interpreter<'_> {
     /// False if `entry` is none of these.
     pub(super) fn service(&mut self, entry: u16) -> Result<bool> {
         let hl = self.g.cpu.hl;
@@ -24,8 +24,8 @@ impl Basic<'_> {
             LINKER => self.g.cpu.hl = program::relink(self, self.program_limit()).wrapping_sub(2),
             FNDLIN => self.find_line_for_guest(),
             LINGET => {
-                self.s.engine.at = hl;
-                (self.g.cpu.de, self.g.cpu.hl) = (self.line_number()?.unwrap_or(0), self.s.engine.at);
+                self.basic.engine.at = hl;
+                (self.g.cpu.de, self.g.cpu.hl) = (self.line_number()?.unwrap_or(0), self.basic.engine.at);
             }
             CONINT => {
                 self.g.cpu.a = self.byte_of(Value::Number(self.accumulated_number()))?;

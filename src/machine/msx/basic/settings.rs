@@ -3,7 +3,7 @@
 //! The new words are no keywords, so they arrive as letters with whatever tokens happen to be inside them.
 
 use super::display::EARLY_CLOCK;
-use super::{Basic, token};
+use super::{Interpreter, token};
 use crate::basic::{Bytes, Dialect, Error, Evaluate, Result, Scan, strings};
 use crate::machine::msx::config::Model;
 use crate::machine::msx::firmware::msx2::{self, palette};
@@ -19,7 +19,7 @@ const PROMPT_MARK: u8 = 2;
 const R9_INTERLACE: u8 = 0x0C;
 const R25_SCROLLING: u8 = 0x03;
 
-impl Basic<'_> {
+impl Interpreter<'_> {
     /// The VDP's code for the logical operation after a comma. Without one, pixels are simply set.
     pub(super) fn logical_operation(&mut self) -> Result<u8> {
         const TRANSPARENT: u8 = 8;

@@ -2,7 +2,7 @@
 
 use super::files::Sink;
 use super::number::kind;
-use super::{Basic, inline_code, pace, token, turbo_pace};
+use super::{Interpreter, inline_code, pace, token, turbo_pace};
 use crate::basic::stack::Kind;
 use crate::basic::{Dialect, Error, Evaluate, Result, Scan, data, flow, recovery};
 use crate::machine::msx::firmware::rom::*;
@@ -112,10 +112,10 @@ state_enum!(Stage {
 
 const MIXER: u8 = 7;
 
-impl Basic<'_> {
+impl Interpreter<'_> {
     /// Goes on at `stage`, from where the statement is also taken up after a wait.
     pub(super) fn proceed(&mut self, stage: Stage) -> Result<()> {
-        self.s.engine.checkpoint(stage);
+        self.basic.engine.checkpoint(stage);
         self.run_stage(stage)
     }
 
@@ -157,7 +157,7 @@ impl Basic<'_> {
         self.take_either(pace::statement(first), turbo_pace::statement(first));
         match first {
             b'A'..=b'Z' => {
-                self.s.engine.at -= 1;
+                self.basic.engine.at -= 1;
                 return flow::assign(self).map(drop);
             }
             LET => return flow::assign(self).map(drop),

@@ -3,7 +3,7 @@
 use super::error::*;
 use super::files::{Mode, Path, Sink, mark, tape_name};
 use super::image::TOKENISED_FILE;
-use super::{Basic, Stage, token};
+use super::{Interpreter, Stage, token};
 use crate::basic::program::{self, Line};
 use crate::basic::{DIRECT, Error, Evaluate, Result, Scan};
 use crate::machine::msx::firmware::rom::*;
@@ -19,7 +19,7 @@ const CHUNK: usize = 1024;
 const TAPE_SLICE: u16 = 256;
 const TAPE_SLICE_TIME: u64 = 4_000;
 
-impl Basic<'_> {
+impl Interpreter<'_> {
     pub(super) fn find_tape_block(&mut self) -> Result<()> {
         self.g.bus.tape_find_block().then_some(()).ok_or(DEVICE_IO)
     }
@@ -99,7 +99,7 @@ impl Basic<'_> {
     /// Lets the frame go on before the next slice of a tape's block. As with the original, no interrupt is served, since
     /// the block may be overwriting its hooks or the stack.
     fn wind_on(&mut self, stage: Stage) -> Result<()> {
-        self.s.engine.checkpoint(stage);
+        self.basic.engine.checkpoint(stage);
         self.g.cpu.now += TAPE_SLICE_TIME;
         self.holds_interrupts = true;
         Err(Error::Pending)
@@ -282,12 +282,12 @@ impl Basic<'_> {
 
     fn end_binary(&mut self, runs: bool) -> Result<()> {
         let entry_point = self.g.word(SAVENT);
-        match (runs, self.s.caller) {
+        match (runs, self.basic.caller) {
             (false, _) => Ok(()),
             (true, None) => self.proceed(Stage::Execute(entry_point)),
             // The new code takes the place of the call, so that it can load a further part in the same way.
             (true, Some(stack)) => {
-                self.s.caller = Some(stack.wrapping_sub(2));
+                self.basic.caller = Some(stack.wrapping_sub(2));
                 self.g.set_word(stack.wrapping_sub(2), entry_point);
                 Ok(())
             }

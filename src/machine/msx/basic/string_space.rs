@@ -3,13 +3,13 @@
 use super::error::OUT_OF_STRING_SPACE;
 use super::number::kind;
 use super::variables::FUNCTION_MARK;
-use super::{Basic, pace};
+use super::{Interpreter, pace};
 use crate::basic::{Bytes, Error, Evaluate, Home, Result, Scan, Text, program, strings};
 use crate::machine::msx::firmware::rom::*;
 
 const DESCRIPTOR_SIZE: usize = 3;
 
-impl Basic<'_> {
+impl Interpreter<'_> {
     pub(super) fn descriptor(&self, at: u16) -> (u8, u16) {
         (self.g.peek(at), self.g.word(at.wrapping_add(1)))
     }
@@ -22,7 +22,7 @@ impl Basic<'_> {
     pub(super) fn load_string(&mut self, descriptor: u16) -> Result<Text> {
         let (length, address) = self.descriptor(descriptor);
         let bytes: Bytes = (0..length.into()).map(|offset| self.g.peek(address.wrapping_add(offset))).collect();
-        self.s.engine.text(&bytes, Home::Variable(descriptor))
+        self.basic.engine.text(&bytes, Home::Variable(descriptor))
     }
 
     /// A string that is part of the program is not copied.
@@ -37,7 +37,7 @@ impl Basic<'_> {
             Some(address) => address,
             None => {
                 self.take(if source.is_some() { pace::text(text.length) } else { 0 });
-                self.allocate(&self.s.engine.copy(text))?
+                self.allocate(&self.basic.engine.copy(text))?
             }
         };
         self.set_descriptor(descriptor, text.length, address);
@@ -72,7 +72,7 @@ impl Basic<'_> {
     /// Packs the strings in use against the top, highest first.
     pub(super) fn collect_garbage(&mut self) {
         let (floor, mut top) = (self.g.word(STKTOP), self.g.word(MEMSIZ));
-        let mut order = std::mem::take(&mut self.s.scratch);
+        let mut order = std::mem::take(&mut self.basic.scratch);
         let (mut count, in_use) =
             (0, |at: u16| Some(self.descriptor(at)).filter(|it| it.0 > 0 && it.1 > floor && it.1 <= top));
         order.extend(self.descriptors().inspect(|_| count += 1).filter_map(|at| Some((in_use(at)?.1, at))));
@@ -87,7 +87,7 @@ impl Basic<'_> {
             self.set_descriptor(at, length, top + 1);
         }
         self.g.set_word(FRETOP, top);
-        self.s.scratch = order;
+        self.basic.scratch = order;
     }
 
     /// Overwrites a string with another of the same length, in place unless it is part of the program.

@@ -6,7 +6,7 @@ use arrayvec::ArrayVec;
 
 use super::number::{Number, kind};
 use super::variables::Name;
-use super::{Basic, turbo_pace};
+use super::{Interpreter, turbo_pace};
 use crate::basic::{Bytes, Dialect, Error, Home, Operator, Result, Scan, Text, program};
 use crate::machine::msx::firmware::rom::*;
 use crate::state::state_struct;
@@ -31,10 +31,10 @@ pub fn wrapped(number: Number) -> i16 {
     number.to_i32().unwrap_or(0) as i16
 }
 
-impl Basic<'_> {
+impl Interpreter<'_> {
     #[inline]
     pub(super) fn is_compiled(&self) -> bool {
-        self.s.turbo.is_some()
+        self.basic.turbo.is_some()
     }
 
     pub(super) fn turbo_on(&mut self) -> Result<()> {
@@ -50,13 +50,13 @@ impl Basic<'_> {
         if !block.shared.is_empty() {
             self.expect(b')')?;
         }
-        self.s.turbo = Some(block);
+        self.basic.turbo = Some(block);
         Ok(())
     }
 
     /// The block's own variables were made last, so they are at the end of each table.
     pub(super) fn turbo_off(&mut self) {
-        if self.s.turbo.take().is_none() {
+        if self.basic.turbo.take().is_none() {
             return;
         }
         let is_local = |&at: &u16| self.g.peek(at.wrapping_add(2)) & LOCAL_MARK != 0;
@@ -69,7 +69,7 @@ impl Basic<'_> {
     }
 
     pub(super) fn scoped(&self, name @ [kind, first, second]: Name) -> Name {
-        match &self.s.turbo {
+        match &self.basic.turbo {
             Some(block) if !block.shared.contains(&name) => {
                 [if kind == kind::STRING { kind::FIXED_STRING } else { kind }, first, second | LOCAL_MARK]
             }
@@ -81,7 +81,7 @@ impl Basic<'_> {
         let bytes: Bytes =
             (0..self.g.peek(address).into()).map(|at| self.g.peek(address.wrapping_add(1 + at))).collect();
         self.g.take(bytes.len() as u32);
-        self.s.engine.text(&bytes, Home::Computed)
+        self.basic.engine.text(&bytes, Home::Computed)
     }
 
     pub(super) fn store_fixed_string(&mut self, address: u16, bytes: &[u8]) {

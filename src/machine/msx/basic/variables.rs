@@ -5,7 +5,7 @@
 
 use super::error::{REDIMENSIONED_ARRAY, SUBSCRIPT_OUT_OF_RANGE};
 use super::number::kind;
-use super::{Basic, Stage, pace, token, turbo_pace};
+use super::{Interpreter, Stage, pace, token, turbo_pace};
 use crate::basic::{Arguments, Dialect, Error, Evaluate, Place, Result, Scan, program};
 use crate::machine::msx::firmware::rom::*;
 
@@ -18,7 +18,7 @@ const HEADER: u16 = 3;
 const ARRAY_HEADER: u16 = 5;
 const DEFAULT_BOUND: u16 = 10;
 
-impl Basic<'_> {
+impl Interpreter<'_> {
     pub(super) fn read_name(&mut self) -> Result<Name> {
         self.spelt_name().map(|name| self.scoped(name))
     }
@@ -156,7 +156,7 @@ impl Basic<'_> {
 
     pub(super) fn dim(&mut self) -> Result<()> {
         loop {
-            self.s.engine.checkpoint(Stage::Dim);
+            self.basic.engine.checkpoint(Stage::Dim);
             let name = self.read_name()?;
             if self.at_subscripts() {
                 let bounds = self.subscripts()?;

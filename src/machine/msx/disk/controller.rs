@@ -2,7 +2,7 @@
 
 use super::SECTOR_SIZE;
 use crate::chip::fdc::{Disk, Fdc};
-use crate::machine::msx::cassette::micros;
+use crate::machine::msx::tape::micros;
 use crate::media::Kind;
 use crate::media::floppy::Floppy;
 use crate::media::shelf::Shelf;

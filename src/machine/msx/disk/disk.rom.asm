@@ -5,23 +5,23 @@
 #include "system_area.asm"
 
 ; Trap numbers count within this ROM, and never change their meaning.
-DISK_UNSUPPORTED = 0x00
-DISK_DSKIO       = 0x01
-DISK_GETDPB      = 0x02
-DISK_DSKFMT      = 0x03
-DISK_INSTALL     = 0x04
-DISK_LOAD_BOOT   = 0x05
-DISK_PAGE_IN_RAM = 0x06
-DISK_BASIC       = 0x07
-DISK_BDOS        = 0x08
-DISK_PEEK        = 0x09
-DISK_LINE_BEGIN  = 0x0A
-DISK_LINE_KEY    = 0x0B
-DISK_NEXT_OUTPUT = 0x0C
-DISK_DOS_BEGIN   = 0x0D
-DISK_SHELL_STEP  = 0x0E
+TRAP_UNSUPPORTED = 0x00
+TRAP_DSKIO       = 0x01
+TRAP_GETDPB      = 0x02
+TRAP_DSKFMT      = 0x03
+TRAP_INSTALL     = 0x04
+TRAP_LOAD_BOOT   = 0x05
+TRAP_PAGE_IN_RAM = 0x06
+TRAP_BASIC       = 0x07
+TRAP_BDOS        = 0x08
+TRAP_PEEK        = 0x09
+TRAP_LINE_BEGIN  = 0x0A
+TRAP_LINE_KEY    = 0x0B
+TRAP_NEXT_OUTPUT = 0x0C
+TRAP_DOS_BEGIN   = 0x0D
+TRAP_SHELL_STEP  = 0x0E
 
-; What DISK_SHELL_STEP wants done, once its output is printed.
+; What TRAP_SHELL_STEP wants done, once its output is printed.
 STEP_AGAIN   = 0
 STEP_LINE    = 1
 STEP_KEY     = 2
@@ -44,7 +44,7 @@ control_c   = 0x03
 end_of_file = 0x1A
 
 #bankdef rom { addr = 0x4000, size = 0x4000, outp = 0, fill = true }
-FILL = 0xEDFE00 + DISK_UNSUPPORTED
+FILL = 0xEDFE00 + TRAP_UNSUPPORTED
 
         #d "AB"
         dw init
@@ -70,10 +70,10 @@ FILL = 0xEDFE00 + DISK_UNSUPPORTED
         jp shell
         di
         ld sp,BOOT_STACK
-        trap DISK_PAGE_IN_RAM
+        trap TRAP_PAGE_IN_RAM
         jp start_dos
 
-dskio:  trap DISK_DSKIO
+dskio:  trap TRAP_DSKIO
         ei
 nothing:
         ret
@@ -83,13 +83,13 @@ dskchg: call getdpb
         ld b,0
         ret
 
-getdpb: trap DISK_GETDPB
+getdpb: trap TRAP_GETDPB
         ret
 
 choice: ld hl,0
         ret
 
-dskfmt: trap DISK_DSKFMT
+dskfmt: trap TRAP_DSKFMT
         ret
 
 own_slot:
@@ -98,20 +98,20 @@ own_slot:
 
 ; The boot sector is called twice: with carry clear under the BIOS, and with carry set under 64K of RAM.
 init:   ld sp,BOOT_STACK
-        trap DISK_INSTALL
+        trap TRAP_INSTALL
         ld ix,bios_initxt
         call bios
-        trap DISK_LOAD_BOOT
+        trap TRAP_LOAD_BOOT
         call nz,call_boot_code
         di
-        trap DISK_PAGE_IN_RAM
-        trap DISK_LOAD_BOOT
+        trap TRAP_PAGE_IN_RAM
+        trap TRAP_LOAD_BOOT
         jr c,start_dos
         scf
         call nz,call_boot_code
 start_basic:
         di
-        trap DISK_BASIC
+        trap TRAP_BASIC
 
 call_boot_code:
         ld hl,DISKVE
@@ -121,9 +121,9 @@ call_boot_code:
 
 start_dos:
         di
-        trap DISK_DOS_BEGIN
+        trap TRAP_DOS_BEGIN
 shell:  ld sp,DOS_TOP
-        trap DISK_SHELL_STEP
+        trap TRAP_SHELL_STEP
         push af
         call print_output
         pop af
@@ -158,7 +158,7 @@ bios:   ld iy,(EXPTBL - 1)
 bdos:   ld a,c
         cp (.table_end - .table) / 2
         jr c,.console
-        trap DISK_BDOS
+        trap TRAP_BDOS
         call print_output
         ei
         ret
@@ -235,7 +235,7 @@ key_status:
         ret
 
 print_string:
-        trap DISK_PEEK
+        trap TRAP_PEEK
         cp "$"
         ret z
         call print
@@ -243,9 +243,9 @@ print_string:
         jr print_string
 
 read_line:
-        trap DISK_LINE_BEGIN
+        trap TRAP_LINE_BEGIN
 .next:  call key_or_break
-        trap DISK_LINE_KEY
+        trap TRAP_LINE_KEY
         call print_output
         jr nc,.next
         ret
@@ -255,7 +255,7 @@ print_output:
         push af
         push ix
         push iy
-.next:  trap DISK_NEXT_OUTPUT
+.next:  trap TRAP_NEXT_OUTPUT
         jr nc,.done
         call print
         jr .next

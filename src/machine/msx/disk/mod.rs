@@ -14,8 +14,8 @@ pub mod survey;
 #[cfg(test)]
 mod tests;
 
-/// The addresses of the ROM's labels and of the system area.
-mod rom {
+/// The ROM's traps, and the addresses of the system area.
+pub mod rom {
     include!(concat!(env!("OUT_DIR"), "/msx/disk.rs"));
 }
 
@@ -28,12 +28,9 @@ use super::autostart::Autostart;
 use super::bus::Bus;
 use super::firmware::guest::{Guest, TRAP_LENGTH};
 use crate::cpu::z80::{Z80, flag};
-use crate::machine::packed::{Packed, packed};
 use crate::media::fat::{Fat, Geometry, Image, Name, Shelved, Stamp};
 use crate::media::{Kind, Medium};
 use crate::state::{State, Stream, sync_fields};
-
-pub static ROM: Packed = packed!("msx/disk");
 
 pub const SECTOR_SIZE: usize = 512;
 pub const DOUBLE_SIDED: Geometry = Geometry::floppy(0xF9, 80, 2, 9);
@@ -109,42 +106,44 @@ impl DiskRom {
     /// Serves `ED FE number`, with RAM in the ROM's own page so that a program's data there can be reached.
     pub fn trap(&mut self, number: u8, cpu: &mut Z80, bus: &mut Bus, autostart: &mut Autostart) {
         let g = &mut Guest::new(cpu, bus);
-        if u16::from(number) == DISK_BASIC {
-            return startup::enter_basic(g, autostart);
-        }
+        let trap = Trap::numbered(number).unwrap_or(Trap::Unsupported);
         let shown = g.bus.memory.show_ram_in_page_1();
-        match u16::from(number) {
-            DISK_DSKIO => driver::dskio(g),
-            DISK_GETDPB => driver::getdpb(g),
-            DISK_DSKFMT => driver::dskfmt(g),
-            DISK_INSTALL => startup::install(g),
-            DISK_LOAD_BOOT => startup::load_boot_sector(g),
-            DISK_PAGE_IN_RAM => {}
-            DISK_BDOS => self.bdos(g),
-            DISK_PEEK => g.cpu.a = g.peek(g.cpu.de),
-            DISK_LINE_BEGIN => g.poke(g.cpu.de.wrapping_add(1), 0),
-            DISK_LINE_KEY => {
+        match trap {
+            Trap::Basic => {
+                g.bus.memory.restore_slots(shown);
+                return startup::enter_basic(g, autostart);
+            }
+            Trap::Dskio => driver::dskio(g),
+            Trap::Getdpb => driver::getdpb(g),
+            Trap::Dskfmt => driver::dskfmt(g),
+            Trap::Install => startup::install(g),
+            Trap::LoadBoot => startup::load_boot_sector(g),
+            Trap::PageInRam => {}
+            Trap::Bdos => self.bdos(g),
+            Trap::Peek => g.cpu.a = g.peek(g.cpu.de),
+            Trap::LineBegin => g.poke(g.cpu.de.wrapping_add(1), 0),
+            Trap::LineKey => {
                 let finished = console::edit_line(g, &mut self.output);
                 g.cpu.set_flag(flag::CARRY, finished);
             }
-            DISK_NEXT_OUTPUT => {
+            Trap::NextOutput => {
                 let next = self.output.next();
                 g.cpu.a = next.unwrap_or(0);
                 g.cpu.set_flag(flag::CARRY, next.is_some());
             }
-            DISK_DOS_BEGIN => {
+            Trap::DosBegin => {
                 self.shell.begin(g);
                 startup::install_dos(g);
             }
-            DISK_SHELL_STEP => g.cpu.a = self.shell.step(g, &mut self.output, autostart) as u8,
-            _ => {
+            Trap::ShellStep => g.cpu.a = self.shell.step(g, &mut self.output, autostart) as u8,
+            Trap::Unsupported => {
                 let address = g.cpu.pc.wrapping_sub(TRAP_LENGTH);
                 g.report().unsupported(format_args!("MSX disk ROM routine at or just before {address:04X}"));
                 g.cpu.pc = g.pop();
             }
         }
         g.bus.memory.restore_slots(shown);
-        if u16::from(number) == DISK_PAGE_IN_RAM {
+        if trap == Trap::PageInRam {
             startup::page_in_ram(g);
         }
         g.cpu.now += u64::from(g.owed);

@@ -17,7 +17,7 @@ use resident::{
     RAM_WRSLT, RAM_XFER,
 };
 
-static RESIDENT: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/msx/resident.rom"));
+static RESIDENT: &[u8] = resident::IMAGE.bytes;
 
 const JP: u8 = 0xC3;
 const RET: u8 = 0xC9;

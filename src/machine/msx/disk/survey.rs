@@ -3,7 +3,6 @@
 use super::SECTOR_SIZE;
 use super::rom::{BASIC_TOP, BASIC_TOP_2, BOOT_CODE, BOOT_SECTOR};
 use crate::media::fat::{Entry, Fat, Image, Name, ROOT};
-use crate::order::sorted;
 
 pub const AUTOEXEC_BAS: Name = Name(*b"AUTOEXECBAS");
 pub const AUTOEXEC_BAT: Name = Name(*b"AUTOEXECBAT");
@@ -116,7 +115,9 @@ pub fn programs<D: Image>(fat: &Fat<D>) -> Vec<Entry> {
             LIKELY_NAMES.iter().position(|name| file.name.stem().starts_with(name)).unwrap_or(LIKELY_NAMES.len());
         (rank, loaded[at].is_empty(), file.index, at)
     });
-    sorted(ranked).into_iter().map(|(.., at)| all[at].0).collect()
+    let mut ranked: Vec<_> = ranked.collect();
+    ranked.sort();
+    ranked.into_iter().map(|(.., at)| all[at].0).collect()
 }
 
 /// The other files that a program names: in quotes for BASIC, as commands for a batch file.
@@ -150,7 +151,7 @@ pub fn wants_two_drives<D: Image>(fat: &Fat<D>) -> bool {
             .map(|store| u16::from_le_bytes([store[1], store[2]]));
         stores.extend(targets.filter(|target| (0xE000..BASIC_TOP).contains(target)));
     }
-    let mut stores = sorted(stores);
+    stores.sort();
     stores.dedup();
     // Pictures and other data add a chance match for every few thousand bytes, but not to neighbouring addresses.
     stores.windows(2).filter(|pair| pair[1] - pair[0] <= 2).count() >= SEVERAL

@@ -5,10 +5,10 @@
 
 use std::ops::RangeInclusive;
 
-use super::charset::{Charset, GRAPHIC_HEADER, GRAPHIC_OFFSET};
 use super::guest::Guest;
 use super::rom::*;
 use super::screen;
+use crate::machine::msx::charset::{Charset, GRAPHIC_HEADER, GRAPHIC_OFFSET};
 
 pub const BELL: u8 = 0x07;
 pub const BACKSPACE: u8 = 0x08;

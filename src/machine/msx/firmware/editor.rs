@@ -3,11 +3,11 @@
 
 use arrayvec::ArrayVec;
 
-use super::charset::{GRAPHIC_HEADER, GRAPHIC_OFFSET};
 use super::console::{self, Page, Symbol, cursor, set_cursor};
 use super::guest::Guest;
 use super::rom::*;
 use super::screen;
+use crate::machine::msx::charset::{GRAPHIC_HEADER, GRAPHIC_OFFSET};
 
 const PREVIOUS_WORD: u8 = 0x02;
 const STOP: u8 = 0x03;

@@ -1,14 +1,11 @@
 //! The ROM image of one model: the assembled code, with its font and country filled in.
 
-use super::charset::Charset;
 use super::guest::TRAP_LENGTH;
 use super::rom::*;
 use crate::font;
 use crate::machine::msx::basic::STATEMENT_ENTRIES;
+use crate::machine::msx::charset::Charset;
 use crate::machine::msx::config::{Config, Model};
-use crate::machine::packed::{Packed, packed};
-
-static MAIN_ROM: Packed = packed!("msx/main");
 
 const JP: u8 = 0xC3;
 const ENTRY: [u8; 3] = [0xED, 0xFE, TRAP_ENTRY as u8];
@@ -19,7 +16,7 @@ const FIFTY_HERTZ: u8 = 0x80;
 const INTERNATIONAL: u8 = 0x11;
 
 pub fn main_rom(config: Config) -> Vec<u8> {
-    let mut rom = MAIN_ROM.unpack();
+    let mut rom = IMAGE.bytes.to_vec();
     let msx2_entries = rom[MSX2_ENTRIES.into()..MSX2_ENTRIES_END.into()].to_vec();
     let mut patch = |address: u16, bytes: &[u8]| rom[address.into()..][..bytes.len()].copy_from_slice(bytes);
     let country = if config.japanese { 0 } else { INTERNATIONAL };

@@ -2,10 +2,10 @@
 
 use bitflags::bitflags;
 
-use super::charset::{Charset, GRAPHIC_HEADER, GRAPHIC_OFFSET};
 use super::guest::Guest;
 use super::rom::*;
 use crate::cpu::z80::flag;
+use crate::machine::msx::charset::{Charset, GRAPHIC_HEADER, GRAPHIC_OFFSET};
 
 bitflags! {
     /// Row 6 of the matrix.
@@ -57,7 +57,7 @@ const KANA_IN_ORDER: Layer = [
 /// What the accent key makes of a vowel: alone, with SHIFT, with CODE, and with both.
 const ACCENTED: [&str; 4] = ["àèìòù", "áéíóú", "âêîôû", "äëïöüÿ"];
 
-/// Serves `TRAP_KEY` for key C.
+/// Serves `Trap::Key` for key C.
 pub fn pressed(g: &mut Guest) {
     let key = g.cpu.c();
     let held = Modifiers::from_bits_truncate(!g.peek(NEWKEY + MODIFIER_ROW));

@@ -1,10 +1,11 @@
 //! A whole MSX on the built-in firmware, for tests.
 
+use super::console::Page;
 use super::guest::Guest;
 use super::rom::*;
-use super::{charset::Charset, console::Page};
 use crate::cpu::z80::Z80;
 use crate::machine::input::Controls;
+use crate::machine::msx::charset::Charset;
 use crate::machine::msx::{Msx, boot::build};
 use crate::machine::report::Event;
 use crate::machine::{Launch, Machine, Roms};

@@ -5,7 +5,7 @@
 #[cfg(test)]
 mod tests;
 
-mod rom {
+pub mod rom {
     include!(concat!(env!("OUT_DIR"), "/msx/music.rs"));
 }
 
@@ -15,10 +15,7 @@ use super::bus::Bus;
 use super::firmware::guest::{Guest, TRAP_LENGTH};
 use crate::chip::ym2413::{CONTROL, INSTRUMENTS, KEY, PITCH, RHYTHM, RHYTHM_MODE, SUSTAIN, VOICE};
 use crate::cpu::z80::{Z80, flag};
-use crate::machine::packed::{Packed, packed};
 use crate::state::{State, Stream, state_struct, sync_fields};
-
-pub static ROM: Packed = packed!("msx/music");
 
 /// The first offset of a tune with drums, which has seven parts.
 const WITH_DRUMS: u16 = 14;
@@ -83,25 +80,25 @@ fn load_instrument(g: &mut Guest, settings: [u8; 8]) {
 impl FmBios {
     pub fn trap(&mut self, number: u8, cpu: &mut Z80, bus: &mut Bus) {
         let g = &mut Guest::new(cpu, bus);
-        match u16::from(number) {
-            FM_INIOPL => {
+        match Trap::numbered(number).unwrap_or(Trap::Unsupported) {
+            Trap::Iniopl => {
                 self.stop(g);
                 write(g, RHYTHM, 0);
                 (VOICE..VOICE + 9).for_each(|register| write(g, register, 0xB3));
             }
-            FM_MSTART => {
+            Trap::Mstart => {
                 self.stop(g);
                 (self.tune, self.plays) = (g.cpu.hl, g.cpu.a);
                 self.begin(g);
             }
-            FM_MSTOP => self.stop(g),
-            FM_RDDATA => g.set_bytes(g.cpu.hl, &library_voice(g.cpu.a)),
-            FM_OPLDRV => self.tick(g),
-            FM_TSTBGM => {
+            Trap::Mstop => self.stop(g),
+            Trap::Rddata => g.set_bytes(g.cpu.hl, &library_voice(g.cpu.a)),
+            Trap::Opldrv => self.tick(g),
+            Trap::Tstbgm => {
                 g.cpu.a = self.is_playing().into();
                 g.cpu.set_flag(flag::ZERO, !self.is_playing());
             }
-            _ => {
+            Trap::Unsupported => {
                 let address = g.cpu.pc.wrapping_sub(TRAP_LENGTH);
                 g.report().unsupported(format_args!("MSX-MUSIC ROM routine at or just before {address:04X}"));
                 g.cpu.pc = g.pop();

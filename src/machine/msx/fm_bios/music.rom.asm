@@ -3,19 +3,19 @@
 #include "/src/cpu/z80/rules.asm"
 
 ; Trap numbers count within this ROM, and never change their meaning.
-FM_UNSUPPORTED = 0x00
-FM_INIOPL      = 0x01
-FM_MSTART      = 0x02
-FM_MSTOP       = 0x03
-FM_RDDATA      = 0x04
-FM_OPLDRV      = 0x05
-FM_TSTBGM      = 0x06
+TRAP_UNSUPPORTED = 0x00
+TRAP_INIOPL      = 0x01
+TRAP_MSTART      = 0x02
+TRAP_MSTOP       = 0x03
+TRAP_RDDATA      = 0x04
+TRAP_OPLDRV      = 0x05
+TRAP_TSTBGM      = 0x06
 
 FM_ADDRESS = 0x7C
 FM_DATA    = 0x7D
 
 #bankdef rom { addr = 0x4000, size = 0x2000, outp = 0, fill = true }
-FILL = 0xEDFE00 + FM_UNSUPPORTED
+FILL = 0xEDFE00 + TRAP_UNSUPPORTED
 
         #d "AB", 0`176
         #d "APRLOPLL"
@@ -39,23 +39,23 @@ wrtopl: out (FM_ADDRESS),a
         pop af
         ret
 
-iniopl: trap FM_INIOPL
+iniopl: trap TRAP_INIOPL
         ei
         ret
 
-mstart: trap FM_MSTART
+mstart: trap TRAP_MSTART
         ei
         ret
 
-mstop:  trap FM_MSTOP
+mstop:  trap TRAP_MSTOP
         ei
         ret
 
-rddata: trap FM_RDDATA
+rddata: trap TRAP_RDDATA
         ret
 
-opldrv: trap FM_OPLDRV
+opldrv: trap TRAP_OPLDRV
         ret
 
-tstbgm: trap FM_TSTBGM
+tstbgm: trap TRAP_TSTBGM
         ret

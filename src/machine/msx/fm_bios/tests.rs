@@ -9,9 +9,9 @@ fn controls(melody: &[u8], plays: u8, interrupts: usize) -> Vec<u8> {
     let mut bios = FmBios::default();
     rig.guest().set_bytes(TUNE, &[&[14, 0, 15, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, END], melody].concat());
     (rig.msx.cpu.hl, rig.msx.cpu.a) = (TUNE, plays);
-    bios.trap(FM_MSTART as u8, &mut rig.msx.cpu, &mut rig.msx.bus);
+    bios.trap(TRAP_MSTART as u8, &mut rig.msx.cpu, &mut rig.msx.bus);
     let tick = |_| {
-        bios.trap(FM_OPLDRV as u8, &mut rig.msx.cpu, &mut rig.msx.bus);
+        bios.trap(TRAP_OPLDRV as u8, &mut rig.msx.cpu, &mut rig.msx.bus);
         rig.msx.bus.opll.read(CONTROL + 5)
     };
     (0..interrupts).map(tick).collect()

@@ -55,6 +55,8 @@ TRAP_CLOCK = 38
 FILL = 0x0FFF00
 
 SEGMENT = 0xF000
+; firmware/image.rs puts the addresses of the entries here.
+ENTRY_TABLE = 0x0C00
 PIC = 0x20
 SECOND_PIC = 0xA0
 END_OF_INTERRUPT = 0x20
@@ -92,7 +94,6 @@ MOUSE_INTERRUPT:
     pushad
     sti
     trap TRAP_MOUSE_EVENT
-.done:
     cli
     popad
     pop es
@@ -119,15 +120,14 @@ CLOCK_INTERRUPT:
 ; Vectors 0Ch and 0Dh are both an IRQ and the fault for an offset beyond 64 KiB.
 OVERRUN:
     trap TRAP_OVERRUN
-    jc .retry
-.irq:
+    jc PIC_INTERRUPT.done
+PIC_INTERRUPT:
     push ax
     mov al,END_OF_INTERRUPT
     out PIC,al
     pop ax
-.retry:
+.done:
     iret
-PIC_INTERRUPT = OVERRUN.irq
 
 INVALID_OPCODE:
     trap TRAP_INVALID
@@ -256,7 +256,7 @@ MULTIPLEX:
     trap TRAP_MULTIPLEX
     iret
 
-; COMMAND.COM is a jump to here.
+; COMMAND.COM is a jump to here, by way of the table of entries.
 SHELL_START:
     trap TRAP_SHELL_START
 SHELL_WAIT:
@@ -339,12 +339,23 @@ VESA_TABLE:
     jmp .done
 VESA_TABLE_END:
 
+; Images from before this routine are given a copy of it, so it lies where they have nothing, and jumps nowhere.
+#addr 0x1800
 POINTER_RETURN:
     pop ax
     pop ax
     pop ax
     pop ax
-    jmpf SEGMENT,MOUSE_INTERRUPT.done
+    cli
+    popad
+    pop es
+    pop ds
+    push ax
+    mov al,END_OF_INTERRUPT
+    out SECOND_PIC,al
+    out PIC,al
+    pop ax
+    iret
 
 #addr 0xE000
     #d "Quartet BIOS, IBM COMPATIBLE", 0x00

@@ -1,9 +1,10 @@
 //! INT 13h, for the one floppy drive, and booting from it.
 
-use super::{Bios, data, rom};
+use super::{Bios, data};
 use crate::cpu::x86::{Eflags, Reg, Seg};
+use crate::machine::pc::firmware::guest::{Guest, far, follow};
+use crate::machine::pc::firmware::rom::Entry;
 use crate::machine::pc::floppy::{self, SECTOR_SIZE};
-use crate::machine::pc::guest::{Guest, far, follow};
 use crate::media::Kind;
 
 const BAD_COMMAND: u8 = 0x01;
@@ -18,7 +19,7 @@ const HARD_DISK_FORMAT: (u16, u16, u16) = (6, 16, 63);
 const BOOT_ADDRESS: u16 = 0x7C00;
 
 pub fn boot(g: &mut Guest) {
-    let Some(disk) = g.bus.shelf.inserted else { return g.resume_at(rom::STOPPED) };
+    let Some(disk) = g.bus.shelf.inserted else { return g.resume_at(Entry::Stopped) };
     let mut sector = [0; SECTOR_SIZE];
     g.bus.shelf.read(disk, 0, &mut sector);
     g.store(BOOT_ADDRESS.into(), &sector);
@@ -68,7 +69,7 @@ impl Bios {
                 g.set_cl(sectors as u8);
                 g.set_dh(sides as u8 - 1);
                 g.set_dl(1);
-                g.set_pointer(Seg::Es, Reg::Di, far(rom::SEGMENT, rom::DISKETTE_TABLE));
+                g.set_pointer(Seg::Es, Reg::Di, g.entry(Entry::DisketteTable));
                 0
             }
             (0x15, drive) => {

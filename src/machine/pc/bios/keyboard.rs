@@ -1,9 +1,10 @@
 //! INT 09h, which turns scan codes into keystrokes, and INT 16h, which hands them out.
 
 use super::data::*;
-use super::rom;
+
 use crate::cpu::x86::Eflags;
-use crate::machine::pc::guest::Guest;
+use crate::machine::pc::firmware::guest::Guest;
+use crate::machine::pc::firmware::rom::Entry;
 
 const DATA_AREA: u32 = 0x400;
 
@@ -182,14 +183,14 @@ pub fn service(g: &mut Guest) {
     let is_old = function < 0x10;
     if function < 2 && peek(g).is_some_and(|key| key >> 8 > 0x84) {
         take(g);
-        return g.resume_at(rom::KEYBOARD);
+        return g.resume_at(Entry::Keyboard);
     }
     match function {
         0x00 | 0x10 => match take(g) {
             Some(key) => g.set_ax(if is_old { plain(key) } else { key }),
             None => {
                 g.bus.report.end_line();
-                g.resume_at(rom::KEYBOARD_WAIT);
+                g.resume_at(Entry::KeyboardWait);
             }
         },
         0x01 | 0x11 => {

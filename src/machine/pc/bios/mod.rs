@@ -7,11 +7,6 @@ pub mod system;
 pub mod time;
 pub mod video;
 
-/// The labels and constants of `bios.rom.asm`.
-pub mod rom {
-    include!(concat!(env!("OUT_DIR"), "/pc/bios.rs"));
-}
-
 /// Addresses in the data area.
 pub mod data {
     pub const EQUIPMENT: u32 = 0x410;
@@ -49,41 +44,37 @@ pub mod data {
     pub const EVENT_WAITING: u32 = 0x4A0;
 }
 
-use super::bus::SYSTEM_ROM;
-use super::charset;
-use super::guest::{Guest, far};
+use super::firmware::guest::Guest;
+use super::firmware::rom::Entry;
 use crate::cpu::x86::Seg;
-use crate::machine::packed::{Packed, packed};
 use crate::state::{State, Stream, sync_fields};
-
-static IMAGE: Packed = packed!("pc/bios");
 
 pub const CONVENTIONAL_KIB: u16 = 640;
 
 /// A floppy drive, a coprocessor, a mouse, colour video in 80 columns, and a game port.
 const FITTED: u16 = 0x1027;
 
-const VECTORS: &[(u8, u16)] = &[
-    (0x06, rom::INVALID_OPCODE),
-    (0x08, rom::TIMER_INTERRUPT),
-    (0x09, rom::KEY_INTERRUPT),
-    (0x0C, rom::OVERRUN),
-    (0x0D, rom::OVERRUN),
-    (0x10, rom::VIDEO),
-    (0x11, rom::EQUIPMENT),
-    (0x12, rom::MEMORY_SIZE),
-    (0x13, rom::DISK),
-    (0x14, rom::SERIAL),
-    (0x15, rom::SYSTEM),
-    (0x16, rom::KEYBOARD),
-    (0x17, rom::PRINTER),
-    (0x18, rom::STOPPED),
-    (0x19, rom::BOOT),
-    (0x1A, rom::TIME),
-    (0x1E, rom::DISKETTE_TABLE),
-    (0x40, rom::DISK),
-    (0x70, rom::CLOCK_INTERRUPT),
-    (0x74, rom::MOUSE_INTERRUPT),
+const VECTORS: &[(u8, Entry)] = &[
+    (0x06, Entry::InvalidOpcode),
+    (0x08, Entry::TimerInterrupt),
+    (0x09, Entry::KeyInterrupt),
+    (0x0C, Entry::Overrun),
+    (0x0D, Entry::Overrun),
+    (0x10, Entry::Video),
+    (0x11, Entry::Equipment),
+    (0x12, Entry::MemorySize),
+    (0x13, Entry::Disk),
+    (0x14, Entry::Serial),
+    (0x15, Entry::System),
+    (0x16, Entry::Keyboard),
+    (0x17, Entry::Printer),
+    (0x18, Entry::Stopped),
+    (0x19, Entry::Boot),
+    (0x1A, Entry::Time),
+    (0x1E, Entry::DisketteTable),
+    (0x40, Entry::Disk),
+    (0x70, Entry::ClockInterrupt),
+    (0x74, Entry::MouseInterrupt),
 ];
 
 /// What the self-test leaves in the chips.
@@ -110,13 +101,6 @@ impl State for Bios {
     }
 }
 
-pub fn install_roms(g: &mut Guest) {
-    let rom = g.memory.bytes_mut(SYSTEM_ROM);
-    rom.copy_from_slice(&IMAGE.unpack());
-    rom[rom::CGA_FONT.into()..][..128 * 8].copy_from_slice(&charset::font(8)[..128 * 8]);
-    video::rom::install(g);
-}
-
 impl Bios {
     pub fn power_on(&mut self, g: &mut Guest) {
         g.store(0, &[0; 0x600]);
@@ -126,12 +110,12 @@ impl Bios {
         // The vectors that are left to programs stay 0, which is how they find a free one.
         for number in (0..0x60).chain(0x68..0x78) {
             let unclaimed = match number {
-                0x08..0x10 => rom::PIC_INTERRUPT,
-                0x70.. => rom::SECOND_PIC_INTERRUPT,
-                _ => rom::RETURN,
+                0x08..0x10 => Entry::PicInterrupt,
+                0x70.. => Entry::SecondPicInterrupt,
+                _ => Entry::Return,
             };
             let entry = VECTORS.iter().find(|(known, _)| *known == number).map_or(unclaimed, |&(_, entry)| entry);
-            g.set_vector(number, far(rom::SEGMENT, entry));
+            g.connect(number, entry);
         }
         g.set_word(data::EQUIPMENT, FITTED);
         g.set_word(data::MEMORY_SIZE, CONVENTIONAL_KIB);

@@ -2,10 +2,10 @@
 
 use arrayvec::ArrayVec;
 
-use super::rom;
 use crate::chip::i8042::mouse::FIRST_BYTE;
 use crate::cpu::x86::{Bus, Reg, Seg, Size};
-use crate::machine::pc::guest::Guest;
+use crate::machine::pc::firmware::guest::Guest;
+use crate::machine::pc::firmware::rom::{self, Entry};
 use crate::state::state_struct;
 
 const BAD_FUNCTION: u8 = 0x01;
@@ -51,7 +51,8 @@ impl Pointer {
             [status, x] => {
                 self.packet.clear();
                 if self.handler != 0 {
-                    let frame = [status.into(), x.into(), byte.into(), 0, rom::SEGMENT, rom::POINTER_RETURN];
+                    let frame =
+                        [status.into(), x.into(), byte.into(), 0, rom::SEGMENT, g.offset_of(Entry::PointerReturn)];
                     frame.into_iter().for_each(|word| g.push_word(word));
                     g.jump_to(self.handler);
                 }

@@ -1,9 +1,10 @@
 //! INT 15h, the CMOS set-up, and the way back from a processor reset.
 
-use super::{Bios, CONVENTIONAL_KIB, data, rom, time};
+use super::{Bios, CONVENTIONAL_KIB, data, time};
 use crate::cpu::x86::{Reg, Seg};
 use crate::machine::pc::bus::MICROSECOND;
-use crate::machine::pc::guest::{Guest, far};
+use crate::machine::pc::firmware::guest::{Guest, far};
+use crate::machine::pc::firmware::rom::Entry;
 
 const SHUTDOWN_CODE: usize = 0x0F;
 const UNSUPPORTED: u8 = 0x86;
@@ -36,7 +37,7 @@ pub fn resume_after_shutdown(g: &mut Guest) -> bool {
         }
         code @ (0x0B | 0x0C) => {
             g.set_pointer(Seg::Ss, Reg::Sp, pointer);
-            g.resume_at(if code == 0x0B { rom::RETURN } else { rom::FAR_RETURN });
+            g.resume_at(if code == 0x0B { Entry::Return } else { Entry::FarReturn });
         }
         _ => return false,
     }
@@ -74,7 +75,7 @@ impl Bios {
             }
             0x86 => {
                 self.wait_until = g.microseconds() + u64::from(far(g.cx(), g.dx()));
-                g.resume_at(rom::SYSTEM_WAIT);
+                g.resume_at(Entry::SystemWait);
             }
             0x87 => {
                 let base =
@@ -91,7 +92,7 @@ impl Bios {
                 g.set_ax(if memory_is_managed { 0 } else { extended_kib(g) });
                 return g.return_carry(false);
             }
-            0xC0 => g.set_pointer(Seg::Es, Reg::Bx, far(rom::SEGMENT, rom::CONFIGURATION)),
+            0xC0 => g.set_pointer(Seg::Es, Reg::Bx, g.entry(Entry::Configuration)),
             0xC2 => status = self.pointer.service(g),
             _ => status = UNSUPPORTED,
         }

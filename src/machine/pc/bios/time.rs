@@ -2,7 +2,7 @@
 
 use super::data::{EVENT_COUNT, EVENT_FLAG, EVENT_WAITING, MIDNIGHT, MOTOR_COUNT, TICKS};
 use crate::chip::mc146818::{ALARM, ALARM_TIME, DAY, Date, PERIODIC, REGISTER_B, from_bcd, to_bcd};
-use crate::machine::pc::guest::{Guest, follow};
+use crate::machine::pc::firmware::guest::{Guest, follow};
 
 pub const TICKS_A_DAY: u64 = 0x18_00B0;
 

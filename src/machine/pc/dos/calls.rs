@@ -8,9 +8,10 @@ use super::process::{Arguments, Ending};
 use super::{Kernel, fcb, memory, tables};
 use crate::chip::mc146818::{DAY, Date};
 use crate::cpu::x86::{Eflags, Reg, Seg};
+use crate::machine::pc::bios::data;
 use crate::machine::pc::bios::time::{self, TICKS_A_DAY};
-use crate::machine::pc::bios::{data, rom};
-use crate::machine::pc::guest::{address, far, follow};
+use crate::machine::pc::firmware::guest::{address, far, follow};
+use crate::machine::pc::firmware::rom::Entry;
 use crate::media::fat::{Attributes, Name, Stamp};
 
 const VERSION: u16 = 5;
@@ -41,7 +42,7 @@ impl Kernel<'_> {
         };
         match outcome {
             Err(Error::Waiting) => self.wait_for_key(),
-            Err(Error::Break) => self.g.resume_at(rom::DOS_BREAK),
+            Err(Error::Break) => self.g.resume_at(Entry::DosBreak),
             _ if function <= 0x0C => {}
             outcome => self.finish(outcome),
         }
@@ -240,7 +241,7 @@ impl Kernel<'_> {
         match (function, g.al()) {
             (0x38, _) if g.dx() == 0xFFFF => {}
             (0x38, _) => {
-                g.store(buffer, &tables::country());
+                g.store(buffer, &tables::country(g));
                 g.set_ax(1);
                 g.set_bx(1);
             }
@@ -276,7 +277,7 @@ impl Kernel<'_> {
                     tables::DOUBLE_BYTE_TABLE,
                 ];
                 let mut answer = match kind {
-                    1 => [&[1, 38, 0, 1, 0][..], &CODE_PAGE.to_le_bytes(), &tables::country(), &[0; 10]].concat(),
+                    1 => [&[1, 38, 0, 1, 0][..], &CODE_PAGE.to_le_bytes(), &tables::country(g), &[0; 10]].concat(),
                     _ => [&[kind][..], &table[usize::from(kind.saturating_sub(4))].to_le_bytes()].concat(),
                 };
                 answer.truncate(g.cx().into());

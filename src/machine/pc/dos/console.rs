@@ -8,7 +8,8 @@ use super::path::{Error, Outcome};
 use crate::machine::pc::bios::video::modes::Layout;
 use crate::machine::pc::bios::video::screen::{Place, Screen};
 use crate::machine::pc::bios::video::{self, GREY_ON_BLACK};
-use crate::machine::pc::bios::{data, keyboard, rom};
+use crate::machine::pc::bios::{data, keyboard};
+use crate::machine::pc::firmware::rom::Entry;
 use crate::state::state_struct;
 
 const CTRL_C: u8 = 0x03;
@@ -51,7 +52,7 @@ impl Kernel<'_> {
         if self.dos.console.typed.is_empty() && !self.is_asking() {
             self.g.bus.report.end_line();
         }
-        self.start_again(rom::DOS, rom::DOS_WAIT);
+        self.start_again(Entry::Dos, Entry::DosWait);
     }
 
     pub(super) fn flush_keys(&mut self) {

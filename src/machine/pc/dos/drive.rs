@@ -8,9 +8,8 @@ use std::sync::Arc;
 
 use super::overlay::{Layered, Overlay};
 use super::path::{BUILT_IN, Error, FLOPPY, HARD_DISK, Outcome, Path};
-use crate::machine::pc::bios::rom;
+use crate::machine::pc::firmware::{image, rom};
 use crate::machine::pc::floppy;
-use crate::machine::pc::guest::far;
 use crate::media::Kind;
 use crate::media::fat::{self, Attributes, Fat, Name, ROOT, Shelved, Stamp};
 use crate::media::pool::Pool;
@@ -75,14 +74,12 @@ pub struct Drives {
 
 impl Drives {
     pub fn new(shelf: &Shelf) -> Self {
-        const FAR_JUMP: u8 = 0xEA;
         let lone = |name: &str, bytes: Vec<u8>| (name.to_owned(), Arc::new(bytes) as Arc<dyn Source>);
         let program =
             || Arc::new(Lone(shelf.fixed.as_ref().map(|program| lone(&program.label, program.bytes.to_vec())))) as _;
-        let shell = [&[FAR_JUMP][..], &far(rom::SEGMENT, rom::SHELL_START).to_le_bytes()].concat();
         Self {
             hard_disk: Overlay::new(shelf.volume.clone().unwrap_or_else(program)),
-            built_in: Overlay::new(Arc::new(Lone(Some(lone("COMMAND.COM", shell))))),
+            built_in: Overlay::new(Arc::new(Lone(Some(lone("COMMAND.COM", shell()))))),
             no_pool: Pool::default(),
         }
     }
@@ -103,6 +100,12 @@ impl Drives {
         let mut drive = self.get(shelf, path.drive)?;
         if path.names.is_empty() { Ok(Info::folder(path.name())) } else { drive.info(&path.names) }
     }
+}
+
+/// COMMAND.COM: `push SEGMENT`, `pop es`, `push es`, `push word [es:place]` and `retf`.
+fn shell() -> Vec<u8> {
+    let [segment, place] = [rom::SEGMENT, image::table_place(rom::Entry::ShellStart)].map(u16::to_le_bytes);
+    [&[0x68][..], &segment, &[0x07, 0x06, 0x26, 0xFF, 0x36], &place, &[0xCB]].concat()
 }
 
 fn described(entry: fat::Entry) -> Info {

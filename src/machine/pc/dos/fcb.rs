@@ -5,7 +5,7 @@ use super::files::{CREATE, Device, OPEN, REPLACE};
 use super::folders::Cursor;
 use super::path::{Error, Outcome, Path};
 use crate::cpu::x86::{Reg, Seg};
-use crate::machine::pc::guest::follow;
+use crate::machine::pc::firmware::guest::follow;
 use crate::media::fat::{Attributes, Name};
 
 const NAME: u32 = 0x01;

@@ -4,7 +4,7 @@ use super::drive::Info;
 use super::path::{Error, Outcome, Path};
 use super::process::{HANDLE_COUNT, HANDLES, USUAL_HANDLES};
 use super::{Kernel, MOST_FILES, memory};
-use crate::machine::pc::guest::{far, follow};
+use crate::machine::pc::firmware::guest::{far, follow};
 use crate::media::Kind;
 use crate::media::fat::{Attributes, Name};
 use crate::state::{state_enum, state_struct};

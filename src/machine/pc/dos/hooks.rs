@@ -8,13 +8,14 @@ use arrayvec::ArrayVec;
 use super::Kernel;
 use super::path::{Error, Outcome};
 use crate::cpu::x86::Eflags;
-use crate::machine::pc::bios::{keyboard, rom};
+use crate::machine::pc::bios::keyboard;
+use crate::machine::pc::firmware::rom::{DosTrap, Entry};
 use crate::state::state_struct;
 
 #[derive(Default)]
 pub struct Hooks {
     output: ArrayVec<u8, 2048>,
-    /// The ROM's routine that is to ask INT 16h.
+    /// The offset of the ROM's routine that is to ask INT 16h.
     question: Option<u16>,
     /// Its answers: whether there is a key, and the key.
     peeked: Option<bool>,
@@ -24,7 +25,7 @@ state_struct!(Hooks { output, question, peeked, taken });
 
 impl Kernel<'_> {
     pub(super) fn show(&mut self, text: &[u8]) {
-        let is_watched = self.g.is_hooked(0x29, rom::FAST_CONSOLE) || self.g.is_hooked(0x10, rom::VIDEO);
+        let is_watched = self.g.is_hooked(0x29, Entry::FastConsole) || self.g.is_hooked(0x10, Entry::Video);
         if !is_watched || self.dos.hooks.output.try_extend_from_slice(text).is_err() {
             let earlier = self.dos.hooks.output.take();
             earlier.iter().chain(text).for_each(|&byte| self.display(byte));
@@ -34,7 +35,7 @@ impl Kernel<'_> {
     /// INT 29h. The carry asks the ROM to pass the character to INT 10h.
     pub(super) fn fast_console(&mut self) {
         let byte = self.g.al();
-        self.g.flags.carry = self.g.is_hooked(0x10, rom::VIDEO) && self.dos.console.is_plain(byte);
+        self.g.flags.carry = self.g.is_hooked(0x10, Entry::Video) && self.dos.console.is_plain(byte);
         if !self.g.flags.carry {
             self.display(byte);
         }
@@ -47,8 +48,8 @@ impl Kernel<'_> {
         self.g.set_al(byte.unwrap_or(0));
     }
 
-    fn ask<T>(&mut self, routine: u16) -> Outcome<T> {
-        self.dos.hooks.question = Some(routine);
+    fn ask<T>(&mut self, routine: Entry) -> Outcome<T> {
+        self.dos.hooks.question = Some(self.g.offset_of(routine));
         Err(Error::Waiting)
     }
 
@@ -56,9 +57,9 @@ impl Kernel<'_> {
         self.dos.hooks.question.is_some()
     }
 
-    pub(super) fn note_answer(&mut self, trap: u16) {
+    pub(super) fn note_answer(&mut self, trap: DosTrap) {
         match trap {
-            rom::TRAP_PEEKED => self.dos.hooks.peeked = Some(self.g.flags.bits() & Eflags::ZF.bits() == 0),
+            DosTrap::Peeked => self.dos.hooks.peeked = Some(self.g.flags.bits() & Eflags::ZF.bits() == 0),
             _ => self.dos.hooks.taken = Some(self.g.ax()),
         }
     }
@@ -66,23 +67,23 @@ impl Kernel<'_> {
     pub(super) fn has_keystroke(&mut self) -> Outcome<bool> {
         match self.dos.hooks {
             Hooks { taken: Some(_), .. } => Ok(true),
-            _ if !self.g.is_hooked(0x16, rom::KEYBOARD) => Ok(keyboard::peek(self.g).is_some()),
+            _ if !self.g.is_hooked(0x16, Entry::Keyboard) => Ok(keyboard::peek(self.g).is_some()),
             Hooks { peeked: Some(answer), .. } => Ok(answer),
-            _ => self.ask(rom::CONSOLE_PEEK),
+            _ => self.ask(Entry::ConsolePeek),
         }
     }
 
     pub(super) fn keystroke(&mut self) -> Outcome<u16> {
         match (self.has_keystroke()?, self.dos.hooks.taken.take()) {
             (_, Some(key)) => Ok(key),
-            (true, _) if self.g.is_hooked(0x16, rom::KEYBOARD) => self.ask(rom::CONSOLE_TAKE),
+            (true, _) if self.g.is_hooked(0x16, Entry::Keyboard) => self.ask(Entry::ConsoleTake),
             (true, _) => keyboard::take(self.g).ok_or(Error::Waiting),
             (false, _) => Err(Error::Waiting),
         }
     }
 
     /// Starts a service again at `retry` once its question is answered, or else at `wait`, which halts first.
-    pub(super) fn start_again(&mut self, retry: u16, wait: u16) {
+    pub(super) fn start_again(&mut self, retry: Entry, wait: Entry) {
         self.g.resume_at(if self.is_asking() { retry } else { wait });
     }
 
@@ -93,7 +94,7 @@ impl Kernel<'_> {
             self.g.detour(routine);
         }
         if !self.dos.hooks.output.is_empty() {
-            self.g.detour(rom::CONSOLE_OUTPUT);
+            self.g.detour(self.g.offset_of(Entry::ConsoleOutput));
         }
     }
 }

@@ -3,7 +3,7 @@
 use super::path::{Error, Outcome};
 use super::tables::FIRST_BLOCK;
 use crate::machine::pc::bios::CONVENTIONAL_KIB;
-use crate::machine::pc::guest::{Guest, address};
+use crate::machine::pc::firmware::guest::{Guest, address};
 
 const FREE: u16 = 0;
 /// The owner of what belongs to no program.

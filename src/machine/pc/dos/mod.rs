@@ -18,10 +18,10 @@ mod tables;
 
 use arrayvec::ArrayVec;
 
-use super::bios::rom::{self, *};
 use super::bios::video::Video;
+use super::firmware::guest::{Guest, follow};
+use super::firmware::rom::{DosTrap, Entry};
 use super::floppy::SECTOR_SIZE;
-use super::guest::{Guest, far, follow};
 use crate::cpu::x86::{Reg, Seg};
 use crate::media::shelf::Shelf;
 use crate::state::{State, Stream, sync_fields};
@@ -35,18 +35,18 @@ use process::Ending;
 const MOST_FILES: usize = 127;
 const MOST_SEARCHES: usize = 256;
 
-const VECTORS: [(u8, u16); 11] = [
-    (0x00, DIVIDE_ERROR),
-    (0x1B, BREAK_KEY),
-    (0x20, TERMINATE),
-    (0x21, DOS),
-    (0x23, BREAK),
-    (0x24, CRITICAL_ERROR),
-    (0x25, ABSOLUTE_READ),
-    (0x26, ABSOLUTE_WRITE),
-    (0x27, STAY),
-    (0x29, FAST_CONSOLE),
-    (0x2F, MULTIPLEX),
+const VECTORS: [(u8, Entry); 11] = [
+    (0x00, Entry::DivideError),
+    (0x1B, Entry::BreakKey),
+    (0x20, Entry::Terminate),
+    (0x21, Entry::Dos),
+    (0x23, Entry::Break),
+    (0x24, Entry::CriticalError),
+    (0x25, Entry::AbsoluteRead),
+    (0x26, Entry::AbsoluteWrite),
+    (0x27, Entry::Stay),
+    (0x29, Entry::FastConsole),
+    (0x2F, Entry::Multiplex),
 ];
 
 pub struct Dos {
@@ -100,7 +100,9 @@ impl Dos {
 
     pub fn install(&mut self, g: &mut Guest) {
         *self = Self::new(&g.bus.shelf);
-        VECTORS.into_iter().for_each(|(number, entry)| g.set_vector(number, far(rom::SEGMENT, entry)));
+        for (number, entry) in VECTORS {
+            g.connect(number, entry);
+        }
         tables::install(g);
     }
 
@@ -114,26 +116,26 @@ impl Kernel<'_> {
         self.dos.drives.get(&mut self.g.bus.shelf, drive)
     }
 
-    pub fn trap(&mut self, number: u16) {
-        match number {
-            TRAP_DOS => self.call(),
-            TRAP_TERMINATE => self.terminate(Ending::Normal, 0),
-            TRAP_STAY => self.stay_resident(self.g.dx().div_ceil(16), 0),
-            TRAP_ABSOLUTE_READ | TRAP_ABSOLUTE_WRITE => {
-                self.g.flags.carry = self.sectors(number == TRAP_ABSOLUTE_WRITE).is_none()
+    pub fn trap(&mut self, trap: DosTrap) {
+        match trap {
+            DosTrap::Dos => self.call(),
+            DosTrap::Terminate => self.terminate(Ending::Normal, 0),
+            DosTrap::Stay => self.stay_resident(self.g.dx().div_ceil(16), 0),
+            DosTrap::AbsoluteRead | DosTrap::AbsoluteWrite => {
+                self.g.flags.carry = self.sectors(trap == DosTrap::AbsoluteWrite).is_none()
             }
-            TRAP_FAST_CONSOLE => return self.fast_console(),
-            TRAP_DEFERRED => return self.next_deferred(),
-            TRAP_PEEKED | TRAP_TAKEN => return self.note_answer(number),
-            TRAP_MULTIPLEX => self.multiplex(),
-            TRAP_DIVIDE => {
+            DosTrap::FastConsole => return self.fast_console(),
+            DosTrap::Deferred => return self.next_deferred(),
+            DosTrap::Peeked | DosTrap::Taken => return self.note_answer(trap),
+            DosTrap::Multiplex => self.multiplex(),
+            DosTrap::Divide => {
                 self.show(b"\r\nDivide overflow\r\n");
                 self.abort();
             }
-            TRAP_BREAK => self.terminate(Ending::Break, 0),
-            TRAP_BREAK_KEY => self.dos.console.interrupted = true,
+            DosTrap::Break => self.terminate(Ending::Break, 0),
+            DosTrap::BreakKey => self.dos.console.interrupted = true,
             // CP/M's `call 5`: a far return address above the near one becomes an interrupt's frame.
-            _ => {
+            DosTrap::Cpm => {
                 let (g, flags) = (&mut *self.g, 0x0202);
                 g.set_words(g.stacked(0), &[g.word(g.stacked(2)), g.word(g.stacked(1)), flags]);
                 g.set_ah(g.cl());
@@ -172,7 +174,7 @@ impl Kernel<'_> {
         match self.g.ax() {
             0x1200 | 0x1A00 => self.g.set_al(0xFF),
             0x4300 => self.g.set_al(0x80),
-            0x4310 => self.g.set_pointer(Seg::Es, Reg::Bx, far(rom::SEGMENT, XMS)),
+            0x4310 => self.g.set_pointer(Seg::Es, Reg::Bx, self.g.entry(Entry::Xms)),
             0x4A01 | 0x4A02 => {
                 self.g.set_bx(0);
                 self.g.set_pointer(Seg::Es, Reg::Di, u32::MAX);

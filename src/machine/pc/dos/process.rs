@@ -3,8 +3,9 @@
 use super::path::{Error, Outcome, Path};
 use super::{Kernel, memory, tables};
 use crate::cpu::x86::{Eflags, Reg, Seg};
-use crate::machine::pc::bios::rom;
-use crate::machine::pc::guest::{address, far, follow};
+use crate::machine::pc::firmware::rom::Entry;
+
+use crate::machine::pc::firmware::guest::{address, far, follow};
 
 // Fields of a PSP.
 const MEMORY_END: u16 = 0x02;
@@ -238,7 +239,7 @@ impl Kernel<'_> {
         }
         g.set_dword(g.stacked(0), g.vector(0x22));
         g.set_word(g.stacked(2), 0x7202);
-        g.resume_at(rom::RETURN);
+        g.resume_at(Entry::Return);
     }
 
     /// Makes the first process, of `size` paragraphs and with room for variables, which has only a shell in it.
@@ -248,7 +249,7 @@ impl Kernel<'_> {
         memory::set_owner(self.g, psp, psp)?;
         self.g.store(address(psp - 1, 8), b"COMMAND\0");
         self.g.store(address(environment, 0), variables);
-        self.g.set_vector(0x22, far(rom::SEGMENT, rom::SHELL));
+        self.g.connect(0x22, Entry::Shell);
         self.make_psp(psp, psp + size, false);
         self.set_psp(psp);
         self.g.set_word(self.in_psp(PARENT), psp);

@@ -1,8 +1,9 @@
 //! DOS's own data in low memory, as far as programs look at it.
 
 use super::memory;
-use crate::machine::pc::bios::rom;
-use crate::machine::pc::guest::{Guest, far, follow};
+
+use crate::machine::pc::firmware::guest::{Guest, far, follow};
+use crate::machine::pc::firmware::rom::Entry;
 
 const SEGMENT: u16 = 0x0080;
 /// What function 52h points to.
@@ -52,11 +53,11 @@ pub fn install(g: &mut Guest) {
 
     // With A20 off, the address that every PSP has for CP/M's entry wraps round to this far jump.
     g.set_byte(0xC0, 0xEA);
-    g.set_dword(0xC1, far(rom::SEGMENT, rom::CPM));
+    g.set_dword(0xC1, g.entry(Entry::Cpm));
     memory::install(g);
 }
 
 /// The conventions of the United States.
-pub fn country() -> Vec<u8> {
-    [&b"\0\0$\0\0\0\0,\0.\0-\0:\0\0\x02\0"[..], &far(rom::SEGMENT, rom::FAR_RETURN).to_le_bytes(), b",\0"].concat()
+pub fn country(g: &Guest) -> Vec<u8> {
+    [&b"\0\0$\0\0\0\0,\0.\0-\0:\0\0\x02\0"[..], &g.entry(Entry::FarReturn).to_le_bytes(), b",\0"].concat()
 }

@@ -3,7 +3,7 @@
 use super::{Drivers, Owner, all_pages};
 use crate::cpu::x86::{Reg, Seg};
 use crate::machine::pc::bus::{EXPANDED_PAGE, PAGE_FRAME};
-use crate::machine::pc::guest::{Guest, address};
+use crate::machine::pc::firmware::guest::{Guest, address};
 use crate::state::state_struct;
 
 pub const HANDLES: usize = 128;

@@ -8,9 +8,9 @@ mod xms;
 
 use std::ops::Range;
 
-use super::bios::rom;
 use super::bus::EXPANDED_PAGE;
-use super::guest::{Guest, far};
+use super::firmware::guest::{Guest, far};
+use super::firmware::rom::{Entry, SEGMENT};
 use crate::state::{state_enum, state_struct};
 
 const FIRST_PAGE: usize = 0x11_0000 / EXPANDED_PAGE;
@@ -56,8 +56,9 @@ fn all_pages(g: &Guest) -> Range<usize> {
 
 impl Drivers {
     pub fn install(&mut self, g: &mut Guest) {
-        g.set_vector(0x33, far(rom::SEGMENT, rom::MOUSE));
-        g.set_vector(0x67, far(rom::SEGMENT + rom::EMS_HEADER / 16, rom::EMS - rom::EMS_HEADER));
+        g.connect(0x33, Entry::Mouse);
+        let header = g.offset_of(Entry::EmsHeader);
+        g.set_vector(0x67, far(SEGMENT + header / 16, g.offset_of(Entry::Ems).wrapping_sub(header)));
         self.mouse.reset(g);
     }
 

@@ -8,7 +8,7 @@ use crate::machine::pc::bios::data;
 use crate::machine::pc::bios::video::modes::{Layout, Mode};
 use crate::machine::pc::bios::video::screen::Screen;
 use crate::machine::pc::bus::MOUSE_IRQ;
-use crate::machine::pc::guest::Guest;
+use crate::machine::pc::firmware::guest::Guest;
 use crate::state::state_struct;
 
 const MOVED: u16 = 1;

@@ -3,7 +3,7 @@
 use super::{Drivers, Owner};
 use crate::cpu::x86::{Reg, Seg};
 use crate::machine::pc::bus::EXPANDED_PAGE;
-use crate::machine::pc::guest::{Guest, follow};
+use crate::machine::pc::firmware::guest::{Guest, follow};
 use crate::state::state_struct;
 
 pub const HANDLES: usize = 128;

@@ -3,14 +3,14 @@
 use std::io::Write;
 
 use super::tokens::{self, *};
-use super::{Basic, PROGRAM_STACK, Stage, code};
+use super::{Interpreter, PROGRAM_STACK, Stage, code};
 use crate::basic::program::{self, Line};
 use crate::basic::{Bytes, DIRECT, Dialect, Error, Evaluate, Register, Result, Scan, flow};
 use crate::machine::plus4::firmware::{self, rom};
 
 const FLASH_ON: u8 = 130;
 
-impl Basic<'_> {
+impl Interpreter<'_> {
     pub(super) fn command(&mut self, token: u8) -> Result<()> {
         if matches!(token, AUTO | DELETE | RENUMBER) && self.get(Register::Line) != DIRECT {
             return Err(code::DIRECT_ONLY);
@@ -19,23 +19,23 @@ impl Basic<'_> {
             RUN => {
                 let line = self.optional(Self::line_or_zero)?;
                 self.clear();
-                self.board.poke(rom::MESSAGES, 0);
+                self.g.poke(rom::MESSAGES, 0);
                 self.poke(rom::RUNNING, 0x80);
-                (self.board.cpu.s, self.state.returns_to_code) = (PROGRAM_STACK, false);
+                (self.g.cpu.s, self.basic.returns_to_code) = (PROGRAM_STACK, false);
                 self.set_word(rom::AUTO_STEP, 0);
-                self.state.engine.jump(self.word(rom::PROGRAM).wrapping_sub(1));
+                self.basic.engine.jump(self.word(rom::PROGRAM).wrapping_sub(1));
                 return line.map_or(Ok(()), |line| flow::go_to_line(self, line));
             }
             CONT if self.get(Register::Line) != DIRECT => {}
             CONT if self.peek(rom::CONTINUE_TEXT + 1) == 0 => return Err(code::CANNOT_CONTINUE),
             CONT => {
                 self.set(Register::Line, self.word(rom::CONTINUE_LINE));
-                self.state.engine.jump(self.word(rom::CONTINUE_TEXT));
+                self.basic.engine.jump(self.word(rom::CONTINUE_TEXT));
             }
             CLR => self.expect_end().map(|()| self.clear())?,
             NEW => {
                 self.expect_end().map(|()| self.erase_program())?;
-                self.board.cpu.pc = rom::NO_ERROR;
+                self.g.cpu.pc = rom::NO_ERROR;
             }
             LIST => return self.range().and_then(|(from, to)| self.list(from, to)),
             DELETE if self.at_end() => return Err(Error::Syntax),
@@ -44,7 +44,7 @@ impl Basic<'_> {
             RENUMBER => self.renumber()?,
             HELP => self.help(),
             KEY => self.key()?,
-            MONITOR => self.board.cpu.pc = rom::MONITOR_ENTRY,
+            MONITOR => self.g.cpu.pc = rom::MONITOR_ENTRY,
             _ => return Err(Error::Syntax),
         }
         Ok(())
@@ -101,13 +101,13 @@ impl Basic<'_> {
         if !self.at_end() {
             let number = self.byte_up_to(8)?.checked_sub(1).ok_or(Error::IllegalFunctionCall)?;
             let text = self.comma()?.string()?;
-            return if firmware::define_key(self.board, number, &text) { Ok(()) } else { Err(Error::OutOfMemory) };
+            return if firmware::define_key(self.g, number, &text) { Ok(()) } else { Err(Error::OutOfMemory) };
         }
         let mut at = rom::MACRO_TEXTS;
-        for (number, length) in (1..).zip(self.board.bytes(rom::MACRO_LENGTHS, 8)).filter(|&(_, length)| length != 0) {
+        for (number, length) in (1..).zip(self.g.bytes(rom::MACRO_LENGTHS, 8)).filter(|&(_, length)| length != 0) {
             self.say(format_args!("KEY {number},"));
             let is_spelt = |code: u8| [13, 27, 34, 141].contains(&code);
-            let text = self.board.bytes(at, length);
+            let text = self.g.bytes(at, length);
             for (index, run) in text.chunk_by(|&a, &b| !is_spelt(a) && !is_spelt(b)).enumerate() {
                 self.put(if index == 0 { b"" } else { b"+" });
                 if is_spelt(run[0]) {
@@ -151,7 +151,7 @@ impl Basic<'_> {
         let end =
             u16::try_from(usize::from(start) + image.len()).ok().filter(|&end| end <= self.word(rom::STRINGS_TOP));
         self.set_word(rom::VARIABLES, end.ok_or(Error::OutOfMemory)?);
-        self.board.store(start, &image);
+        self.g.store(start, &image);
         self.relink();
         self.clear();
         Ok(())

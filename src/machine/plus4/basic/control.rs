@@ -2,7 +2,7 @@
 
 use super::tokens::*;
 use super::variables::INTEGER;
-use super::{Basic, code, cost};
+use super::{Interpreter, code, cost};
 use crate::basic::stack::{self, Frame, Kind};
 use crate::basic::{DIRECT, Dialect, Error, Evaluate, Register, Result, Scan, Work, data, flow, program, recovery};
 use crate::machine::plus4::firmware::rom;
@@ -10,7 +10,7 @@ use crate::machine::plus4::firmware::rom;
 /// The high byte of the handler's line, while no error is to be trapped.
 pub const NO_TRAP: u8 = 0xFF;
 
-impl Basic<'_> {
+impl Interpreter<'_> {
     pub(super) fn require_program(&self) -> Result<()> {
         if self.get(Register::Line) == DIRECT { Err(Error::IllegalDirect) } else { Ok(()) }
     }
@@ -35,7 +35,7 @@ impl Basic<'_> {
     /// The search for a later line starts by finding the end of this one.
     fn look_ahead_for(&mut self, line: u16) {
         if line > self.get(Register::Line) {
-            let rest = self.text_until(self.state.engine.at, |_| false).len();
+            let rest = self.text_until(self.basic.engine.at, |_| false).len();
             self.spend(cost::SKIPPED_BYTE * rest as u32);
         }
     }
@@ -78,7 +78,7 @@ impl Basic<'_> {
         if self.token().is_ascii_digit() {
             return self.goto();
         }
-        self.state.engine.chain();
+        self.basic.engine.chain();
         Ok(())
     }
 
@@ -98,8 +98,8 @@ impl Basic<'_> {
     pub(super) fn trap(&mut self) -> Result<()> {
         self.require_program()?;
         match self.optional(Self::address)? {
-            Some(line) => self.set_word(rom::TRAP_LINE, line),
-            None => self.poke(rom::TRAP_LINE + 1, NO_TRAP),
+            Some(line) => self.set_word(rom::HANDLER_LINE, line),
+            None => self.poke(rom::HANDLER_LINE + 1, NO_TRAP),
         }
         Ok(())
     }
@@ -125,14 +125,14 @@ impl Basic<'_> {
 
     /// Its frame leads back to the DO itself, which so tests its condition each time round.
     pub(super) fn r#do(&mut self) -> Result<()> {
-        let keyword = self.state.engine.at.wrapping_sub(1);
+        let keyword = self.basic.engine.at.wrapping_sub(1);
         if !self.goes_on()? {
             return self.skip_loop();
         }
-        let body = std::mem::replace(&mut self.state.engine.at, keyword);
+        let body = std::mem::replace(&mut self.basic.engine.at, keyword);
         stack::push(self, Kind::Loop)?;
         self.spend(cost::DO);
-        self.state.engine.at = body;
+        self.basic.engine.at = body;
         Ok(())
     }
 
@@ -145,7 +145,7 @@ impl Basic<'_> {
         let (goes_on, frame) = (self.goes_on()?, self.innermost_loop()?);
         if goes_on {
             frame.go_back(self);
-            self.state.engine.chain();
+            self.basic.engine.chain();
         }
         frame.discard(self);
         Ok(())
@@ -158,7 +158,7 @@ impl Basic<'_> {
 
     /// Goes on after the LOOP that closes the loop it is in.
     fn skip_loop(&mut self) -> Result<()> {
-        let (mut at, mut depth) = (self.state.engine.at, 1);
+        let (mut at, mut depth) = (self.basic.engine.at, 1);
         while depth > 0 {
             at = self.find_token(at, |token| token == DO || token == LOOP);
             let token = self.text_at(at);
@@ -174,7 +174,7 @@ impl Basic<'_> {
                 }
             }
         }
-        self.state.engine.at = at;
+        self.basic.engine.at = at;
         self.skip_statement();
         Ok(())
     }

@@ -5,11 +5,11 @@ use std::cmp::Ordering;
 use super::float::Float;
 use super::tokens::{self, *};
 use super::variables::{INTEGER, Name, STRING};
-use super::{Basic, SLICE, Stage, Value, code, cost, decimal, maths};
+use super::{Interpreter, SLICE, Stage, Value, code, cost, decimal, maths};
 use crate::basic::{Dialect, Engine, Error, Evaluate, Operand, Operator, Place, Register, Result, Scan, Tokens, Work};
 use crate::machine::plus4::firmware::rom;
 
-impl Basic<'_> {
+impl Interpreter<'_> {
     pub(super) fn address(&mut self) -> Result<u16> {
         let number = self.number()?;
         self.address_of(number)
@@ -49,7 +49,7 @@ impl Basic<'_> {
     }
 }
 
-impl Dialect for Basic<'_> {
+impl Dialect for Interpreter<'_> {
     type Number = Float;
     type Name = Name;
     type Stage = Stage;
@@ -76,33 +76,33 @@ impl Dialect for Basic<'_> {
     const TEMPORARY_STRINGS: usize = 3;
 
     fn engine(&self) -> &Engine<Float, Name, Stage> {
-        &self.state.engine
+        &self.basic.engine
     }
 
     fn engine_mut(&mut self) -> &mut Engine<Float, Name, Stage> {
-        &mut self.state.engine
+        &mut self.basic.engine
     }
 
     fn peek(&self, address: u16) -> u8 {
-        self.board.peek(address)
+        self.g.peek(address)
     }
 
     fn poke(&mut self, address: u16, value: u8) {
-        self.board.poke(address, value);
+        self.g.poke(address, value);
     }
 
     fn word(&self, address: u16) -> u16 {
-        self.board.word(address)
+        self.g.word(address)
     }
 
     fn set_word(&mut self, address: u16, value: u16) {
-        self.board.set_word(address, value);
+        self.g.set_word(address, value);
     }
 
     fn get(&self, register: Register) -> u16 {
         let word = self.word(Self::register_address(register));
         match register {
-            Register::Statement => self.state.statement,
+            Register::Statement => self.basic.statement,
             Register::StackBase => rom::STACK_TOP,
             Register::InHandler => !word,
             // Only the high byte marks a typed command.
@@ -113,10 +113,10 @@ impl Dialect for Basic<'_> {
 
     fn set(&mut self, register: Register, value: u16) {
         match register {
-            Register::Statement => self.state.statement = value,
+            Register::Statement => self.basic.statement = value,
             Register::InHandler if value == 0 => {
-                self.board.store(rom::ERROR_NUMBER, &[0xFF; 3]);
-                self.poke(rom::TRAP_LINE + 1, self.peek(rom::HELD_TRAP));
+                self.g.store(rom::ERROR_NUMBER, &[0xFF; 3]);
+                self.poke(rom::HANDLER_LINE + 1, self.peek(rom::HELD_TRAP));
             }
             Register::StackBase | Register::InHandler => {}
             _ => self.set_word(Self::register_address(register), value),
@@ -152,7 +152,7 @@ impl Dialect for Basic<'_> {
         }
         let token = self.token();
         if token.is_ascii_digit() || token == b'.' {
-            let at = self.state.engine.at;
+            let at = self.basic.engine.at;
             let parsed =
                 decimal::parse(|index| if index < 255 { self.text_at(at.saturating_add(index as u16)) } else { 0 })?;
             let (number, length) = self.parsed(parsed);
@@ -316,14 +316,14 @@ impl Dialect for Basic<'_> {
     }
 
     fn between_statements(&mut self) -> Result<bool> {
-        self.state.temporaries = 0;
-        if std::mem::take(&mut self.state.returns_to_code) {
-            self.board.leave();
+        self.basic.temporaries = 0;
+        if std::mem::take(&mut self.basic.returns_to_code) {
+            self.g.leave();
             return Ok(true);
         }
         self.check_stop()?;
         // Only the high byte of a link ends the program.
-        let at = self.state.engine.at;
+        let at = self.basic.engine.at;
         if self.text_at(at) == 0 && self.text_at(at.saturating_add(2)) == 0 {
             self.finish(false);
             return Ok(true);

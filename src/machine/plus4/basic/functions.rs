@@ -5,7 +5,7 @@ use std::io::Write;
 use super::float::Float;
 use super::tokens::*;
 use super::variables::Name;
-use super::{Basic, Value, code, cost, decimal, maths};
+use super::{Interpreter, Value, code, cost, decimal, maths};
 use crate::basic::strings::{self, Function};
 use crate::basic::{Bytes, Dialect, Error, Evaluate, Result, Scan};
 use crate::machine::plus4::firmware::rom;
@@ -19,7 +19,7 @@ fn whole(value: impl Into<i64>) -> Value {
     Value::Number(Float::from_integer(value.into()))
 }
 
-impl Basic<'_> {
+impl Interpreter<'_> {
     pub(super) fn is_reserved(&mut self, name: Name) -> bool {
         RESERVED.contains(&name.bytes) && self.token() != b'('
     }
@@ -51,7 +51,7 @@ impl Basic<'_> {
             return Err(Error::IllegalFunctionCall);
         }
         let seconds = text.chunks(2).fold(0, |sum, pair| sum * 60 + u32::from((pair[0] & 15) * 10 + (pair[1] & 15)));
-        self.board.store(rom::JIFFIES, &(seconds * JIFFIES_A_SECOND).to_be_bytes()[1..]);
+        self.g.store(rom::JIFFIES, &(seconds * JIFFIES_A_SECOND).to_be_bytes()[1..]);
         Ok(())
     }
 
@@ -70,12 +70,12 @@ impl Basic<'_> {
             (LEN, _) => strings::call(self, Function::Len, arguments),
             (CHR, _) => strings::call(self, Function::Chr, arguments),
             (VAL, _) => strings::call(self, Function::Val, arguments),
-            (ASC, &[text]) => Ok(whole(*self.state.engine.bytes(text.text()?).first().unwrap_or(&0))),
+            (ASC, &[text]) => Ok(whole(*self.basic.engine.bytes(text.text()?).first().unwrap_or(&0))),
             (INSTR, &[_, wanted, ..]) if wanted.text()?.length == 0 => Ok(whole(0)),
             (INSTR, &[text, wanted]) => strings::call(self, Function::Instr, &[text, wanted]),
             (INSTR, &[text, wanted, start]) => strings::call(self, Function::Instr, &[start, text, wanted]),
             (DEC, &[text]) => {
-                let digits = self.state.engine.bytes(text.text()?).iter().filter(|&&code| code != b' ');
+                let digits = self.basic.engine.bytes(text.text()?).iter().filter(|&&code| code != b' ');
                 let number = digits.enumerate().try_fold(0, |number, (index, &code)| {
                     Some(number * 16 + char::from(code).to_digit(16).filter(|_| index < 4)?)
                 });
@@ -88,7 +88,7 @@ impl Basic<'_> {
             (POS, [_]) => Ok(whole(self.peek(rom::COLUMN))),
             (RGR, [_]) => Ok(whole(self.graphic_mode())),
             (USR, &[argument]) => {
-                if !self.state.returned {
+                if !self.basic.returned {
                     self.set_result(argument)?;
                 }
                 self.call_guest(rom::USR_JUMP).and_then(|()| self.result())
@@ -118,7 +118,7 @@ impl Basic<'_> {
                 return strings::new(self, &decimal::format(x)?);
             }
             PEEK => {
-                self.set_word(rom::TEXT_POINTER, self.state.engine.at);
+                self.set_word(rom::TEXT_POINTER, self.basic.engine.at);
                 return self.address_of(x).map(|address| whole(self.read_memory(address)));
             }
             HEX => return self.address_of(x).and_then(|number| self.formatted(format_args!("{number:04X}"))),
@@ -150,9 +150,9 @@ impl Basic<'_> {
         const STA: u8 = 0x8D;
         let hides_rom = self.peek(rom::PEEK_SWITCH) == STA && self.word(rom::PEEK_SWITCH + 1) == rom::ROM_OFF;
         match address {
-            _ if !hides_rom => self.board.read(address),
-            rom::TED_FONT => self.board.read(address) & !ROM_IS_ON,
-            ..2 | 0xFD00..0xFF40 => self.board.read(address),
+            _ if !hides_rom => self.g.read(address),
+            rom::TED_FONT => self.g.read(address) & !ROM_IS_ON,
+            ..2 | 0xFD00..0xFF40 => self.g.read(address),
             _ => self.peek(address),
         }
     }
@@ -161,21 +161,21 @@ impl Basic<'_> {
         let seed = match argument.sign() {
             std::cmp::Ordering::Less => maths::scramble(argument)?,
             std::cmp::Ordering::Equal => {
-                let timers = u32::from_le_bytes([0, 2, 1, 3].map(|register| self.board.read(rom::TED + register)));
+                let timers = u32::from_le_bytes([0, 2, 1, 3].map(|register| self.g.read(rom::TED + register)));
                 maths::scramble(Float { mantissa: timers.swap_bytes(), ..Float::ZERO })?
             }
             _ => maths::next_seed(Float::unpack(std::array::from_fn(|index| self.peek(rom::RND_SEED + index as u16))))?,
         };
-        self.board.store(rom::RND_SEED, &seed.pack()?);
+        self.g.store(rom::RND_SEED, &seed.pack()?);
         Ok(seed)
     }
 
     /// 1 is up and the rest follow clockwise; fire adds 128.
     fn joystick(&mut self, port: u8) -> u8 {
         const DIRECTIONS: [u8; 16] = [0, 1, 5, 0, 7, 8, 6, 0, 3, 2, 4, 0, 0, 0, 0, 0];
-        self.board.write(rom::KEY_ROWS, 0xFF);
-        self.board.write(rom::TED_KEYS, if port == 1 { 0xFA } else { 0xFD });
-        let closed = !self.board.read(rom::TED_KEYS);
+        self.g.write(rom::KEY_ROWS, 0xFF);
+        self.g.write(rom::TED_KEYS, if port == 1 { 0xFA } else { 0xFD });
+        let closed = !self.g.read(rom::TED_KEYS);
         DIRECTIONS[usize::from(closed & 15)] + if closed >= 0x40 { 128 } else { 0 }
     }
 }

@@ -1,7 +1,7 @@
 //! DRAW, BOX, CIRCLE and PAINT. The long ones are a [`Figure`] that is drawn a slice at a time.
 
 use super::tokens::{BOX, CIRCLE, DRAW, GSHAPE, LOCATE, MINUS, PAINT, PLUS, TO};
-use super::{Basic, Stage, cost};
+use super::{Interpreter, Stage, cost};
 use crate::basic::{Dialect, Error, Evaluate, Result, Scan};
 use crate::machine::plus4::firmware::rom::*;
 use crate::state::state_enum;
@@ -69,7 +69,7 @@ fn line_points(from: Point, to: Point) -> impl Iterator<Item = Point> {
     (0..=steps).map(move |step| sum(from, (along(x, step), along(y, step))))
 }
 
-impl Basic<'_> {
+impl Interpreter<'_> {
     pub(super) fn drawing_statement(&mut self, token: u8) -> Result<()> {
         self.require_bitmap()?;
         if !matches!(token, DRAW | BOX | CIRCLE | PAINT) {
@@ -81,7 +81,7 @@ impl Basic<'_> {
         }
         let source = if self.token() == TO { 1 } else { self.source()? };
         self.poke(COLOUR_SOURCE, source);
-        self.state.figure = match token {
+        self.basic.figure = match token {
             DRAW => return self.draw(),
             BOX => self.r#box()?,
             CIRCLE => self.circle()?,
@@ -238,7 +238,7 @@ impl Basic<'_> {
 
     fn push_seed(&mut self, top: &mut u16, (x, y): Point) -> Result<()> {
         let next = top.checked_add(4).filter(|&next| next <= self.word(STRINGS)).ok_or(Error::OutOfMemory)?;
-        self.board.store(*top, [x, y].map(i16::to_le_bytes).as_flattened());
+        self.g.store(*top, [x, y].map(i16::to_le_bytes).as_flattened());
         *top = next;
         Ok(())
     }
@@ -271,7 +271,7 @@ impl Basic<'_> {
     pub(super) fn draw_figure(&mut self) -> Result<()> {
         loop {
             self.pause_at(Stage::Figure)?;
-            self.state.figure = match self.state.figure {
+            self.basic.figure = match self.basic.figure {
                 Figure::Arc { centre, across, up, angle, end, step } if angle < end => {
                     let angle = angle.saturating_add(step.max(1).into()).min(end);
                     self.line(self.pen(), arc_point(centre, across, up, angle));

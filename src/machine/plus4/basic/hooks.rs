@@ -1,6 +1,6 @@
 //! The vectors by which BASIC extensions see each statement and each operand before the interpreter does.
 
-use super::{Basic, Value};
+use super::{Interpreter, Value};
 use crate::basic::program::Line;
 use crate::basic::{Dialect, Register, Result, Scan};
 use crate::machine::plus4::firmware::rom::*;
@@ -17,34 +17,34 @@ pub enum OperandHook {
 }
 state_enum!(OperandHook { 0 => Idle, 1 => Running(stack), 2 => Declined });
 
-impl Basic<'_> {
+impl Interpreter<'_> {
     /// Between two statements: whether the next one goes to a hook, with the text pointer just before it.
     pub(super) fn hooked_statement(&mut self) -> bool {
         if self.word(STATEMENT_VECTOR) == DEFAULT_STATEMENT {
             return false;
         }
-        let end = self.state.engine.at;
+        let end = self.basic.engine.at;
         self.set(Register::Statement, end);
         if let Some(line) = Line::at(self, end.saturating_add(1)).filter(|_| self.text_at(end) == 0) {
             self.set(Register::Line, line.number);
             self.entered_line(line.number);
-            self.state.engine.at = line.text() - 1;
+            self.basic.engine.at = line.text() - 1;
         }
-        self.board.cpu.pc = NEXT_STATEMENT;
+        self.g.cpu.pc = NEXT_STATEMENT;
         true
     }
 
     /// The value that a hook makes of the operand at the text pointer. What a hook itself evaluates is not offered to it.
     pub(super) fn hooked_operand(&mut self) -> Result<Option<Value>> {
-        if self.word(OPERAND_VECTOR) == DEFAULT_OPERAND || self.state.engine.is_waiting() {
+        if self.word(OPERAND_VECTOR) == DEFAULT_OPERAND || self.basic.engine.is_waiting() {
             return Ok(None);
         }
-        if !self.state.returned {
-            self.state.operand_hook = OperandHook::Running(self.board.cpu.s.wrapping_sub(2));
+        if !self.basic.returned {
+            self.basic.operand_hook = OperandHook::Running(self.g.cpu.s.wrapping_sub(2));
         }
         self.call_guest(OFFER_OPERAND)?;
-        self.state.engine.at = self.word(TEXT_POINTER);
-        if std::mem::take(&mut self.state.operand_hook) == OperandHook::Declined {
+        self.basic.engine.at = self.word(TEXT_POINTER);
+        if std::mem::take(&mut self.basic.operand_hook) == OperandHook::Declined {
             self.skip(1);
             return Ok(None);
         }
@@ -53,9 +53,9 @@ impl Basic<'_> {
 
     /// The vector's default target has been reached. False unless the hook jumped there, as its last act.
     pub(super) fn hook_declines(&mut self) -> bool {
-        let declines = self.state.operand_hook == OperandHook::Running(self.board.cpu.s);
+        let declines = self.basic.operand_hook == OperandHook::Running(self.g.cpu.s);
         if declines {
-            self.state.operand_hook = OperandHook::Declined;
+            self.basic.operand_hook = OperandHook::Declined;
         }
         declines
     }

@@ -2,16 +2,16 @@
 
 use super::tokens::KEY;
 use super::variables::STRING;
-use super::{Basic, Stage, Value, code, cost};
+use super::{Interpreter, Stage, Value, code, cost};
 use crate::basic::{Dialect, Error, Evaluate, Home, Result, Scan, data};
 use crate::machine::plus4::firmware::files;
 use crate::machine::plus4::firmware::rom::*;
 
-impl Basic<'_> {
+impl Interpreter<'_> {
     fn select_input(&mut self) -> Result<()> {
         let file = self.byte()?;
         self.comma()?.release_channel();
-        files::select_input(self.board, file)?;
+        files::select_input(self.g, file)?;
         self.poke(CHANNEL, file);
         Ok(())
     }
@@ -28,7 +28,7 @@ impl Basic<'_> {
     }
 
     pub(super) fn input(&mut self, from_file: bool) -> Result<()> {
-        let restart = self.state.engine.at;
+        let restart = self.basic.engine.at;
         self.require_program()?;
         if from_file {
             self.select_input()?;
@@ -36,7 +36,7 @@ impl Basic<'_> {
         if self.accept(b'"') {
             let prompt = self.literal()?;
             self.expect(b';')?;
-            self.put(&self.state.engine.copy(prompt));
+            self.put(&self.basic.engine.copy(prompt));
         }
         self.ask(restart, false)
     }
@@ -45,14 +45,14 @@ impl Basic<'_> {
         if !self.reads_file() {
             self.put(if more { b"?? " } else { b"? " });
         }
-        self.state.engine.checkpoint(Stage::InputLine { restart, more });
+        self.basic.engine.checkpoint(Stage::InputLine { restart, more });
         Err(Error::Pending)
     }
 
     /// An empty answer leaves the variables as they are, and an empty record is passed over.
     pub(super) fn input_line(&mut self, restart: u16, more: bool) -> Result<()> {
         self.call_guest(READ_LINE)?;
-        if self.board.cpu.carry {
+        if self.g.cpu.carry {
             return Err(Error::StringTooLong);
         }
         let is_empty = self.peek(INPUT_BUFFER) == 0 && !more;
@@ -70,14 +70,14 @@ impl Basic<'_> {
 
     pub(super) fn input_items(&mut self, restart: u16, mut at: u16) -> Result<()> {
         loop {
-            self.state.engine.checkpoint(Stage::InputItems { restart, at });
+            self.basic.engine.checkpoint(Stage::InputItems { restart, at });
             let place = self.place()?;
             let Some((value, end)) = data::item(self, at, place, b",:")? else {
                 if self.reads_file() {
                     return Err(code::FILE_DATA);
                 }
                 self.put(b"?REDO FROM START\r");
-                self.state.engine.at = restart;
+                self.basic.engine.at = restart;
                 return self.input(false);
             };
             self.store(place, value)?;
@@ -101,7 +101,7 @@ impl Basic<'_> {
         if self.accept(b'#') {
             self.select_input()?;
         }
-        self.state.engine.checkpoint(Stage::Get { waits });
+        self.basic.engine.checkpoint(Stage::Get { waits });
         self.get_keys(waits)
     }
 
@@ -109,19 +109,19 @@ impl Basic<'_> {
         loop {
             let cycles = self.cycles;
             let place = self.place()?;
-            if self.state.returned {
+            if self.basic.returned {
                 self.cycles = cycles;
             }
             self.call_guest(GETIN)?;
             self.spend(cost::GET);
-            let key = [self.board.cpu.a];
+            let key = [self.g.cpu.a];
             if waits && key == [0] {
-                self.board.bus.report.end_line();
+                self.g.bus.report.end_line();
                 return self.check_stop().and(Err(Error::Pending));
             }
             let value = match key[0] {
                 _ if place.kind == STRING => {
-                    Value::Text(self.state.engine.text(&key[..usize::from(key != [0])], Home::Computed)?)
+                    Value::Text(self.basic.engine.text(&key[..usize::from(key != [0])], Home::Computed)?)
                 }
                 b'0'..=b'9' | b' ' | b'.' | b'+' | b'-' | b'E' | b',' | b':' | 0 => {
                     Value::Number(self.parse_number(&key)?.0)
@@ -132,7 +132,7 @@ impl Basic<'_> {
             if !self.accept(b',') {
                 return self.end_input();
             }
-            self.state.engine.checkpoint(Stage::Get { waits });
+            self.basic.engine.checkpoint(Stage::Get { waits });
         }
     }
 }

@@ -32,9 +32,9 @@ use arrayvec::ArrayVec;
 use float::Float;
 use variables::Name;
 
-use super::board::Board;
+use super::autostart::Autostart;
+use super::firmware::guest::Guest;
 use super::firmware::rom::*;
-use super::services::Starter;
 use crate::basic::{self, Bytes, DIRECT, Dialect, Engine, Error, Register, Result};
 use crate::state::{state_enum, state_struct};
 
@@ -99,8 +99,9 @@ state_enum!(Stage {
     11 => Draw, 12 => Figure, 13 => Wait { address, mask, flip }, 14 => Perform { token }, 15 => Evaluate,
 });
 
+/// What BASIC keeps outside guest memory.
 #[derive(Default)]
-pub struct Interpreter {
+pub struct Basic {
     engine: Engine<Float, Name, Stage>,
     /// The separator before the running statement.
     statement: u16,
@@ -121,7 +122,7 @@ pub struct Interpreter {
     prints_to_file: bool,
     figure: graphics::Figure,
 }
-state_struct!(Interpreter {
+state_struct!(Basic {
     engine,
     statement,
     returned,
@@ -135,66 +136,73 @@ state_struct!(Interpreter {
     figure
 });
 
-/// The interpreter at work, for the length of one trap.
-struct Basic<'a> {
-    state: &'a mut Interpreter,
-    board: &'a mut Board,
-    starter: &'a mut Starter,
+/// BASIC at work, for the length of one trap.
+struct Interpreter<'a> {
+    basic: &'a mut Basic,
+    g: &'a mut Guest,
+    autostart: &'a mut Autostart,
     cycles: u32,
 }
 
-/// Returns the cycles that it takes.
-pub fn trap(number: u16, state: &mut Interpreter, board: &mut Board, starter: &mut Starter) -> u32 {
-    let mut basic = Basic { state, board, starter, cycles: 0 };
-    match basic.serve(number) {
-        Ok(()) | Err(Error::Pending) => {}
-        Err(error) => (basic.board.cpu.x, basic.board.cpu.pc) = (code::number(error), RAISE),
-    }
-    basic.cycles
+/// Serves a trap of the interpreter's own loop. Returns the cycles that it takes.
+pub fn trap(trap: BasicTrap, basic: &mut Basic, g: &mut Guest, autostart: &mut Autostart) -> u32 {
+    Interpreter { basic, g, autostart, cycles: 0 }.attempt(|interpreter| interpreter.serve(trap))
 }
 
-impl Basic<'_> {
-    fn serve(&mut self, trap: u16) -> Result<()> {
+/// The same for a routine that machine code calls.
+pub fn routine(trap: RoutineTrap, basic: &mut Basic, g: &mut Guest, autostart: &mut Autostart) -> u32 {
+    Interpreter { basic, g, autostart, cycles: 0 }.attempt(|interpreter| interpreter.routine(trap))
+}
+
+impl Interpreter<'_> {
+    fn attempt(mut self, work: impl FnOnce(&mut Self) -> Result<()>) -> u32 {
+        match work(&mut self) {
+            Ok(()) | Err(Error::Pending) => {}
+            Err(error) => (self.g.cpu.x, self.g.cpu.pc) = (code::number(error), RAISE),
+        }
+        self.cycles
+    }
+
+    fn serve(&mut self, trap: BasicTrap) -> Result<()> {
         match trap {
-            TRAP_STEP => return self.step(),
-            TRAP_COLD => self.cold_start(),
-            TRAP_ERROR => self.handle_error(self.board.cpu.x),
-            TRAP_PROMPT => self.prompt(),
-            TRAP_NUMBER_LINE => return self.number_line(),
-            TRAP_TOKENISE => self.tokenise_line(),
-            TRAP_COMMAND => return self.take_command(),
-            TRAP_INTERPRET => self.interpret(),
-            TRAP_EXECUTE => {
+            BasicTrap::Step => return self.step(),
+            BasicTrap::Cold => self.cold_start(),
+            BasicTrap::Error => self.handle_error(self.g.cpu.x),
+            BasicTrap::Prompt => self.prompt(),
+            BasicTrap::NumberLine => return self.number_line(),
+            BasicTrap::Tokenise => self.tokenise_line(),
+            BasicTrap::Command => return self.take_command(),
+            BasicTrap::Interpret => self.interpret(),
+            BasicTrap::Execute => {
                 self.interpret();
-                self.state.engine.chain();
+                self.basic.engine.chain();
             }
-            TRAP_RETURNED => self.state.returned = true,
-            _ => return self.routine(trap),
+            BasicTrap::Returned => self.basic.returned = true,
         }
         Ok(())
     }
 
     /// Goes on at the text pointer, wherever machine code has left that.
     fn interpret(&mut self) {
-        self.state.engine.jump(self.board.word(TEXT_POINTER));
+        self.basic.engine.jump(self.g.word(TEXT_POINTER));
         self.forget_calls();
     }
 
     fn forget_calls(&mut self) {
-        self.board.cpu.s = if self.get(Register::Line) == DIRECT { COMMAND_STACK } else { PROGRAM_STACK };
-        (self.state.returned, self.state.returns_to_code) = (false, false);
-        self.state.operand_hook = Default::default();
+        self.g.cpu.s = if self.get(Register::Line) == DIRECT { COMMAND_STACK } else { PROGRAM_STACK };
+        (self.basic.returned, self.basic.returns_to_code) = (false, false);
+        self.basic.operand_hook = Default::default();
     }
 
     fn step(&mut self) -> Result<()> {
-        if let Some(byte) = self.state.output.pop() {
-            self.board.cpu.a = byte;
-            self.board.call(CHROUT, STEP);
+        if let Some(byte) = self.basic.output.pop() {
+            self.g.cpu.a = byte;
+            self.g.call(CHROUT, STEP);
             return Ok(());
         }
-        self.board.cpu.masked = false;
+        self.g.cpu.masked = false;
         let outcome = basic::step(self);
-        self.board.set_word(TEXT_POINTER, self.state.engine.at);
+        self.g.set_word(TEXT_POINTER, self.basic.engine.at);
         outcome
     }
 
@@ -204,18 +212,18 @@ impl Basic<'_> {
 
     /// Has the guest run a routine. The statement waits, and succeeds here when it is run again.
     fn call_guest(&mut self, routine: u16) -> Result<()> {
-        if std::mem::take(&mut self.state.returned) {
+        if std::mem::take(&mut self.basic.returned) {
             return Ok(());
         }
-        if self.state.output.is_empty() {
-            self.board.call(routine, RETURNED);
+        if self.basic.output.is_empty() {
+            self.g.call(routine, RETURNED);
         }
         Err(Error::Pending)
     }
 
     /// Goes on at `stage`, after a wait if this trap has done enough.
     fn pause_at(&mut self, stage: Stage) -> Result<()> {
-        self.state.engine.checkpoint(stage);
-        if self.is_overdue() || !self.state.output.is_empty() { Err(Error::Pending) } else { Ok(()) }
+        self.basic.engine.checkpoint(stage);
+        if self.is_overdue() || !self.basic.output.is_empty() { Err(Error::Pending) } else { Ok(()) }
     }
 }

@@ -3,7 +3,7 @@
 use std::io::Write;
 
 use super::tokens::{CMD, PRINT, SPC, TAB, USING};
-use super::{Basic, Stage, Value, cost, decimal, using};
+use super::{Interpreter, Stage, Value, cost, decimal, using};
 use crate::basic::{Bytes, Dialect, Error, Evaluate, Result, Scan};
 use crate::machine::plus4::firmware::files;
 use crate::machine::plus4::firmware::rom::*;
@@ -17,12 +17,12 @@ const CHARACTER_CYCLES: u32 = 140;
 const GAP_SAVING: u32 = 90;
 const NUMBER_CYCLES: u32 = 2000;
 
-impl Basic<'_> {
+impl Interpreter<'_> {
     pub(super) fn put(&mut self, bytes: &[u8]) {
         let is_hooked = self.word(CHROUT_VECTOR) != DEFAULT_CHROUT && self.peek(OUTPUT_DEVICE) == SCREEN;
         for &byte in bytes {
-            if !is_hooked || self.state.output.try_insert(0, byte).is_err() {
-                let cycles = files::put(self.board, byte);
+            if !is_hooked || self.basic.output.try_insert(0, byte).is_err() {
+                let cycles = files::put(self.g, byte);
                 self.spend(cycles + CHARACTER_CYCLES);
             }
         }
@@ -47,7 +47,7 @@ impl Basic<'_> {
     }
 
     pub(super) fn release_channel(&mut self) {
-        files::deselect(self.board);
+        files::deselect(self.g);
         self.poke(CHANNEL, 0);
     }
 
@@ -58,12 +58,12 @@ impl Basic<'_> {
                 self.comma()?;
             }
             self.release_channel();
-            files::select_output(self.board, file)?;
+            files::select_output(self.g, file)?;
             self.poke(CHANNEL, file);
         }
-        self.state.prints_to_file = token != PRINT && token != CMD;
+        self.basic.prints_to_file = token != PRINT && token != CMD;
         if self.accept(USING) {
-            self.state.text = self.string()?;
+            self.basic.text = self.string()?;
             self.expect(b';')?;
             return self.print_using(0);
         }
@@ -85,7 +85,7 @@ impl Basic<'_> {
                     self.gap(if token == TAB { count.saturating_sub(self.peek(COLUMN)) } else { count });
                 }
                 _ => {
-                    self.state.engine.at -= 1;
+                    self.basic.engine.at -= 1;
                     self.print_value()?;
                     if self.at_end() {
                         self.new_line();
@@ -99,7 +99,7 @@ impl Basic<'_> {
 
     fn print_value(&mut self) -> Result<()> {
         match self.expression()? {
-            Value::Text(text) => self.put(&self.state.engine.copy(text)),
+            Value::Text(text) => self.put(&self.basic.engine.copy(text)),
             Value::Number(number) => {
                 self.spend(cost::format(number) + NUMBER_CYCLES);
                 self.put(&decimal::format(number)?);
@@ -110,14 +110,14 @@ impl Basic<'_> {
     }
 
     fn end_print(&mut self) {
-        if std::mem::take(&mut self.state.prints_to_file) {
+        if std::mem::take(&mut self.basic.prints_to_file) {
             self.release_channel();
         }
     }
 
     /// `at` is how much of the format is used up. Each value is followed by the text up to the next field.
     pub(super) fn print_using(&mut self, mut at: u8) -> Result<()> {
-        let (format, signs) = (self.state.text.clone(), self.board.bytes(PUDEF_CHARACTERS, 4));
+        let (format, signs) = (self.basic.text.clone(), self.g.bytes(PUDEF_CHARACTERS, 4));
         let signs = [signs[0], signs[1], signs[2], signs[3]];
         loop {
             self.pause_at(Stage::PrintUsing { at })?;
@@ -127,7 +127,7 @@ impl Basic<'_> {
             self.put(&format[start..field.start]);
             using::check(&format[field.clone()])?;
             let text = match value {
-                Value::Text(text) => using::text(&format[field.clone()], self.state.engine.bytes(text)),
+                Value::Text(text) => using::text(&format[field.clone()], self.basic.engine.bytes(text)),
                 Value::Number(number) => using::number(&format[field.clone()], number, signs)?,
             };
             let next = using::find_field(&format, field.end).map(|next| next.start);

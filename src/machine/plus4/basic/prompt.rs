@@ -4,7 +4,7 @@ use std::io::Write;
 
 use super::control::NO_TRAP;
 use super::tokens;
-use super::{Basic, code};
+use super::{Interpreter, code};
 use crate::basic::{Bytes, DIRECT, Dialect, Error, Register, Result, Scan, data, program};
 use crate::machine::plus4::firmware::files;
 use crate::machine::plus4::firmware::rom::*;
@@ -12,7 +12,7 @@ use crate::machine::plus4::firmware::rom::*;
 const JMP: u8 = 0x4C;
 const STOP_PRESSED: u8 = 0x7F;
 
-impl Basic<'_> {
+impl Interpreter<'_> {
     pub(super) fn cold_start(&mut self) {
         self.set_word(CONVERSION_VECTORS, TO_INTEGER);
         self.set_word(CONVERSION_VECTORS + 2, FROM_INTEGER);
@@ -21,12 +21,12 @@ impl Basic<'_> {
         self.set_word(PROGRAM, self.word(MEMORY_BOTTOM).wrapping_add(1));
         self.poke(self.word(MEMORY_BOTTOM), 0);
         self.set_word(STRINGS_TOP, self.word(MEMORY_TOP));
-        self.board.fill(RND_SEED, 5, 0);
+        self.g.fill(RND_SEED, 5, 0);
         [CHANNEL, BITMAP_RESERVED, AUTO_STEP, AUTO_STEP + 1, SCALING, DOUBLE_WIDTH]
             .into_iter()
             .for_each(|flag| self.poke(flag, 0));
-        self.board.store(MULTICOLOUR, &[0x36, 0x10]);
-        self.board.store(SCREEN_SIZE, &[40, 25]);
+        self.g.store(MULTICOLOUR, &[0x36, 0x10]);
+        self.g.store(SCREEN_SIZE, &[40, 25]);
         self.poke(CHAR_FONT_PAGE, (FONTS >> 8) as u8);
         self.erase_program();
     }
@@ -46,10 +46,10 @@ impl Basic<'_> {
         self.release_channel();
         self.set_word(STRINGS, self.word(STRINGS_TOP));
         [ARRAYS, ARRAYS_END].into_iter().for_each(|pointer| self.set_word(pointer, self.word(VARIABLES)));
-        self.board.store(PUDEF_CHARACTERS, b" ,.$");
-        self.board.fill(ERROR_NUMBER, 6, 0xFF);
+        self.g.store(PUDEF_CHARACTERS, b" ,.$");
+        self.g.fill(ERROR_NUMBER, 6, 0xFF);
         self.poke(DESCRIPTOR_POINTER, DESCRIPTORS as u8);
-        self.state.disk_status.clear();
+        self.basic.disk_status.clear();
         self.forget_place();
     }
 
@@ -77,23 +77,23 @@ impl Basic<'_> {
         self.set(Register::Line, DIRECT);
         self.poke(RUNNING, 0);
         self.forget_calls();
-        self.starter.at_prompt(self.board);
+        self.autostart.at_prompt(self.g);
     }
 
     /// The input buffer holds a line, unless the carry says that it was too long. Reads its number, and leaves the
     /// text pointer after that.
     pub(super) fn number_line(&mut self) -> Result<()> {
         self.new_line();
-        if self.board.cpu.carry {
+        if self.g.cpu.carry {
             return Err(Error::StringTooLong);
         }
-        self.state.engine.jump(INPUT_BUFFER);
+        self.basic.engine.jump(INPUT_BUFFER);
         if self.token() == 0 {
-            self.board.cpu.pc = NEXT_COMMAND;
+            self.g.cpu.pc = NEXT_COMMAND;
         }
         let number = self.line_number()?;
         self.set_word(LINE_NUMBER, number.unwrap_or(DIRECT));
-        self.set_word(TEXT_POINTER, self.state.engine.at);
+        self.set_word(TEXT_POINTER, self.basic.engine.at);
         Ok(())
     }
 
@@ -101,9 +101,9 @@ impl Basic<'_> {
     pub(super) fn tokenise_line(&mut self) {
         let (start, mut text) = (self.word(TEXT_POINTER), Bytes::new());
         tokens::tokenise(&self.text_until(start, |_| false), |byte| text.push(byte));
-        self.board.store(start, &text);
+        self.g.store(start, &text);
         self.poke(start.wrapping_add(text.len() as u16), 0);
-        self.board.cpu.y = (text.len() as u8).wrapping_add(1);
+        self.g.cpu.y = (text.len() as u8).wrapping_add(1);
     }
 
     /// Stores or runs the tokenised line at the text pointer.
@@ -111,12 +111,12 @@ impl Basic<'_> {
         let (number, start) = (self.word(LINE_NUMBER), self.word(TEXT_POINTER));
         let text = self.text_until(start, |_| false);
         if number == DIRECT {
-            self.board.fill(start.wrapping_add(text.len() as u16), 3, 0);
+            self.g.fill(start.wrapping_add(text.len() as u16), 3, 0);
             self.set_word(TEXT_POINTER, start.wrapping_sub(1));
-            self.board.cpu.pc = DEFAULT_STATEMENT;
+            self.g.cpu.pc = DEFAULT_STATEMENT;
             return Ok(());
         }
-        self.board.cpu.pc = NEXT_COMMAND;
+        self.g.cpu.pc = NEXT_COMMAND;
         self.replace_lines((number, number), &text)?;
         self.offer_next_number(number, text.is_empty());
         Ok(())
@@ -142,7 +142,7 @@ impl Basic<'_> {
         if next != number && next <= tokens::HIGHEST_LINE && !was_empty {
             let mut keys = Bytes::new();
             write!(keys, "{next}\x1D").ok();
-            self.board.store(KEY_QUEUE, &keys);
+            self.g.store(KEY_QUEUE, &keys);
             self.poke(KEY_COUNT, keys.len() as u8);
         }
     }
@@ -154,11 +154,11 @@ impl Basic<'_> {
         }
         self.poke(KEY_COUNT, 0);
         self.poke(STOP_KEY, 0xFF);
-        if self.peek(TRAP_LINE + 1) != NO_TRAP && self.get(Register::Line) != DIRECT {
+        if self.peek(HANDLER_LINE + 1) != NO_TRAP && self.get(Register::Line) != DIRECT {
             return Err(code::BREAK);
         }
-        if !self.at_end() || self.state.engine.is_waiting() {
-            self.state.engine.jump(self.state.statement);
+        if !self.at_end() || self.basic.engine.is_waiting() {
+            self.basic.engine.jump(self.basic.statement);
         }
         self.release_channel();
         self.finish(true);
@@ -170,13 +170,13 @@ impl Basic<'_> {
         let line = self.get(Register::Line);
         if line != DIRECT {
             self.set_word(CONTINUE_LINE, line);
-            self.set_word(CONTINUE_TEXT, self.state.engine.at);
+            self.set_word(CONTINUE_TEXT, self.basic.engine.at);
         }
         if broken {
             self.put(b"\rBREAK");
             self.say_where();
         }
-        self.board.cpu.pc = NO_ERROR;
+        self.g.cpu.pc = NO_ERROR;
     }
 
     fn say_where(&mut self) {
@@ -190,10 +190,10 @@ impl Basic<'_> {
     pub(super) fn handle_error(&mut self, number: u8) {
         self.forget_calls();
         self.poke(DESCRIPTOR_POINTER, DESCRIPTORS as u8);
-        self.board.cpu.pc = READY;
+        self.g.cpu.pc = READY;
         if number < 0x80 {
-            let Err(number) = self.enter_handler(number) else { return self.board.cpu.pc = STEP };
-            self.starter.note_error(number);
+            let Err(number) = self.enter_handler(number) else { return self.g.cpu.pc = STEP };
+            self.autostart.note_error(number);
             self.release_channel();
             self.set_graphic_mode(0);
             self.say(format_args!("\r?{} ERROR", code::words(number).unwrap_or("UNKNOWN")));
@@ -201,31 +201,31 @@ impl Basic<'_> {
             self.set(Register::Stack, STACK_TOP);
             self.set_word(CONTINUE_TEXT, 0);
         }
-        while let Some(byte) = self.state.output.pop() {
-            files::put(self.board, byte);
+        while let Some(byte) = self.basic.output.pop() {
+            files::put(self.g, byte);
         }
     }
 
     /// Fails with the error to stop on. A missing line cannot be trapped, or a missing handler would be looked for
     /// without end.
     fn enter_handler(&mut self, number: u8) -> std::result::Result<(), u8> {
-        let (line, handler) = (self.get(Register::Line), self.word(TRAP_LINE));
+        let (line, handler) = (self.get(Register::Line), self.word(HANDLER_LINE));
         self.poke(ERROR_NUMBER, number);
         if line == DIRECT {
             return Err(number);
         }
         self.set(Register::ErrorLine, line);
-        self.set(Register::ErrorStatement, self.state.statement);
-        if self.peek(TRAP_LINE + 1) == NO_TRAP || number == code::number(Error::UndefinedLine) {
+        self.set(Register::ErrorStatement, self.basic.statement);
+        if self.peek(HANDLER_LINE + 1) == NO_TRAP || number == code::number(Error::UndefinedLine) {
             return Err(number);
         }
         let handler = program::find(self, handler).map_err(code::number)?;
-        self.poke(HELD_TRAP, self.peek(TRAP_LINE + 1));
-        self.poke(TRAP_LINE + 1, NO_TRAP);
-        if std::mem::take(&mut self.state.prints_to_file) || self.peek(INPUT_DEVICE) != 0 {
+        self.poke(HELD_TRAP, self.peek(HANDLER_LINE + 1));
+        self.poke(HANDLER_LINE + 1, NO_TRAP);
+        if std::mem::take(&mut self.basic.prints_to_file) || self.peek(INPUT_DEVICE) != 0 {
             self.release_channel();
         }
-        self.state.engine.jump(handler.entry());
+        self.basic.engine.jump(handler.entry());
         Ok(())
     }
 }

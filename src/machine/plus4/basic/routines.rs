@@ -4,7 +4,7 @@
 use super::float::Float;
 use super::tokens::{LOAD, VERIFY};
 use super::variables::{DESCRIPTOR_SIZE, INTEGER, STRING};
-use super::{Basic, Stage, Value, cost, decimal};
+use super::{Interpreter, Stage, Value, cost, decimal};
 use crate::basic::{Dialect, Error, Evaluate, Result, Scan, program};
 use crate::machine::plus4::firmware::rom::*;
 
@@ -15,127 +15,126 @@ const LOW_WORD: u16 = FAC + 3;
 const TEXT_TYPE: u8 = 0xFF;
 const INTEGER_TYPE: u8 = 0x80;
 
-impl Basic<'_> {
-    pub(super) fn routine(&mut self, trap: u16) -> Result<()> {
-        let cpu = self.board.cpu;
+impl Interpreter<'_> {
+    pub(super) fn routine(&mut self, trap: RoutineTrap) -> Result<()> {
+        let cpu = self.g.cpu;
         let pointer = u16::from_le_bytes([cpu.a, cpu.y]);
         match trap {
-            TRAP_STATEMENT => {
-                let token = self.board.trap_operand();
+            RoutineTrap::Statement => {
+                let token = self.g.trap_operand();
                 self.begin_for_code(Stage::Perform { token });
-                self.state.returns_to_code = true;
+                self.basic.returns_to_code = true;
             }
-            TRAP_EVALUATE if !self.state.engine.is_waiting() => self.begin_for_code(Stage::Evaluate),
-            TRAP_EVALUATE => self.aside(Self::expression_aside).and_then(|value| self.return_value(value))?,
-            TRAP_OPERAND => self.board.cpu.carry = self.hook_declines(),
-            TRAP_FUNCTION => {
-                let (token, argument) = (self.board.trap_operand(), Value::Number(self.accumulator()));
+            RoutineTrap::Evaluate if !self.basic.engine.is_waiting() => self.begin_for_code(Stage::Evaluate),
+            RoutineTrap::Evaluate => self.aside(Self::expression_aside).and_then(|value| self.return_value(value))?,
+            RoutineTrap::Operand => self.g.cpu.carry = self.hook_declines(),
+            RoutineTrap::Function => {
+                let (token, argument) = (self.g.trap_operand(), Value::Number(self.accumulator()));
                 self.function(token, &[argument]).and_then(|value| self.return_value(value))?;
             }
-            TRAP_OPERATOR => {
-                let operator = Self::operator(self.board.trap_operand()).ok_or(Error::Syntax)?;
+            RoutineTrap::Operator => {
+                let operator = Self::operator(self.g.trap_operand()).ok_or(Error::Syntax)?;
                 let result = self.binary(operator, self.unpacked(ARG), self.accumulator())?;
                 self.return_value(Value::Number(result))?;
             }
-            TRAP_FILE_ARGUMENTS => self.aside(Self::file_arguments)?,
-            TRAP_LOADED => {
-                self.board.cpu.carry = false;
-                self.board.leave();
-                self.state.engine.at = self.word(TEXT_POINTER);
+            RoutineTrap::FileArguments => self.aside(Self::file_arguments)?,
+            RoutineTrap::Loaded => {
+                self.g.cpu.carry = false;
+                self.g.leave();
+                self.basic.engine.at = self.word(TEXT_POINTER);
                 self.end_transfer(if self.peek(CHECKING) == 0 { LOAD } else { VERIFY })?;
-                self.set_word(TEXT_POINTER, self.state.engine.at);
+                self.set_word(TEXT_POINTER, self.basic.engine.at);
             }
-            TRAP_MOVE_UP => self.move_up(),
-            TRAP_RELINK => drop(self.relink()),
-            TRAP_CLR => self.clear(),
-            TRAP_NEW => self.erase_program(),
-            TRAP_SCNCLR => self.clear_screen(),
-            TRAP_COLLECT => self.collect_garbage(),
-            TRAP_RESERVE_BITMAP => {
+            RoutineTrap::MoveUp => self.move_up(),
+            RoutineTrap::Relink => drop(self.relink()),
+            RoutineTrap::Clr => self.clear(),
+            RoutineTrap::New => self.erase_program(),
+            RoutineTrap::Scnclr => self.clear_screen(),
+            RoutineTrap::Collect => self.collect_garbage(),
+            RoutineTrap::ReserveBitmap => {
                 self.aside(|basic| basic.reserve_bitmap(true))?;
             }
-            TRAP_LINE_NUMBER => self.aside(Self::line_or_zero).map(|line| self.set_word(LINE_NUMBER, line))?,
-            TRAP_FIND_LINE => self.find_line(),
-            TRAP_SKIP_STATEMENT => self.aside(|basic| {
+            RoutineTrap::LineNumber => self.aside(Self::line_or_zero).map(|line| self.set_word(LINE_NUMBER, line))?,
+            RoutineTrap::FindLine => self.find_line(),
+            RoutineTrap::SkipStatement => self.aside(|basic| {
                 basic.skip_statement();
                 Ok(())
             })?,
-            TRAP_FIND_VARIABLE => {
+            RoutineTrap::FindVariable => {
                 let place = self.aside(Self::place)?;
                 let types = [(STRING, TEXT_TYPE), (INTEGER, INTEGER_TYPE)];
-                self.board.store(VALUE_TYPE, &types.map(|(kind, mark)| if place.kind == kind { mark } else { 0 }));
-                [self.board.cpu.a, self.board.cpu.y] = place.address.to_le_bytes();
+                self.g.store(VALUE_TYPE, &types.map(|(kind, mark)| if place.kind == kind { mark } else { 0 }));
+                [self.g.cpu.a, self.g.cpu.y] = place.address.to_le_bytes();
             }
-            TRAP_STRING_SPACE => {
+            RoutineTrap::StringSpace => {
                 let [low, high] = self.lend_string(cpu.a)?.to_le_bytes();
-                self.board.store(FAC, &[cpu.a, low, high]);
-                (self.board.cpu.x, self.board.cpu.y) = (low, high);
+                self.g.store(FAC, &[cpu.a, low, high]);
+                (self.g.cpu.x, self.g.cpu.y) = (low, high);
             }
-            TRAP_HOLD_STRING => self.hold_string(),
-            TRAP_FREE_STRING => self.free_string(),
-            TRAP_UNPACK => {
+            RoutineTrap::HoldString => self.hold_string(),
+            RoutineTrap::FreeString => self.free_string(),
+            RoutineTrap::Unpack => {
                 self.set_word(INDEX, pointer);
                 let number = self.packed(pointer, cpu.carry);
                 self.set_unpacked(cpu.x.into(), number);
-                self.board.cpu.a = self.board.cpu.test(self.peek(FAC));
+                self.g.cpu.a = self.g.cpu.test(self.peek(FAC));
             }
-            TRAP_PACK => {
+            RoutineTrap::Pack => {
                 let number = self.accumulator().rounded()?;
-                self.board.store(u16::from_le_bytes([cpu.x, cpu.y]), &number.pack()?);
+                self.g.store(u16::from_le_bytes([cpu.x, cpu.y]), &number.pack()?);
                 self.set_accumulator(number);
             }
-            TRAP_ROUND => self.accumulator().rounded().map(|number| self.set_accumulator(number))?,
-            TRAP_COMPARE => {
+            RoutineTrap::Round => self.accumulator().rounded().map(|number| self.set_accumulator(number))?,
+            RoutineTrap::Compare => {
                 let order = self.compare(self.accumulator(), self.packed(pointer, true));
-                self.board.cpu.a = self.board.cpu.test(order as u8);
+                self.g.cpu.a = self.g.cpu.test(order as u8);
             }
-            TRAP_TO_WHOLE => self.board.store(FAC + 1, &(self.accumulator().floor() as u32).to_be_bytes()),
-            TRAP_TO_ADDRESS => drop(self.address_of(self.accumulator())?),
-            TRAP_NORMALISE => {
+            RoutineTrap::ToWhole => self.g.store(FAC + 1, &(self.accumulator().floor() as u32).to_be_bytes()),
+            RoutineTrap::ToAddress => drop(self.address_of(self.accumulator())?),
+            RoutineTrap::Normalise => {
                 let whole = i64::from(self.word(FAC + 1).swap_bytes()) - if cpu.carry { 0 } else { 0x10000 };
                 self.set_result(Value::Number(Float::from_integer(whole).scaled(i32::from(cpu.x) - 0x90)?))?;
             }
-            TRAP_PARSE => {
+            RoutineTrap::Parse => {
                 let start = self.word(TEXT_POINTER);
                 let (number, length) = self.parse_number(&self.text_until(start, |_| false))?;
                 self.set_word(TEXT_POINTER, start.wrapping_add(length as u16));
                 self.set_accumulator(number);
             }
-            TRAP_FORMAT => {
+            RoutineTrap::Format => {
                 let mut text = decimal::format(self.accumulator())?;
                 text.push(0);
-                self.board.store(NUMBER_TEXT - 1 + u16::from(cpu.y), &text);
+                self.g.store(NUMBER_TEXT - 1 + u16::from(cpu.y), &text);
                 self.spend(cost::format(self.accumulator()));
             }
-            _ => return Err(Error::Syntax),
         }
         Ok(())
     }
 
     /// The interpreter takes over from the text pointer, and so can wait for the guest as it always does.
     fn begin_for_code(&mut self, stage: Stage) {
-        self.state.engine.at = self.word(TEXT_POINTER);
-        self.state.engine.take_up(stage);
-        self.board.cpu.pc = STEP;
+        self.basic.engine.at = self.word(TEXT_POINTER);
+        self.basic.engine.take_up(stage);
+        self.g.cpu.pc = STEP;
     }
 
     /// Reads from machine code's text pointer, and leaves any statement that waits for that code as it is.
     fn aside<T>(&mut self, read: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
-        let at = self.state.engine.at;
-        if !self.state.engine.is_waiting() {
+        let at = self.basic.engine.at;
+        if !self.basic.engine.is_waiting() {
             // No statement has ended since the last call, so its expressions are still in the journal.
-            self.state.engine.take_up(Stage::Evaluate);
-            self.state.engine.jump(at);
+            self.basic.engine.take_up(Stage::Evaluate);
+            self.basic.engine.jump(at);
         }
-        self.state.engine.at = self.word(TEXT_POINTER);
+        self.basic.engine.at = self.word(TEXT_POINTER);
         let result = read(self);
-        self.board.set_word(TEXT_POINTER, std::mem::replace(&mut self.state.engine.at, at));
+        self.g.set_word(TEXT_POINTER, std::mem::replace(&mut self.basic.engine.at, at));
         result
     }
 
     pub(super) fn return_value(&mut self, value: Value) -> Result<()> {
         self.set_result(value)?;
-        self.board.leave();
+        self.g.leave();
         Ok(())
     }
 
@@ -151,12 +150,12 @@ impl Basic<'_> {
     pub(super) fn set_result(&mut self, value: Value) -> Result<()> {
         match value {
             Value::Number(number) => {
-                self.board.store(VALUE_TYPE, &[0, 0]);
+                self.g.store(VALUE_TYPE, &[0, 0]);
                 self.set_accumulator(number);
             }
             Value::Text(text) => {
-                let (bytes, start) = (self.state.engine.copy(text), self.lend_string(text.length)?);
-                self.board.store(start, &bytes);
+                let (bytes, start) = (self.basic.engine.copy(text), self.lend_string(text.length)?);
+                self.g.store(start, &bytes);
                 self.poke(FAC, text.length);
                 self.set_word(FAC + 1, start);
                 self.hold_string();
@@ -170,7 +169,7 @@ impl Basic<'_> {
         let free = u16::from(self.peek(DESCRIPTOR_POINTER));
         let descriptor =
             if (DESCRIPTORS..DESCRIPTORS + 3 * DESCRIPTOR_SIZE).contains(&free) { free } else { DESCRIPTORS };
-        self.board.store(descriptor, &self.board.bytes(FAC, DESCRIPTOR_SIZE as u8));
+        self.g.store(descriptor, &self.g.bytes(FAC, DESCRIPTOR_SIZE as u8));
         self.poke(DESCRIPTOR_POINTER, (descriptor + DESCRIPTOR_SIZE) as u8);
         self.set_word(LOW_WORD, descriptor);
         self.poke(VALUE_TYPE, TEXT_TYPE);
@@ -183,7 +182,7 @@ impl Basic<'_> {
         }
         let (length, start) = (self.peek(descriptor), self.word(descriptor.wrapping_add(1)));
         self.set_word(INDEX, start);
-        let cpu = &mut self.board.cpu;
+        let cpu = &mut self.g.cpu;
         ([cpu.x, cpu.y], cpu.a) = (start.to_le_bytes(), cpu.test(length));
     }
 
@@ -196,7 +195,7 @@ impl Basic<'_> {
         }
         self.set_word(MOVE_TARGET, target.wrapping_sub(length).wrapping_sub(0x100));
         self.set_word(MOVE_END, start.wrapping_sub(0x100));
-        (self.board.cpu.x, self.board.cpu.y) = (0, self.board.cpu.test(0));
+        (self.g.cpu.x, self.g.cpu.y) = (0, self.g.cpu.test(0));
         self.spend(u32::from(length) * cost::BYTE_MOVED);
     }
 
@@ -205,11 +204,11 @@ impl Basic<'_> {
         let found = program::at_or_after(self, number);
         let end = || program::lines(self).last().map_or(self.word(PROGRAM), |last| last.link);
         self.set_word(LINE_POINTER, found.map_or_else(end, |line| line.address));
-        self.board.cpu.carry = found.is_some_and(|line| line.number == number);
+        self.g.cpu.carry = found.is_some_and(|line| line.number == number);
     }
 
     fn packed(&self, address: u16, in_rom: bool) -> Float {
-        let byte = |at| if in_rom { self.board.bus.memory.read(at) } else { self.peek(at) };
+        let byte = |at| if in_rom { self.g.bus.memory.read(at) } else { self.peek(at) };
         Float::unpack(std::array::from_fn(|index| byte(address.wrapping_add(index as u16))))
     }
 
@@ -220,7 +219,7 @@ impl Basic<'_> {
 
     fn set_unpacked(&mut self, register: u16, Float { exponent, mantissa, guard, negative }: Float) {
         self.poke(register, exponent);
-        self.board.store(register + 1, &mantissa.to_be_bytes());
+        self.g.store(register + 1, &mantissa.to_be_bytes());
         self.poke(register + SIGN, if negative { 0xFF } else { 0 });
         if register == FAC {
             self.poke(FAC_GUARD, guard);

@@ -2,7 +2,7 @@
 
 use super::graphics::Point;
 use super::tokens::{CHAR, CLR, COLOR, GRAPHIC, SCNCLR};
-use super::{Basic, code, cost};
+use super::{Interpreter, code, cost};
 use crate::basic::stack::{self, Kind};
 use crate::basic::{Dialect, Error, Evaluate, Result, Scan, program};
 use crate::machine::plus4::firmware::editor;
@@ -21,7 +21,7 @@ const MODES: [u8; 5] = [0, 0x20, 0x20 | SPLIT, 0x20 | MULTI, 0x20 | MULTI | SPLI
 const COLOUR_SOURCES: [u16; 5] = [TED_BACKGROUND, FOREGROUND, MULTICOLOUR, TED_COLOUR_1, TED_BORDER];
 const FIRST_TEXT_ROW: u8 = 20;
 
-impl Basic<'_> {
+impl Interpreter<'_> {
     pub(super) fn screen_statement(&mut self, token: u8) -> Result<()> {
         match token {
             GRAPHIC if self.accept(CLR) => {
@@ -42,7 +42,7 @@ impl Basic<'_> {
                 let source = self.byte_up_to(4)?;
                 let hue = self.comma()?.byte_up_to(16)?.checked_sub(1).ok_or(Error::IllegalFunctionCall)?;
                 let colour = self.further(|basic| basic.byte_up_to(7))?.unwrap_or(7) << 4 | hue;
-                self.board.write(COLOUR_SOURCES[usize::from(source)], colour);
+                self.g.write(COLOUR_SOURCES[usize::from(source)], colour);
                 self.spend(cost::COLOR);
                 if source == 1 {
                     self.poke(COLOUR, colour);
@@ -66,14 +66,14 @@ impl Basic<'_> {
     pub(super) fn set_graphic_mode(&mut self, mode: u8) {
         let bits = MODES[usize::from(mode)];
         self.poke(GRAPHIC_MODE, bits);
-        self.board.write_bits(TED_CONTROL_1, 0x20, bits);
-        self.board.write_bits(TED_CONTROL_2, 0x10, (bits & MULTI) >> 3);
+        self.g.write_bits(TED_CONTROL_1, 0x20, bits);
+        self.g.write_bits(TED_CONTROL_2, 0x10, (bits & MULTI) >> 3);
         if mode == 0 {
-            self.board.write_bits(TED_BITMAP, 0x04, 0x04);
+            self.g.write_bits(TED_BITMAP, 0x04, 0x04);
         } else {
-            self.board.write_bits(TED_BITMAP, 0x3C, (BITMAP >> 10) as u8);
+            self.g.write_bits(TED_BITMAP, 0x3C, (BITMAP >> 10) as u8);
         }
-        self.board.write(TED_MATRIX, (if mode == 0 { ATTRIBUTES } else { LUMINANCES } >> 8) as u8);
+        self.g.write(TED_MATRIX, (if mode == 0 { ATTRIBUTES } else { LUMINANCES } >> 8) as u8);
     }
 
     /// With 64K the program moves above the bitmap; with 16K, the strings move below it. What counts is BASIC's top of
@@ -108,7 +108,7 @@ impl Basic<'_> {
         for pointer in frames.chain(pointers).collect::<arrayvec::ArrayVec<u16, 88>>() {
             self.set_word(pointer, moved(self.word(pointer)));
         }
-        (self.state.engine.at, self.state.statement) = (moved(self.state.engine.at), moved(self.state.statement));
+        (self.basic.engine.at, self.basic.statement) = (moved(self.basic.engine.at), moved(self.basic.statement));
         self.move_functions(distance);
         self.relink();
     }
@@ -123,13 +123,13 @@ impl Basic<'_> {
             self.put(&[147]);
         }
         if mode & SPLIT != 0 {
-            editor::plot(self.board, FIRST_TEXT_ROW, 0);
+            editor::plot(self.g, FIRST_TEXT_ROW, 0);
         }
         if mode != 0 {
             let [luminances, hues] = self.cell_colours(1);
-            self.board.fill(BITMAP, 8 * CELLS, 0);
-            self.board.fill(LUMINANCES, CELLS, luminances);
-            self.board.fill(HUES, CELLS, hues);
+            self.g.fill(BITMAP, 8 * CELLS, 0);
+            self.g.fill(LUMINANCES, CELLS, luminances);
+            self.g.fill(HUES, CELLS, hues);
             self.move_pen((0, 0));
             self.spend(cost::BITMAP_CLEAR);
         }
@@ -137,9 +137,7 @@ impl Basic<'_> {
 
     pub(super) fn colour_of(&self, source: u8) -> u8 {
         let address = COLOUR_SOURCES[usize::from(source)];
-        address
-            .checked_sub(TED)
-            .map_or_else(|| self.peek(address), |register| self.board.bus.ted.stored(register.into()))
+        address.checked_sub(TED).map_or_else(|| self.peek(address), |register| self.g.bus.ted.stored(register.into()))
     }
 
     /// A pixel's cell, the address of its byte, and the shift and mask of its bits.
@@ -193,7 +191,7 @@ impl Basic<'_> {
         self.spend(cost::CHAR);
         let reversed = self.further(Self::byte)?.is_some_and(|flag| flag & 1 == 1);
         if self.peek(GRAPHIC_MODE) == 0 {
-            editor::plot(self.board, row, column);
+            editor::plot(self.g, row, column);
             self.put(&text);
             return Ok(());
         }
@@ -201,7 +199,7 @@ impl Basic<'_> {
         for (cell, code) in (u16::from(row) * 40 + u16::from(column)..CELLS).zip(text) {
             let glyph = font.wrapping_add(8 * u16::from(code & 0x3F | code >> 7 << 6));
             for line in 0..8 {
-                let dots = self.board.bus.memory.read(glyph.wrapping_add(line));
+                let dots = self.g.bus.memory.read(glyph.wrapping_add(line));
                 self.poke(BITMAP + 8 * cell + line, self.character_line(dots, source, reversed));
             }
             self.colour_cell(cell, source.max(self.is_multicolour().into()));

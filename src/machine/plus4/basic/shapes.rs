@@ -1,10 +1,10 @@
 //! SSHAPE and GSHAPE. A shape is its rows of bits, each filled out to whole bytes, and then two words: the offsets of
 //! its last pixel in a row, in bits, and of its last row.
 
-use super::{Basic, cost};
+use super::{Interpreter, cost};
 use crate::basic::{Bytes, Dialect, Error, Evaluate, Result, Scan, strings};
 
-impl Basic<'_> {
+impl Interpreter<'_> {
     fn pixel_bits(&self) -> usize {
         1 + usize::from(self.is_multicolour())
     }

@@ -2,21 +2,21 @@
 
 use super::functions::CLOCK_TEXT;
 use super::tokens::*;
-use super::{Basic, Stage, cost};
+use super::{Interpreter, Stage, cost};
 use crate::basic::{DIRECT, Dialect, Error, Evaluate, Register, Result, Scan, data, flow};
 use crate::machine::plus4::firmware::rom;
 
 const MOST_PITCH: u16 = 1023;
 
-impl Basic<'_> {
+impl Interpreter<'_> {
     pub(super) fn run_statement(&mut self, token: u8) -> Result<()> {
         let line = self.get(Register::Line);
-        if self.peek(rom::TRACING) != 0 && line != DIRECT && !self.state.returned {
+        if self.peek(rom::TRACING) != 0 && line != DIRECT && !self.basic.returned {
             self.say(format_args!("[{line}]"));
         }
         match token {
             b'A'..=b'Z' => {
-                self.state.engine.at -= 1;
+                self.basic.engine.at -= 1;
                 self.assign()
             }
             LET => self.assign(),
@@ -56,7 +56,7 @@ impl Basic<'_> {
             }
             POKE => {
                 let (address, value) = (self.address()?, self.comma()?.byte()?);
-                self.board.write(address, value);
+                self.g.write(address, value);
                 Ok(())
             }
             WAIT => {
@@ -64,17 +64,17 @@ impl Basic<'_> {
                 let flip = self.further(Self::byte)?.unwrap_or(0);
                 self.resume_statement(Stage::Wait { address, mask, flip })
             }
-            SYS => self.address().map(|_| self.board.call(rom::SYS_CALL, rom::INTERPRET)),
+            SYS => self.address().map(|_| self.g.call(rom::SYS_CALL, rom::INTERPRET)),
             USER_TOKEN => {
-                (self.board.cpu.a, self.board.cpu.carry) = (self.token(), true);
-                self.board.call(self.word(rom::USER_STATEMENT_VECTOR), rom::INTERPRET);
+                (self.g.cpu.a, self.g.cpu.carry) = (self.token(), true);
+                self.g.call(self.word(rom::USER_STATEMENT_VECTOR), rom::INTERPRET);
                 Ok(())
             }
             SOUND => self.sound(),
-            VOL => self.byte_up_to(8).map(|volume| self.board.write_bits(rom::TED_SOUND, 15, volume)),
+            VOL => self.byte_up_to(8).map(|volume| self.g.write_bits(rom::TED_SOUND, 15, volume)),
             PUDEF => {
                 let text = Some(self.string()?).filter(|text| (1..=4).contains(&text.len()));
-                self.board.store(rom::PUDEF_CHARACTERS, &text.ok_or(Error::IllegalFunctionCall)?);
+                self.g.store(rom::PUDEF_CHARACTERS, &text.ok_or(Error::IllegalFunctionCall)?);
                 Ok(())
             }
             PRINT | PRINT_FILE | CMD => self.begin_print(token),
@@ -105,7 +105,7 @@ impl Basic<'_> {
             Stage::Draw => self.draw(),
             Stage::Figure => self.draw_figure(),
             Stage::Wait { address, mask, flip } => {
-                self.state.engine.checkpoint(stage);
+                self.basic.engine.checkpoint(stage);
                 self.spend(cost::WAIT_POLL);
                 if (self.read_memory(address) ^ flip) & mask == 0 { Err(Error::Pending) } else { Ok(()) }
             }
@@ -114,11 +114,11 @@ impl Basic<'_> {
 
     fn assign(&mut self) -> Result<()> {
         if self.token() == b'T' && self.name_ahead()?.bytes == CLOCK_TEXT {
-            let at = self.state.engine.at;
+            let at = self.basic.engine.at;
             if self.read_name().is_ok() && self.token() != b'(' {
                 return self.set_clock();
             }
-            self.state.engine.at = at;
+            self.basic.engine.at = at;
         }
         flow::assign(self).map(drop)
     }
@@ -132,7 +132,7 @@ impl Basic<'_> {
         if !new.is_empty() && usize::from(start) + new.len() > self.load(place)?.text()?.length.into() {
             return Err(Error::IllegalFunctionCall);
         }
-        self.board.store(self.word(place.address.wrapping_add(1)).wrapping_add(start.into()), &new);
+        self.g.store(self.word(place.address.wrapping_add(1)).wrapping_add(start.into()), &new);
         Ok(())
     }
 
@@ -156,9 +156,9 @@ impl Basic<'_> {
         } else {
             (rom::TED_VOICE_2, rom::TED_VOICE_2_HIGH, 0x60)
         };
-        self.board.write(low_register, low);
-        self.board.write_bits(high_register, 3, high);
-        self.board.write_bits(rom::TED_SOUND, voices, 0x08 << voice);
+        self.g.write(low_register, low);
+        self.g.write_bits(high_register, 3, high);
+        self.g.write_bits(rom::TED_SOUND, voices, 0x08 << voice);
         Ok(())
     }
 }

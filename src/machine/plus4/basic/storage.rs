@@ -3,7 +3,7 @@
 use arrayvec::ArrayVec;
 
 use super::tokens::*;
-use super::{Basic, Stage, code};
+use super::{Interpreter, Stage, code};
 use crate::basic::{Bytes, DIRECT, Dialect, Error, Evaluate, Register, Result, Scan};
 use crate::machine::plus4::drive::DATA as DATA_CHANNEL;
 use crate::machine::plus4::firmware::{files, rom};
@@ -21,7 +21,7 @@ struct DiskArguments {
     id: Option<[u8; 2]>,
 }
 
-impl Basic<'_> {
+impl Interpreter<'_> {
     pub(super) fn storage_statement(&mut self, token: u8) -> Result<()> {
         match token {
             OPEN => {
@@ -29,12 +29,12 @@ impl Basic<'_> {
                 let secondary = self.further(Self::byte)?.unwrap_or(if device < SCREEN { 0 } else { 0xFF });
                 let name = self.further(Self::string)?.unwrap_or_default();
                 self.set_file(file, device, secondary, &name)?;
-                Ok(files::open(self.board)?)
+                Ok(files::open(self.g)?)
             }
             CLOSE => {
                 let file = self.byte()?;
-                self.state.disk_status.clear();
-                Ok(files::close(self.board, file)?)
+                self.basic.disk_status.clear();
+                Ok(files::close(self.g, file)?)
             }
             LOAD | SAVE | VERIFY => self.file_arguments().and_then(|()| self.transfer(token)),
             _ => self.disk_command(token),
@@ -50,19 +50,19 @@ impl Basic<'_> {
     /// The name lies just below the strings, as a string that is no longer needed would.
     fn set_file(&mut self, file: u8, device: u8, secondary: u8, name: &[u8]) -> Result<()> {
         let address = self.word(rom::STRINGS).wrapping_sub(name.len() as u16 + 2);
-        self.board.store(address, name);
-        self.board.store(rom::NAME_LENGTH, &[name.len() as u8, file, secondary, device]);
+        self.g.store(address, name);
+        self.g.store(rom::NAME_LENGTH, &[name.len() as u8, file, secondary, device]);
         self.set_word(rom::NAME_POINTER, address);
-        self.state.disk_status.clear();
+        self.basic.disk_status.clear();
         self.expect_end()
     }
 
     /// Goes through the KERNAL's vectors, which loaders hook.
     pub(super) fn transfer(&mut self, verb: u8) -> Result<()> {
-        self.state.engine.checkpoint(Stage::Transfer { verb });
-        if !self.state.returned {
+        self.basic.engine.checkpoint(Stage::Transfer { verb });
+        if !self.basic.returned {
             let address = self.word(if verb == SAVE { rom::VARIABLES } else { rom::PROGRAM });
-            let cpu = &mut self.board.cpu;
+            let cpu = &mut self.g.cpu;
             [cpu.x, cpu.y] = address.to_le_bytes();
             cpu.a = if verb == SAVE { rom::PROGRAM as u8 } else { (verb == VERIFY).into() };
         }
@@ -72,7 +72,7 @@ impl Basic<'_> {
 
     /// The KERNAL has returned.
     pub(super) fn end_transfer(&mut self, verb: u8) -> Result<()> {
-        let (cpu, is_direct) = (self.board.cpu, self.peek(rom::RUNNING) < 0x80);
+        let (cpu, is_direct) = (self.g.cpu, self.peek(rom::RUNNING) < 0x80);
         let failed = self.peek(rom::STATUS) & !status::END_OF_FILE != 0;
         match verb {
             _ if cpu.carry => return Err(if cpu.a == 0 { code::BREAK } else { Error::Code(cpu.a) }),
@@ -83,11 +83,11 @@ impl Basic<'_> {
             _ => {
                 self.relink();
                 self.forget_place();
-                self.state.engine.jump(self.word(rom::PROGRAM).wrapping_sub(1));
+                self.basic.engine.jump(self.word(rom::PROGRAM).wrapping_sub(1));
                 if is_direct {
-                    self.board.store(rom::VARIABLES, &[cpu.x, cpu.y]);
+                    self.g.store(rom::VARIABLES, &[cpu.x, cpu.y]);
                     self.clear();
-                    self.board.call(rom::CLALL, rom::READY);
+                    self.g.call(rom::CLALL, rom::READY);
                 }
             }
         }
@@ -106,7 +106,7 @@ impl Basic<'_> {
                 }
                 b'I' => arguments.id = Some([self.next_token(), self.next_token()]),
                 b'"' | b'(' => {
-                    self.state.engine.at -= 1;
+                    self.basic.engine.at -= 1;
                     let name = self.string()?;
                     if name.len() > LONGEST_NAME + usize::from(name.starts_with(b"@")) {
                         return Err(Error::StringTooLong);
@@ -144,13 +144,13 @@ impl Basic<'_> {
             DLOAD => self.transfer(LOAD),
             DSAVE => self.transfer(SAVE),
             DIRECTORY => {
-                serial::open(self.board, unit, 0, &text)?;
-                serial::select(self.board, unit, DATA_CHANNEL)?;
+                serial::open(self.g, unit, 0, &text)?;
+                serial::select(self.g, unit, DATA_CHANNEL)?;
                 self.receive_word();
                 self.directory_lines()
             }
             _ => {
-                self.state.text = text;
+                self.basic.text = text;
                 if matches!(token, HEADER | SCRATCH | BACKUP) && self.get(Register::Line) == DIRECT {
                     self.put(b"ARE YOU SURE?");
                     return self.confirm(token);
@@ -161,18 +161,18 @@ impl Basic<'_> {
     }
 
     pub(super) fn confirm(&mut self, verb: u8) -> Result<()> {
-        self.state.engine.checkpoint(Stage::Confirm { verb });
+        self.basic.engine.checkpoint(Stage::Confirm { verb });
         self.call_guest(rom::READ_LINE)?;
         if self.peek(rom::INPUT_BUFFER) == b'Y' {
             self.send_command(verb)?;
         }
         // The answer has taken the place of the rest of the command.
-        self.board.cpu.pc = rom::NO_ERROR;
+        self.g.cpu.pc = rom::NO_ERROR;
         Ok(())
     }
 
     fn send_command(&mut self, verb: u8) -> Result<()> {
-        serial::open(self.board, self.peek(rom::DEVICE), COMMAND_CHANNEL, &self.state.text)?;
+        serial::open(self.g, self.peek(rom::DEVICE), COMMAND_CHANNEL, &self.basic.text)?;
         match verb {
             HEADER if self.get(Register::Line) == DIRECT && self.disk_status()?.first() >= Some(&b'2') => {
                 return Err(code::BAD_DISK);
@@ -187,20 +187,20 @@ impl Basic<'_> {
     }
 
     fn receive_word(&mut self) -> u16 {
-        u16::from_le_bytes([serial::receive(self.board), serial::receive(self.board)])
+        u16::from_le_bytes([serial::receive(self.g), serial::receive(self.g)])
     }
 
     pub(super) fn directory_lines(&mut self) -> Result<()> {
         loop {
             self.pause_at(Stage::Directory)?;
             self.check_stop()?;
-            serial::select(self.board, self.peek(rom::DEVICE), DATA_CHANNEL)?;
+            serial::select(self.g, self.peek(rom::DEVICE), DATA_CHANNEL)?;
             let (_link, blocks) = (self.receive_word(), self.receive_word());
             if self.peek(rom::STATUS) != 0 {
-                serial::close(self.board, self.peek(rom::DEVICE), 0);
+                serial::close(self.g, self.peek(rom::DEVICE), 0);
                 return Ok(());
             }
-            let line: Bytes = (0..40).map(|_| serial::receive(self.board)).take_while(|&code| code != 0).collect();
+            let line: Bytes = (0..40).map(|_| serial::receive(self.g)).take_while(|&code| code != 0).collect();
             self.say(format_args!("{blocks} "));
             self.put(&line);
             self.new_line();
@@ -209,12 +209,12 @@ impl Basic<'_> {
 
     /// DS$.
     pub(super) fn disk_status(&mut self) -> Result<ArrayVec<u8, 40>> {
-        if self.state.disk_status.is_empty() {
+        if self.basic.disk_status.is_empty() {
             let device = self.peek(rom::DEVICE);
-            serial::select(self.board, if device > SCREEN { device } else { DRIVE }, DATA_CHANNEL | COMMAND_CHANNEL)?;
-            self.state.disk_status =
-                (0..40).map(|_| serial::receive(self.board)).take_while(|&code| code != b'\r').collect();
+            serial::select(self.g, if device > SCREEN { device } else { DRIVE }, DATA_CHANNEL | COMMAND_CHANNEL)?;
+            self.basic.disk_status =
+                (0..40).map(|_| serial::receive(self.g)).take_while(|&code| code != b'\r').collect();
         }
-        Ok(self.state.disk_status.clone())
+        Ok(self.basic.disk_status.clone())
     }
 }

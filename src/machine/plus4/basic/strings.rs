@@ -1,14 +1,14 @@
 //! String space, which grows down from the top of memory. After each string come two bytes: the address of its
 //! descriptor, or once it is garbage, its length and $FF.
 
-use super::{Basic, Value, cost};
+use super::{Interpreter, Value, cost};
 use crate::basic::{Dialect, Error, Home, Result, Text, Work, program};
 use crate::machine::plus4::firmware::rom::*;
 
 const TRAILER: u16 = 2;
 const GARBAGE: u8 = 0xFF;
 
-impl Basic<'_> {
+impl Interpreter<'_> {
     pub(super) fn free_bytes(&self) -> u16 {
         self.word(STRINGS).saturating_sub(self.word(ARRAYS_END))
     }
@@ -22,7 +22,7 @@ impl Basic<'_> {
 
     pub(super) fn note_temporary(&mut self, length: u8) {
         if length != 0 {
-            self.state.temporaries = self.state.temporaries.saturating_add(u16::from(length) + TRAILER);
+            self.basic.temporaries = self.basic.temporaries.saturating_add(u16::from(length) + TRAILER);
         }
     }
 
@@ -35,29 +35,29 @@ impl Basic<'_> {
     }
 
     pub(super) fn load_string(&mut self, descriptor: u16) -> Result<Value> {
-        let bytes = self.board.bytes(self.word(descriptor.wrapping_add(1)), self.peek(descriptor));
-        self.state.engine.text(&bytes, Home::Variable(descriptor)).map(Value::Text)
+        let bytes = self.g.bytes(self.word(descriptor.wrapping_add(1)), self.peek(descriptor));
+        self.basic.engine.text(&bytes, Home::Variable(descriptor)).map(Value::Text)
     }
 
     pub(super) fn store_string(&mut self, descriptor: u16, text: Text) -> Result<()> {
-        let (bytes, size) = (self.state.engine.copy(text), u16::from(text.length) + TRAILER);
+        let (bytes, size) = (self.basic.engine.copy(text), u16::from(text.length) + TRAILER);
         let mut start = 0;
         if !bytes.is_empty() {
             self.make_room(size)?;
             // The original made its intermediate strings first, and they stay behind as garbage.
-            let wasted = std::mem::take(&mut self.state.temporaries).saturating_sub(size).min(255);
+            let wasted = std::mem::take(&mut self.basic.temporaries).saturating_sub(size).min(255);
             if wasted > TRAILER && self.free_bytes() > size + wasted {
                 let above = self.word(STRINGS);
-                self.board.store(above - TRAILER, &[(wasted - TRAILER) as u8, GARBAGE]);
+                self.g.store(above - TRAILER, &[(wasted - TRAILER) as u8, GARBAGE]);
                 self.set_word(STRINGS, above - wasted);
             }
             start = self.word(STRINGS) - size;
         }
         if let Some(trailer) = self.trailer(descriptor) {
-            self.board.store(trailer, &[self.peek(descriptor), GARBAGE]);
+            self.g.store(trailer, &[self.peek(descriptor), GARBAGE]);
         }
         if !bytes.is_empty() {
-            self.board.store(start, &bytes);
+            self.g.store(start, &bytes);
             self.set_word(start + size - TRAILER, descriptor);
             self.set_word(STRINGS, start);
         }
@@ -72,7 +72,7 @@ impl Basic<'_> {
         let size = u16::from(length) + TRAILER;
         self.make_room(size)?;
         let above = self.word(STRINGS);
-        self.board.store(above - TRAILER, &[length, GARBAGE]);
+        self.g.store(above - TRAILER, &[length, GARBAGE]);
         self.set_word(STRINGS, above - size);
         Ok(above - size)
     }
@@ -112,7 +112,7 @@ impl Basic<'_> {
     fn mark_garbage(&mut self, start: u16, mut end: u16) {
         while end - start >= TRAILER {
             let size = if end - start > 255 { 128 } else { end - start };
-            self.board.store(end - TRAILER, &[(size - TRAILER) as u8, GARBAGE]);
+            self.g.store(end - TRAILER, &[(size - TRAILER) as u8, GARBAGE]);
             end -= size;
         }
     }

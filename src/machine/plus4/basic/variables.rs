@@ -1,7 +1,7 @@
 //! Simple variables, of seven bytes each, and after them the arrays.
 
 use super::float::Float;
-use super::{Basic, Stage, Value, code, cost, tokens};
+use super::{Interpreter, Stage, Value, code, cost, tokens};
 use crate::basic::{Arguments, Dialect, Error, Evaluate, Place, Result, Scan, program};
 use crate::machine::plus4::firmware::rom::*;
 use crate::state::state_struct;
@@ -31,7 +31,7 @@ impl Name {
     }
 
     fn element_size(self) -> u16 {
-        Basic::number_size(self.kind()).unwrap_or(DESCRIPTOR_SIZE)
+        Interpreter::number_size(self.kind()).unwrap_or(DESCRIPTOR_SIZE)
     }
 
     /// A function and its parameter are of no other kind.
@@ -48,7 +48,7 @@ impl Name {
     }
 }
 
-impl Basic<'_> {
+impl Interpreter<'_> {
     /// Only a name's first two characters count.
     pub(super) fn read_name(&mut self) -> Result<Name> {
         if !self.token().is_ascii_uppercase() {
@@ -71,15 +71,15 @@ impl Basic<'_> {
 
     /// The name at the text pointer, which stays unread.
     pub(super) fn name_ahead(&mut self) -> Result<Name> {
-        let (at, cycles) = (self.state.engine.at, self.cycles);
+        let (at, cycles) = (self.basic.engine.at, self.cycles);
         let name = self.read_name();
-        (self.state.engine.at, self.cycles) = (at, cycles);
+        (self.basic.engine.at, self.cycles) = (at, cycles);
         name
     }
 
     /// Programs find a variable's address by naming it and then looking here.
     fn note_place(&mut self, name: Name, address: u16) -> Place {
-        self.board.store(VARIABLE_NAME, &name.bytes);
+        self.g.store(VARIABLE_NAME, &name.bytes);
         self.set_word(VARIABLE_POINTER, address);
         Place { address, kind: name.kind() }
     }
@@ -110,7 +110,7 @@ impl Basic<'_> {
         self.spend(u32::from(length) * cost::BYTE_MOVED);
         self.set_word(ARRAYS, arrays);
         self.set_word(ARRAYS_END, end + ENTRY_SIZE);
-        self.board.store(entry, &[name.bytes[0], name.bytes[1], 0, 0, 0, 0, 0]);
+        self.g.store(entry, &[name.bytes[0], name.bytes[1], 0, 0, 0, 0, 0]);
         Ok(self.note_place(name, entry.wrapping_add(2)))
     }
 
@@ -134,12 +134,12 @@ impl Basic<'_> {
         let size = data.and_then(|data| data.checked_add(ARRAY_HEADER + 2 * dimensions)).ok_or(Error::OutOfMemory)?;
         self.make_room(size)?;
         let start = self.word(ARRAYS_END);
-        self.board.fill(start, size, 0);
-        self.board.store(start, &name.bytes);
+        self.g.fill(start, size, 0);
+        self.g.store(start, &name.bytes);
         self.set_word(start + 2, size);
         self.poke(start + 4, dimensions as u8);
         for (index, bound) in (0..).zip(bounds.rev()) {
-            self.board.store(start + ARRAY_HEADER + 2 * index, &(bound + 1).to_be_bytes());
+            self.g.store(start + ARRAY_HEADER + 2 * index, &(bound + 1).to_be_bytes());
         }
         self.set_word(ARRAYS_END, start + size);
         self.spend(11 * u32::from(size));
@@ -221,9 +221,9 @@ impl Basic<'_> {
             STRING => return self.store_string(address, value.text()?),
             INTEGER => {
                 let whole = self.whole(value.number()?.rounded()?)?;
-                self.board.store(address, &whole.to_be_bytes());
+                self.g.store(address, &whole.to_be_bytes());
             }
-            _ => self.board.store(address, &value.number()?.pack()?),
+            _ => self.g.store(address, &value.number()?.pack()?),
         }
         Ok(())
     }
@@ -236,7 +236,7 @@ impl Basic<'_> {
         self.expect(b')')?;
         self.expect(tokens::EQUALS)?;
         self.token();
-        self.set_word(entry.address, self.state.engine.at);
+        self.set_word(entry.address, self.basic.engine.at);
         self.set_word(entry.address.wrapping_add(2), parameter.address);
         Ok(())
     }

@@ -1,8 +1,8 @@
 //! The KERNAL's serial bus calls, answered by the one drive.
 
 use super::{IoError, status};
-use crate::machine::plus4::board::Board;
 use crate::machine::plus4::drive::{CLOSE, OPEN};
+use crate::machine::plus4::firmware::guest::Guest;
 use crate::machine::plus4::firmware::rom::*;
 use crate::media::Kind;
 
@@ -35,88 +35,88 @@ impl Call {
 }
 
 /// Takes its argument from A, and leaves any result there.
-pub fn serve(board: &mut Board, call: Call) {
-    let argument = board.cpu.a;
+pub fn serve(g: &mut Guest, call: Call) {
+    let argument = g.cpu.a;
     match call {
-        Call::Address => address(board, argument),
-        Call::Secondary => secondary(board, argument),
-        Call::Send => send(board, argument),
+        Call::Address => address(g, argument),
+        Call::Secondary => secondary(g, argument),
+        Call::Send => send(g, argument),
         Call::Receive => {
-            let byte = receive(board);
-            board.cpu.a = board.cpu.test(byte);
+            let byte = receive(g);
+            g.cpu.a = g.cpu.test(byte);
         }
-        Call::Unlisten => unlisten(board),
-        Call::Untalk => board.bus.drive_addressed = false,
+        Call::Unlisten => unlisten(g),
+        Call::Untalk => g.bus.drive_addressed = false,
     }
-    (board.cpu.carry, board.cpu.masked) = (false, false);
+    (g.cpu.carry, g.cpu.masked) = (false, false);
 }
 
-pub fn address(board: &mut Board, device: u8) {
-    board.bus.drive_addressed = device & 31 == DRIVE;
-    if board.bus.drive_addressed {
-        board.bus.report.activity = Some(Kind::Disk);
+pub fn address(g: &mut Guest, device: u8) {
+    g.bus.drive_addressed = device & 31 == DRIVE;
+    if g.bus.drive_addressed {
+        g.bus.report.activity = Some(Kind::Disk);
     } else {
-        board.add_status(status::NO_DEVICE);
+        g.add_status(status::NO_DEVICE);
     }
 }
 
-pub fn secondary(board: &mut Board, secondary: u8) {
-    if board.bus.drive_addressed {
-        let (drive, disk) = board.bus.drive_and_disk();
+pub fn secondary(g: &mut Guest, secondary: u8) {
+    if g.bus.drive_addressed {
+        let (drive, disk) = g.bus.drive_and_disk();
         drive.select(secondary, disk);
     } else {
-        board.add_status(status::NO_DEVICE);
+        g.add_status(status::NO_DEVICE);
     }
 }
 
-pub fn send(board: &mut Board, byte: u8) {
-    if board.bus.drive_addressed {
-        let (drive, disk) = board.bus.drive_and_disk();
+pub fn send(g: &mut Guest, byte: u8) {
+    if g.bus.drive_addressed {
+        let (drive, disk) = g.bus.drive_and_disk();
         drive.receive(byte, disk);
     } else {
-        board.add_status(status::NO_DEVICE);
+        g.add_status(status::NO_DEVICE);
     }
 }
 
-pub fn receive(board: &mut Board) -> u8 {
-    let addressed = board.bus.drive_addressed;
-    let (drive, disk) = board.bus.drive_and_disk();
+pub fn receive(g: &mut Guest) -> u8 {
+    let addressed = g.bus.drive_addressed;
+    let (drive, disk) = g.bus.drive_and_disk();
     let (byte, bits) = match addressed.then(|| drive.send(disk.as_ref())).flatten() {
         Some((byte, false)) => return byte,
         Some((byte, true)) => (byte, status::END_OF_FILE),
         None => (b'\r', status::END_OF_FILE | status::READ_TIMEOUT),
     };
-    board.add_status(bits);
+    g.add_status(bits);
     byte
 }
 
-pub fn unlisten(board: &mut Board) {
-    if std::mem::take(&mut board.bus.drive_addressed) {
-        let (drive, disk) = board.bus.drive_and_disk();
+pub fn unlisten(g: &mut Guest) {
+    if std::mem::take(&mut g.bus.drive_addressed) {
+        let (drive, disk) = g.bus.drive_and_disk();
         drive.release(disk);
         if let Some(what) = drive.unsupported.take() {
-            board.bus.report.unsupported(format_args!("{what}"));
-            board.bus.report.message(format_args!("This program needs {what}, which is not emulated."));
+            g.bus.report.unsupported(format_args!("{what}"));
+            g.bus.report.message(format_args!("This program needs {what}, which is not emulated."));
         }
     }
 }
 
 /// Addresses a device and one of its channels.
-pub fn select(board: &mut Board, device: u8, channel: u8) -> Result<(), IoError> {
-    address(board, device);
-    secondary(board, channel);
-    if board.bus.drive_addressed { Ok(()) } else { Err(IoError::DeviceNotPresent) }
+pub fn select(g: &mut Guest, device: u8, channel: u8) -> Result<(), IoError> {
+    address(g, device);
+    secondary(g, channel);
+    if g.bus.drive_addressed { Ok(()) } else { Err(IoError::DeviceNotPresent) }
 }
 
-pub fn open(board: &mut Board, device: u8, channel: u8, name: &[u8]) -> Result<(), IoError> {
-    select(board, device, OPEN | channel)?;
-    name.iter().for_each(|&byte| send(board, byte));
-    unlisten(board);
+pub fn open(g: &mut Guest, device: u8, channel: u8, name: &[u8]) -> Result<(), IoError> {
+    select(g, device, OPEN | channel)?;
+    name.iter().for_each(|&byte| send(g, byte));
+    unlisten(g);
     Ok(())
 }
 
-pub fn close(board: &mut Board, device: u8, channel: u8) {
-    if select(board, device, CLOSE | channel & 15).is_ok() {
-        unlisten(board);
+pub fn close(g: &mut Guest, device: u8, channel: u8) {
+    if select(g, device, CLOSE | channel & 15).is_ok() {
+        unlisten(g);
     }
 }

@@ -17,7 +17,7 @@ pub use console::{control, order};
 pub use graphics::Function;
 pub use timer::{event, timer_control};
 
-use super::sub_labels as rom;
+use super::sub_rom::{self as rom, Trap};
 use crate::cpu::mc6809::{Bus as _, Mc6809, cc};
 use crate::machine::fm7::sub::{SHARED_SIZE, SubBus};
 use crate::machine::report::Report;
@@ -144,23 +144,23 @@ struct Running<'a> {
 
 impl Monitor {
     pub fn trap(&mut self, cpu: &mut Mc6809, bus: &mut SubBus, report: &mut Report) {
-        let number = u16::from(bus.memory[usize::from(cpu.pc)]);
+        let number = bus.memory[usize::from(cpu.pc)];
         cpu.pc = cpu.pc.wrapping_add(1);
         let mut running = Running { monitor: self, bus, report, now: cpu.now };
-        match number {
-            rom::TRAP_RESET => running.reset(),
-            rom::TRAP_IDLE => running.idle(),
-            rom::TRAP_COMMAND => running.command(),
-            rom::TRAP_WORK => {
+        match Trap::numbered(number).unwrap_or(Trap::Unsupported) {
+            Trap::Reset => running.reset(),
+            Trap::Idle => running.idle(),
+            Trap::Command => running.command(),
+            Trap::Work => {
                 let done = running.work();
                 cpu.set_flag(cc::Z, done);
             }
-            rom::TRAP_TICK => running.tick(),
-            rom::TRAP_KEY => running.take_key(),
-            _ if cpu.pc <= rom::FONT => return cpu.lock_up(),
-            _ => {
+            Trap::Tick => running.tick(),
+            Trap::Key => running.take_key(),
+            Trap::Unsupported if cpu.pc <= rom::FONT => return cpu.lock_up(),
+            Trap::Unsupported => {
                 let caller = [cpu.s, cpu.s.wrapping_add(1)].map(|address| bus.memory[usize::from(address)]);
-                return super::unsupported(cpu, "sub-system", caller, report);
+                return super::traps::unsupported(cpu, "sub-system", caller, report);
             }
         }
         cpu.now = running.now;

@@ -1,4 +1,4 @@
-; What Rust jumps to or reads. A saved state brings its own ROM image, so these addresses never move.
+; What Rust jumps to or reads. A saved state brings its own ROM image, so main.interface fixes these addresses.
 
 #addr 0x3F00
 ; Passes BC units of time with interrupts still served, then returns to what was interrupted for it.

@@ -1,16 +1,16 @@
 ; The cassette.
 
-tapion: trap 0x80
+tapion: trap TRAP_TAPION
         ret
-tapin:  trap 0x81
+tapin:  trap TRAP_TAPIN
         ret
-tapiof: trap 0x82
+tapiof: trap TRAP_TAPIOF
         ei
         ret
-tapoon: trap 0x83
+tapoon: trap TRAP_TAPOON
         ret
-tapout: trap 0x84
+tapout: trap TRAP_TAPOUT
         ret
-tapoof: trap 0x85
+tapoof: trap TRAP_TAPOOF
         ei
         ret

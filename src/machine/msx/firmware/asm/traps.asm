@@ -1,5 +1,4 @@
 ; What the assembly asks of the Rust beside it. Saved states hold ROM images, so a number never changes its meaning.
-; 0x80 to 0xBF belong to the cassette and disk devices.
 #once
 
 TRAP_UNSUPPORTED   = 0x00
@@ -67,3 +66,11 @@ TRAP_NEWPAD        = 0x3E
 TRAP_EOL           = 0x3F
 TRAP_REDCLK        = 0x40
 TRAP_WRTCLK        = 0x41
+
+; The cassette's.
+TRAP_TAPION        = 0x80
+TRAP_TAPIN         = 0x81
+TRAP_TAPIOF        = 0x82
+TRAP_TAPOON        = 0x83
+TRAP_TAPOUT        = 0x84
+TRAP_TAPOOF        = 0x85

@@ -79,14 +79,14 @@ fn array_place(bitmap: Bitmap, array: u16, pixel: u32) -> (u16, u8) {
 }
 
 /// HL points to the values of the VDP's command registers, with an array's address in the place of a corner.
-pub fn serve(g: &mut Guest, trap: u16) {
+pub fn serve(g: &mut Guest, trap: BlockTrap) {
     let Some(bitmap) = Bitmap::current(g) else { return };
     let [sx, sy, dx, dy, width, height] = [0, 2, 4, 6, 8, 10].map(|offset| g.word(g.cpu.hl.wrapping_add(offset)));
     let [argument, operation] = g.bytes(g.cpu.hl.wrapping_add(13));
     let block = Block { width, height, argument };
     match trap {
-        TRAP_BLTVV => block.copy(g, bitmap, (sx, sy), (dx, dy), operation),
-        TRAP_BLTVM => Block::of_array(g, sx, argument).load(g, bitmap, sx, (dx, dy), operation),
-        _ => block.save(g, bitmap, (sx, sy), dx),
+        BlockTrap::Bltvv => block.copy(g, bitmap, (sx, sy), (dx, dy), operation),
+        BlockTrap::Bltvm => Block::of_array(g, sx, argument).load(g, bitmap, sx, (dx, dy), operation),
+        BlockTrap::Bltmv => block.save(g, bitmap, (sx, sy), dx),
     }
 }

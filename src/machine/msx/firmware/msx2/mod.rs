@@ -10,11 +10,14 @@ use super::guest::Guest;
 use super::pixels::Canvas;
 use super::rom::*;
 use super::screen;
-use crate::cpu::z80::flag;
 use crate::machine::msx::config::Model;
-use crate::machine::packed::{Packed, packed};
 
-pub static SUB_ROM: Packed = packed!("msx/sub");
+pub mod sub_rom {
+    include!(concat!(env!("OUT_DIR"), "/msx/sub.rs"));
+}
+
+/// The T-states that any of these routines takes.
+pub const ENTRY_TIME: u32 = 300;
 
 const SUB_ROM_SLOT: u8 = 0x87;
 const CLOCK_ADDRESS: u16 = 0xB4;
@@ -41,31 +44,27 @@ pub fn power_on(g: &mut Guest) {
     (0x20..).zip(settings).for_each(|(address, nibble)| write_clock(g, address, nibble));
 }
 
-pub fn serve(g: &mut Guest, trap: u16) {
+pub fn serve(g: &mut Guest, trap: Msx2Trap) {
     let corners = |g: &Guest| ((g.cpu.bc as i16, g.cpu.de as i16), (g.word(GXPOS) as i16, g.word(GYPOS) as i16));
-    g.take(300);
+    g.take(ENTRY_TIME);
     match trap {
-        TRAP_WRTVDP => g.write_vdp(g.cpu.c() & 0x3F, g.cpu.b()),
-        TRAP_VDPSTA => g.cpu.a = status(g, g.cpu.a),
-        TRAP_SETPAG => screen::show_page(g),
-        TRAP_INIPLT => palette::reset(g),
-        TRAP_RSTPLT => palette::restore(g),
-        TRAP_GETPLT => g.cpu.bc = u16::from_be_bytes(palette::get(g, g.cpu.a)),
-        TRAP_SETPLT => palette::set(g, g.cpu.d(), [g.cpu.a, g.cpu.e()]),
-        TRAP_GETPAT => {
+        Msx2Trap::Wrtvdp => g.write_vdp(g.cpu.c() & 0x3F, g.cpu.b()),
+        Msx2Trap::Vdpsta => g.cpu.a = status(g, g.cpu.a),
+        Msx2Trap::Setpag => screen::show_page(g),
+        Msx2Trap::Iniplt => palette::reset(g),
+        Msx2Trap::Rstplt => palette::restore(g),
+        Msx2Trap::Getplt => g.cpu.bc = u16::from_be_bytes(palette::get(g, g.cpu.a)),
+        Msx2Trap::Setplt => palette::set(g, g.cpu.d(), [g.cpu.a, g.cpu.e()]),
+        Msx2Trap::Getpat => {
             let glyph = screen::glyph(g, g.cpu.a);
             g.set_bytes(PATWRK, &glyph);
         }
-        TRAP_DOGRPH => line(g, corners(g)),
-        TRAP_NVBXLN | TRAP_NVBXFL => rectangle(g, corners(g), trap == TRAP_NVBXFL),
-        TRAP_BLTVV..=TRAP_BLTMV => {
-            blocks::serve(g, trap);
-            g.cpu.set_flag(flag::CARRY, false);
-        }
-        TRAP_NEWPAD => g.cpu.a = pad(g, g.cpu.a),
-        TRAP_EOL => Page::current(g).erase(g, g.cpu.h(), g.cpu.l()),
-        TRAP_REDCLK => g.cpu.a = read_clock(g, g.cpu.c()),
-        _ => write_clock(g, g.cpu.c(), g.cpu.a),
+        Msx2Trap::Dogrph => line(g, corners(g)),
+        Msx2Trap::Nvbxln | Msx2Trap::Nvbxfl => rectangle(g, corners(g), trap == Msx2Trap::Nvbxfl),
+        Msx2Trap::Newpad => g.cpu.a = pad(g, g.cpu.a),
+        Msx2Trap::Eol => Page::current(g).erase(g, g.cpu.h(), g.cpu.l()),
+        Msx2Trap::Redclk => g.cpu.a = read_clock(g, g.cpu.c()),
+        Msx2Trap::Wrtclk => write_clock(g, g.cpu.c(), g.cpu.a),
     }
 }
 

@@ -5,49 +5,49 @@ use crate::cpu::z80::flag;
 use crate::machine::msx::firmware::guest::Guest;
 use crate::machine::msx::firmware::rom::*;
 
-pub fn serve(g: &mut Guest, trap: u16) {
+pub fn serve(g: &mut Guest, trap: PixelTrap) {
     let canvas = Canvas::current(g);
     let (x, y) = current(g, canvas);
     let ink = g.peek(ATRBYT);
     g.take(170);
     match trap {
-        TRAP_GRPPRT => super::print(g, g.cpu.a),
-        TRAP_SCALXY => {
+        PixelTrap::Grpprt => super::print(g, g.cpu.a),
+        PixelTrap::Scalxy => {
             let ((x, y), visible) = canvas.clip(g.cpu.bc as i16, g.cpu.de as i16);
             (g.cpu.bc, g.cpu.de) = (x as u16, y as u16);
             g.cpu.set_flag(flag::CARRY, visible);
             g.take(180);
         }
-        TRAP_MAPXYC => {
+        PixelTrap::Mapxyc => {
             go_to(g, canvas, i32::from(g.cpu.bc) % canvas.width, g.cpu.e().into());
             g.cpu.hl = g.word(CLOC);
             g.take(85);
         }
-        TRAP_READC => {
+        PixelTrap::Readc => {
             g.cpu.a = canvas.point(g, x, y);
             g.take(400);
         }
-        TRAP_SETC => {
+        PixelTrap::Setc => {
             canvas.plot(g, x, y, ink);
             g.take(canvas.plot_time() - 200);
         }
-        TRAP_NSETCX => canvas.run(g, x, y, i32::from(g.cpu.hl).min(canvas.width - x), ink),
-        TRAP_SCANR => scan_right(g, canvas, x, y),
-        TRAP_SCANL => {
+        PixelTrap::Nsetcx => canvas.run(g, x, y, i32::from(g.cpu.hl).min(canvas.width - x), ink),
+        PixelTrap::Scanr => scan_right(g, canvas, x, y),
+        PixelTrap::Scanl => {
             let count = extent(g, canvas, (0..x).rev(), y);
             canvas.run(g, x - count, y, count, ink);
             go_to(g, canvas, x - count, y);
             g.cpu.hl = count as u16;
         }
         // Past an edge the address simply runs on, into the next or the last row of cells.
-        TRAP_RIGHTC if x + 1 == canvas.width => go_to(g, canvas, 0, y + 8),
-        TRAP_LEFTC if x == 0 => go_to(g, canvas, canvas.width - 1, y - 8),
-        TRAP_RIGHTC => go_to(g, canvas, x + 1, y),
-        TRAP_LEFTC => go_to(g, canvas, x - 1, y),
-        TRAP_UPC => go_to(g, canvas, x, y - 1),
-        TRAP_DOWNC => go_to(g, canvas, x, y + 1),
-        _ => {
-            let y = if trap == TRAP_TUPC { y - 1 } else { y + 1 };
+        PixelTrap::Rightc if x + 1 == canvas.width => go_to(g, canvas, 0, y + 8),
+        PixelTrap::Leftc if x == 0 => go_to(g, canvas, canvas.width - 1, y - 8),
+        PixelTrap::Rightc => go_to(g, canvas, x + 1, y),
+        PixelTrap::Leftc => go_to(g, canvas, x - 1, y),
+        PixelTrap::Upc => go_to(g, canvas, x, y - 1),
+        PixelTrap::Downc => go_to(g, canvas, x, y + 1),
+        PixelTrap::Tupc | PixelTrap::Tdownc => {
+            let y = if trap == PixelTrap::Tupc { y - 1 } else { y + 1 };
             let on_screen = (0..canvas.height).contains(&y);
             if on_screen {
                 go_to(g, canvas, x, y);

@@ -4,7 +4,7 @@ use super::{USUAL_CURSOR, rom, set_cursor_shape};
 use crate::chip::vga::{crtc, sequencer};
 use crate::cpu::x86::{Reg, Seg};
 use crate::machine::pc::bios::data;
-use crate::machine::pc::guest::{Guest, follow};
+use crate::machine::pc::firmware::guest::{Guest, follow};
 
 /// Copies glyphs to one of the eight fonts in plane 2.
 fn load(g: &mut Guest, from: u32, codes: std::ops::Range<usize>, height: u8, block: u8) {

@@ -12,7 +12,7 @@ use super::data;
 use crate::chip::vga::{attribute, crtc};
 use crate::cpu::x86::{Reg, Seg};
 use crate::machine::pc::charset;
-use crate::machine::pc::guest::Guest;
+use crate::machine::pc::firmware::guest::Guest;
 use crate::state::state_struct;
 use modes::{Layout, Mode};
 use screen::{Place, Screen};

@@ -6,7 +6,7 @@ use super::screen::Screen;
 use crate::chip::vga::attribute::{BLINK, COLOUR_SELECT, MODE, OVERSCAN, PAGES_OF_16};
 use crate::cpu::x86::{Reg, Seg};
 use crate::machine::pc::bios::data;
-use crate::machine::pc::guest::Guest;
+use crate::machine::pc::firmware::guest::Guest;
 
 pub fn set_cga(g: &mut Guest) {
     let (old, choice, layout) = (g.byte(data::CGA_COLOUR), g.bl(), Screen::shown(g).layout);

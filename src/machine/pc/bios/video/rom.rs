@@ -3,7 +3,7 @@
 use super::vesa;
 use crate::machine::pc::bus::VIDEO_ROM;
 use crate::machine::pc::charset;
-use crate::machine::pc::guest::{Guest, far};
+use crate::machine::pc::firmware::guest::{Guest, far};
 
 const SEGMENT: u16 = (VIDEO_ROM.start / 16) as u16;
 

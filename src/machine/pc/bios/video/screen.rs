@@ -7,7 +7,7 @@ use super::modes::{Layout, Mode};
 use super::rom;
 use crate::chip::vga::MEMORY_SIZE;
 use crate::machine::pc::bios::data;
-use crate::machine::pc::guest::{Guest, follow};
+use crate::machine::pc::firmware::guest::{Guest, follow};
 
 /// With this bit a colour is combined with what is there, in the modes of up to 16 colours.
 const XOR: u8 = 0x80;

@@ -4,7 +4,7 @@ use super::catch_up;
 use crate::chip::vga::{FrameBuffer, Registers};
 use crate::cpu::x86::{Reg, Seg};
 use crate::machine::pc::bios::data;
-use crate::machine::pc::guest::Guest;
+use crate::machine::pc::firmware::guest::Guest;
 use crate::state::{State, Stream};
 
 const BLOCK: usize = 64;

@@ -3,9 +3,10 @@
 use super::{KEEP_MEMORY, catch_up, rom, set_mode, snapshot};
 use crate::chip::vga::{FrameBuffer, MEMORY_SIZE};
 use crate::cpu::x86::{Reg, Seg};
-use crate::machine::pc::bios::{self, data};
+use crate::machine::pc::bios::data;
 use crate::machine::pc::bus::FRAME_BUFFER;
-use crate::machine::pc::guest::{Guest, far};
+use crate::machine::pc::firmware::guest::Guest;
+use crate::machine::pc::firmware::rom::Entry;
 
 const DONE: u16 = 0x004F;
 const FAILED: u16 = 0x014F;
@@ -52,8 +53,8 @@ pub fn service(g: &mut Guest) {
         }
         0x09 => palette(g),
         0x0A if g.bl() == 0 => {
-            g.set_pointer(Seg::Es, Reg::Di, far(bios::rom::SEGMENT, bios::rom::VESA_TABLE));
-            g.set_cx(bios::rom::VESA_TABLE_END - bios::rom::VESA_TABLE);
+            g.set_pointer(Seg::Es, Reg::Di, g.entry(Entry::VesaTable));
+            g.set_cx(g.offset_of(Entry::VesaTableEnd).wrapping_sub(g.offset_of(Entry::VesaTable)));
             Some(())
         }
         _ => None,
@@ -85,7 +86,7 @@ fn describe_mode(g: &mut Guest, FrameBuffer { width, height, depth, pitch, .. }:
     };
     g.store(block, &[0; 256]);
     g.set_words(block, &[0x009B, 0x0007, 64, 64, 0xA000, 0]);
-    g.set_dword(block + 0x0C, far(bios::rom::SEGMENT, bios::rom::WINDOW));
+    g.set_dword(block + 0x0C, g.entry(Entry::Window));
     g.set_words(block + 0x10, &[pitch, width, height]);
     g.store(block + 0x16, &[8, 16, 1, depth, 1, model, 0, pages as u8 - 1, 1]);
     g.store(block + 0x1F, &masks);
@@ -155,7 +156,7 @@ fn display_start(g: &mut Guest) -> Option<()> {
     buffer.start = (start.saturating_add(u32::from(buffer.height) * pitch) as usize <= MEMORY_SIZE).then_some(start)?;
     g.bus.vga.frame_buffer = Some(buffer);
     if g.bl() == AT_RETRACE {
-        g.resume_at(bios::rom::RETRACE_WAIT);
+        g.resume_at(Entry::RetraceWait);
     }
     Some(())
 }

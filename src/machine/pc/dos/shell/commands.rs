@@ -5,7 +5,7 @@ use crate::machine::pc::bios::{data, video};
 use crate::machine::pc::dos::memory;
 use crate::machine::pc::dos::path::{Error, Outcome};
 use crate::machine::pc::dos::process::ENVIRONMENT;
-use crate::machine::pc::guest::address;
+use crate::machine::pc::firmware::guest::address;
 use crate::media::fat::Stamp;
 
 const HELP: &[u8] = b"Files:  CD COPY DEL DIR MD RD REN TYPE\r\n\

@@ -14,8 +14,9 @@ use super::path::{Error, FLOPPY, HARD_DISK, Outcome, Path};
 use super::process::{Arguments, ENVIRONMENT, Ending, PSP_PARAGRAPHS, TAIL};
 use super::{Kernel, fcb, memory};
 use crate::cpu::x86::{Eflags, Reg, Seg};
-use crate::machine::pc::bios::rom;
-use crate::machine::pc::guest::{address, far};
+use crate::machine::pc::firmware::rom::{self, Entry};
+
+use crate::machine::pc::firmware::guest::{address, far};
 use crate::media::fat::{Attributes, Name};
 use crate::state::{State, Stream, state_enum, sync_fields};
 use batch::Batch;
@@ -121,7 +122,7 @@ impl Shell {
         k.create_first_process(OWN_SIZE, VARIABLES, ENVIRONMENT_SIZE).expect("all memory is free");
         let mut level = Level { psp: k.dos.psp, ..Level::default() };
         k.g.set_pointer(Seg::Ss, Reg::Sp, far(level.psp, OWN_SIZE * 16));
-        k.g.resume_at(rom::SHELL);
+        k.g.resume_at(Entry::Shell);
         if k.g.bus.shelf.volume.is_none() && k.drive(FLOPPY).is_ok() {
             k.dos.drive = FLOPPY;
         }
@@ -161,7 +162,7 @@ impl Shell {
         let switch = tail.to_ascii_uppercase().windows(2).position(|pair| matches!(pair, b"/C" | b"/K"));
         let (once, queue) = (switch.is_some_and(|at| tail[at + 1] & 0x1F == 3), switch.map(|at| line(&tail[at + 2..])));
         self.levels.push(Level { psp, once, queue: queue.into_iter().collect(), ..Level::default() });
-        k.g.resume_at(rom::SHELL);
+        k.g.resume_at(Entry::Shell);
     }
 
     /// Returns whether the floppy is to be booted.
@@ -184,7 +185,7 @@ impl Shell {
                 interpreter.prompt();
                 (interpreter.level.wait, interpreter.level.quiet) = (Wait::Command, false);
             }
-            Err(Error::Waiting) => interpreter.k.start_again(rom::SHELL, rom::SHELL_WAIT),
+            Err(Error::Waiting) => interpreter.k.start_again(Entry::Shell, Entry::ShellWait),
             Err(error) => interpreter.complain(Err(error)),
         }
         interpreter.k.call_hooks();
@@ -334,7 +335,9 @@ impl Interpreter<'_, '_> {
         for (fcb, word) in arguments.fcbs.iter_mut().zip(words(tail).chain([&[][..]; 2])) {
             fcb::parse_name(word, 1, fcb);
         }
-        [Eflags::IF.bits() as u16, rom::SEGMENT, rom::SHELL].into_iter().for_each(|word| self.k.g.push_word(word));
+        [Eflags::IF.bits() as u16, rom::SEGMENT, self.k.g.offset_of(Entry::Shell)]
+            .into_iter()
+            .for_each(|word| self.k.g.push_word(word));
         self.level.error_level = 0xFF;
         self.k.run(path, &arguments)?;
         self.level.wait = Wait::Program;

@@ -6,7 +6,7 @@ mod window;
 use window::{COLUMNS, ROWS, Screen};
 
 use super::rom::*;
-use crate::machine::plus4::board::Board;
+use crate::machine::plus4::firmware::guest::Guest;
 use crate::media::cbm::petscii;
 
 const RETURN: u8 = 13;
@@ -23,62 +23,58 @@ const ON: u8 = 0x80;
 const PRINT_CYCLES: u32 = 230;
 
 /// These return the cycles that the original takes.
-pub fn print_and_log(board: &mut Board, code: u8) -> u32 {
-    board.log_character(code);
-    print(board, code)
+pub fn print_and_log(g: &mut Guest, code: u8) -> u32 {
+    g.log_character(code);
+    print(g, code)
 }
 
-pub fn print(board: &mut Board, code: u8) -> u32 {
-    board.poke(INPUT_PENDING, 0);
-    board.poke(CHARACTER, code);
-    let cycles = Screen::with(board, |screen| screen.print(code)).1;
-    board.poke(LAST_CHARACTER, board.peek(CHARACTER));
-    if board.peek(INSERTS) != 0 {
-        board.poke(QUOTED, 0);
+pub fn print(g: &mut Guest, code: u8) -> u32 {
+    g.poke(INPUT_PENDING, 0);
+    g.poke(CHARACTER, code);
+    let cycles = Screen::with(g, |screen| screen.print(code)).1;
+    g.poke(LAST_CHARACTER, g.peek(CHARACTER));
+    if g.peek(INSERTS) != 0 {
+        g.poke(QUOTED, 0);
     }
     PRINT_CYCLES + cycles
 }
 
-pub fn clear(board: &mut Board) -> u32 {
-    board.bus.report.end_line();
-    Screen::with(board, Screen::clear).1
+pub fn clear(g: &mut Guest) -> u32 {
+    g.bus.report.end_line();
+    Screen::with(g, Screen::clear).1
 }
 
 /// Also gives up the window.
-pub fn plot(board: &mut Board, row: u8, column: u8) {
-    if row != board.peek(ROW) {
-        board.bus.report.end_line();
+pub fn plot(g: &mut Guest, row: u8, column: u8) {
+    if row != g.peek(ROW) {
+        g.bus.report.end_line();
     }
-    board.poke(INPUT_ROW, row);
-    board.poke(INPUT_COLUMN, column);
-    Screen::with(board, |screen| {
+    g.poke(INPUT_ROW, row);
+    g.poke(INPUT_COLUMN, column);
+    Screen::with(g, |screen| {
         screen.open_window();
         screen.go(row.min(ROWS - 1), column);
     });
 }
 
 /// The cursor stays where it is.
-pub fn point_at_row(board: &mut Board, row: u8) {
-    board.set_word(ROW_POINTER, SCREEN_CODES + window::offset(row, 0));
-    board.set_word(COLOUR_POINTER, ATTRIBUTES + window::offset(row, 0));
+pub fn point_at_row(g: &mut Guest, row: u8) {
+    g.set_word(ROW_POINTER, SCREEN_CODES + window::offset(row, 0));
+    g.set_word(COLOUR_POINTER, ATTRIBUTES + window::offset(row, 0));
 }
 
-pub fn clear_row(board: &mut Board, row: u8) -> u32 {
-    point_at_row(board, row);
-    Screen::with(board, |screen| screen.clear_row(row.min(ROWS - 1))).1
+pub fn clear_row(g: &mut Guest, row: u8) -> u32 {
+    point_at_row(g, row);
+    Screen::with(g, |screen| screen.clear_row(row.min(ROWS - 1))).1
 }
 
 /// What ESC and then `code` do.
-pub fn escape(board: &mut Board, code: u8) -> u32 {
-    Screen::with(
-        board,
-        |screen| if u16::from(code) == WHOLE_WINDOW { screen.open_window() } else { screen.escape(code) },
-    )
-    .1
+pub fn escape(g: &mut Guest, code: u8) -> u32 {
+    Screen::with(g, |screen| if u16::from(code) == WHOLE_WINDOW { screen.open_window() } else { screen.escape(code) }).1
 }
 
-pub fn reset(board: &mut Board) {
-    Screen::with(board, |screen| {
+pub fn reset(g: &mut Guest) {
+    Screen::with(g, |screen| {
         screen.open_window();
         screen.clear();
     });
@@ -86,13 +82,13 @@ pub fn reset(board: &mut Board) {
 
 impl Screen<'_> {
     fn print(&mut self, code: u8) {
-        let (inserting, quoted) = (self.board.peek(INSERTS) != 0, self.board.peek(QUOTED) != 0);
+        let (inserting, quoted) = (self.g.peek(INSERTS) != 0, self.g.peek(QUOTED) != 0);
         match code {
             RETURN | SHIFT_RETURN => self.new_line(),
-            b' '..0x80 if self.board.peek(LAST_CHARACTER) == ESCAPE => self.escape(code),
+            b' '..0x80 if self.g.peek(LAST_CHARACTER) == ESCAPE => self.escape(code),
             _ if code & 0x60 != 0 => {
-                self.board.poke(QUOTED, self.board.peek(QUOTED) ^ u8::from(code == b'"'));
-                self.show(petscii::screen_code(code) | if self.board.peek(REVERSE) != 0 { ON } else { 0 });
+                self.g.poke(QUOTED, self.g.peek(QUOTED) ^ u8::from(code == b'"'));
+                self.show(petscii::screen_code(code) | if self.g.peek(REVERSE) != 0 { ON } else { 0 });
             }
             ESCAPE => {}
             DELETE if !inserting => {
@@ -102,23 +98,23 @@ impl Screen<'_> {
             }
             INSERT if !quoted => {
                 self.insert_cell();
-                self.board.poke(INSERTS, self.board.peek(INSERTS).saturating_add(1));
+                self.g.poke(INSERTS, self.g.peek(INSERTS).saturating_add(1));
             }
             _ if inserting || quoted => {
                 self.show(petscii::screen_code(code));
-                self.board.poke(CHARACTER, 0);
+                self.g.poke(CHARACTER, 0);
             }
             _ => self.control(code),
         }
     }
 
     fn show(&mut self, screen_code: u8) {
-        self.board.poke(INSERTS, self.board.peek(INSERTS).saturating_sub(1));
-        if self.board.peek(AUTO_INSERT) >= ON {
+        self.g.poke(INSERTS, self.g.peek(INSERTS).saturating_sub(1));
+        if self.g.peek(AUTO_INSERT) >= ON {
             self.insert_cell();
-            self.board.poke(INSERTS, 0);
+            self.g.poke(INSERTS, 0);
         }
-        self.set_cell([screen_code, self.board.peek(COLOUR) | self.board.peek(FLASH)]);
+        self.set_cell([screen_code, self.g.peek(COLOUR) | self.g.peek(FLASH)]);
         self.advance();
     }
 
@@ -131,15 +127,15 @@ impl Screen<'_> {
     }
 
     fn cancel_modes(&mut self) {
-        [INSERTS, QUOTED, REVERSE, FLASH].into_iter().for_each(|mode| self.board.poke(mode, 0));
+        [INSERTS, QUOTED, REVERSE, FLASH].into_iter().for_each(|mode| self.g.poke(mode, 0));
     }
 
     fn control(&mut self, code: u8) {
         match code {
-            8 | 9 => self.board.poke(FONT_LOCKED, if code == 8 { ON } else { 0 }),
-            14 | 142 => self.board.write_bits(TED_FONT, LOWER_CASE_FONT, if code == 14 { LOWER_CASE_FONT } else { 0 }),
-            18 | 146 => self.board.poke(REVERSE, if code == 18 { code } else { 0 }),
-            130 | 132 => self.board.poke(FLASH, if code == 130 { ON } else { 0 }),
+            8 | 9 => self.g.poke(FONT_LOCKED, if code == 8 { ON } else { 0 }),
+            14 | 142 => self.g.write_bits(TED_FONT, LOWER_CASE_FONT, if code == 14 { LOWER_CASE_FONT } else { 0 }),
+            18 | 146 => self.g.poke(REVERSE, if code == 18 { code } else { 0 }),
+            130 | 132 => self.g.poke(FLASH, if code == 130 { ON } else { 0 }),
             17 => {
                 self.next_row();
                 self.left_line();
@@ -160,7 +156,7 @@ impl Screen<'_> {
                 self.back();
             }
             HOME => {
-                if self.board.peek(LAST_CHARACTER) == HOME {
+                if self.g.peek(LAST_CHARACTER) == HOME {
                     self.open_window();
                 }
                 self.home();
@@ -168,7 +164,7 @@ impl Screen<'_> {
             147 => self.clear(),
             _ => {
                 if let Some(hue) = (0..).zip(COLOURS).find_map(|(hue, colour)| (colour == code).then_some(hue)) {
-                    self.board.poke(COLOUR, self.board.peek(COLOUR_KEYS + hue));
+                    self.g.poke(COLOUR, self.g.peek(COLOUR_KEYS + hue));
                 }
             }
         }
@@ -177,15 +173,15 @@ impl Screen<'_> {
     /// The cursor crosses this row's top edge. Out of its logical line, input no longer starts at the prompt.
     fn left_line(&mut self) {
         if !self.is_linked(self.row) {
-            self.board.poke(INPUT_ROW, self.board.peek(INPUT_ROW) | ON);
+            self.g.poke(INPUT_ROW, self.g.peek(INPUT_ROW) | ON);
         }
     }
 
     fn escape(&mut self, code: u8) {
         let (row, column) = (self.row, self.column);
         match code {
-            b'A' | b'C' => self.board.poke(AUTO_INSERT, if code == b'A' { 0xFF } else { 0 }),
-            b'L' | b'M' => self.board.poke(NO_SCROLL, if code == b'M' { ON } else { 0 }),
+            b'A' | b'C' => self.g.poke(AUTO_INSERT, if code == b'A' { 0xFF } else { 0 }),
+            b'L' | b'M' => self.g.poke(NO_SCROLL, if code == b'M' { ON } else { 0 }),
             b'T' => self.set_window(row, column, self.bottom, self.right),
             b'B' => self.set_window(self.top, self.left, row, column.min(COLUMNS - 1)),
             b'N' => {
@@ -239,8 +235,8 @@ impl Screen<'_> {
 
     fn home(&mut self) {
         self.go(self.top, self.left);
-        self.board.poke(INPUT_ROW, self.top);
-        self.board.poke(INPUT_COLUMN, self.left);
+        self.g.poke(INPUT_ROW, self.top);
+        self.g.poke(INPUT_COLUMN, self.left);
     }
 
     fn clear(&mut self) {

@@ -1,6 +1,6 @@
 //! The window, the cursor in it, and rows that are linked into logical lines.
 
-use crate::machine::plus4::board::Board;
+use crate::machine::plus4::firmware::guest::Guest;
 use crate::machine::plus4::firmware::rom::*;
 
 pub const COLUMNS: u8 = 40;
@@ -13,7 +13,7 @@ const MOVE_CYCLES: u32 = 40;
 
 /// The editor's variables for the length of one call. Values that a program has set out of range are brought into it.
 pub struct Screen<'a> {
-    pub board: &'a mut Board,
+    pub g: &'a mut Guest,
     pub row: u8,
     pub column: u8,
     pub top: u8,
@@ -26,18 +26,18 @@ pub struct Screen<'a> {
 }
 
 impl<'a> Screen<'a> {
-    pub fn with<T>(board: &'a mut Board, work: impl FnOnce(&mut Self) -> T) -> (T, u32) {
-        let (bottom, right) = (board.peek(WINDOW_BOTTOM).min(ROWS - 1), board.peek(WINDOW_RIGHT).min(COLUMNS - 1));
-        let (top, left) = (board.peek(WINDOW_TOP).min(bottom), board.peek(WINDOW_LEFT).min(right));
-        let (row, column) = (board.peek(ROW).min(ROWS - 1), board.peek(COLUMN));
-        let mut screen = Self { board, row, column, top, bottom, left, right, cycles: 0, pointed_row: Some(row) };
+    pub fn with<T>(g: &'a mut Guest, work: impl FnOnce(&mut Self) -> T) -> (T, u32) {
+        let (bottom, right) = (g.peek(WINDOW_BOTTOM).min(ROWS - 1), g.peek(WINDOW_RIGHT).min(COLUMNS - 1));
+        let (top, left) = (g.peek(WINDOW_TOP).min(bottom), g.peek(WINDOW_LEFT).min(right));
+        let (row, column) = (g.peek(ROW).min(ROWS - 1), g.peek(COLUMN));
+        let mut screen = Self { g, row, column, top, bottom, left, right, cycles: 0, pointed_row: Some(row) };
         let result = work(&mut screen);
-        let Self { board, row, column, pointed_row, cycles, .. } = screen;
+        let Self { g, row, column, pointed_row, cycles, .. } = screen;
         if pointed_row != Some(row) {
-            super::point_at_row(board, row);
+            super::point_at_row(g, row);
         }
-        board.poke(ROW, row);
-        board.poke(COLUMN, column);
+        g.poke(ROW, row);
+        g.poke(COLUMN, column);
         (result, cycles)
     }
 
@@ -47,39 +47,39 @@ impl<'a> Screen<'a> {
 
     pub fn set_window(&mut self, top: u8, left: u8, bottom: u8, right: u8) {
         (self.top, self.left, self.bottom, self.right) = (top.min(bottom), left.min(right), bottom, right);
-        self.board.store(WINDOW_BOTTOM, &[self.bottom, self.top, self.left, self.right]);
-        self.board.fill(LINE_LINKS, 4, 0);
+        self.g.store(WINDOW_BOTTOM, &[self.bottom, self.top, self.left, self.right]);
+        self.g.fill(LINE_LINKS, 4, 0);
     }
 
     /// The addresses of the code and the attribute at the cursor.
     fn addresses(&self) -> [u16; 2] {
         if self.pointed_row == Some(self.row) {
-            [ROW_POINTER, COLOUR_POINTER].map(|pointer| self.board.word(pointer).wrapping_add(self.column.into()))
+            [ROW_POINTER, COLOUR_POINTER].map(|pointer| self.g.word(pointer).wrapping_add(self.column.into()))
         } else {
             [SCREEN_CODES, ATTRIBUTES].map(|base| base + offset(self.row, self.column))
         }
     }
 
     pub fn cell(&self) -> [u8; 2] {
-        self.addresses().map(|address| self.board.peek(address))
+        self.addresses().map(|address| self.g.peek(address))
     }
 
     pub fn set_cell(&mut self, cell: [u8; 2]) {
-        self.addresses().into_iter().zip(cell).for_each(|(address, byte)| self.board.poke(address, byte));
+        self.addresses().into_iter().zip(cell).for_each(|(address, byte)| self.g.poke(address, byte));
     }
 
     pub fn blank(&self) -> [u8; 2] {
-        [BLANK, self.board.peek(COLOUR) | self.board.peek(FLASH)]
+        [BLANK, self.g.peek(COLOUR) | self.g.peek(FLASH)]
     }
 
     /// Whether `row` continues the one above.
     pub fn is_linked(&self, row: u8) -> bool {
-        self.board.peek(LINE_LINKS + u16::from(row / 8)) & 0x80 >> (row % 8) != 0
+        self.g.peek(LINE_LINKS + u16::from(row / 8)) & 0x80 >> (row % 8) != 0
     }
 
     pub fn link(&mut self, row: u8, linked: bool) {
         let (address, bit) = (LINE_LINKS + u16::from(row / 8), 0x80 >> (row % 8));
-        self.board.poke(address, self.board.peek(address) & !bit | if linked { bit } else { 0 });
+        self.g.poke(address, self.g.peek(address) & !bit | if linked { bit } else { 0 });
     }
 
     pub fn first_row(&self) -> u8 {
@@ -94,14 +94,14 @@ impl<'a> Screen<'a> {
     pub fn line_end(&self) -> (u8, u8) {
         let cells = (self.first_row()..=self.last_row())
             .flat_map(|row| (self.left..=self.right).map(move |column| (row, column)));
-        let mut filled = cells.filter(|&(row, column)| self.board.peek(SCREEN_CODES + offset(row, column)) != BLANK);
+        let mut filled = cells.filter(|&(row, column)| self.g.peek(SCREEN_CODES + offset(row, column)) != BLANK);
         filled.next_back().unwrap_or((self.first_row(), self.left))
     }
 
     pub fn clear_from(&mut self, row: u8, column: u8) {
         let width = (self.right + 1).saturating_sub(column);
-        for (base, byte) in [SCREEN_CODES, ATTRIBUTES].into_iter().zip([BLANK, self.board.peek(COLOUR)]) {
-            self.board.fill(base + offset(row, column), width.into(), byte);
+        for (base, byte) in [SCREEN_CODES, ATTRIBUTES].into_iter().zip([BLANK, self.g.peek(COLOUR)]) {
+            self.g.fill(base + offset(row, column), width.into(), byte);
         }
         self.cycles += CLEAR_CYCLES * u32::from(width) + 100;
     }
@@ -114,7 +114,7 @@ impl<'a> Screen<'a> {
     fn copy_row(&mut self, from: u8, to: u8) {
         for column in self.left..=self.right {
             for base in [SCREEN_CODES, ATTRIBUTES] {
-                self.board.poke(base + offset(to, column), self.board.peek(base + offset(from, column)));
+                self.g.poke(base + offset(to, column), self.g.peek(base + offset(from, column)));
             }
         }
         self.link(to, self.is_linked(from));
@@ -131,22 +131,22 @@ impl<'a> Screen<'a> {
     pub fn insert_row(&mut self, row: u8) {
         (row..self.bottom).rev().for_each(|row| self.copy_row(row, row + 1));
         self.clear_row(row);
-        let input_row = self.board.peek(INPUT_ROW);
+        let input_row = self.g.peek(INPUT_ROW);
         if (row..ROWS).contains(&input_row) {
-            self.board.poke(INPUT_ROW, input_row + 1);
+            self.g.poke(INPUT_ROW, input_row + 1);
         }
     }
 
     pub fn scroll_up(&mut self) {
         self.remove_row(self.top);
         self.link(self.top, false);
-        let input_row = self.board.peek(INPUT_ROW);
-        self.board.poke(INPUT_ROW, input_row.wrapping_sub((input_row < 0x80).into()));
+        let input_row = self.g.peek(INPUT_ROW);
+        self.g.poke(INPUT_ROW, input_row.wrapping_sub((input_row < 0x80).into()));
     }
 
     /// Returns whether the window scrolled.
     pub fn next_row(&mut self) -> bool {
-        let scrolls = self.row >= self.bottom && self.board.peek(NO_SCROLL) < 0x80;
+        let scrolls = self.row >= self.bottom && self.g.peek(NO_SCROLL) < 0x80;
         if scrolls {
             self.scroll_up();
         }
@@ -164,7 +164,7 @@ impl<'a> Screen<'a> {
     /// Returns whether that led to another row.
     pub fn forward(&mut self) -> bool {
         let wraps = self.column >= self.right;
-        if wraps && self.row >= self.bottom && self.board.peek(NO_SCROLL) >= 0x80 {
+        if wraps && self.row >= self.bottom && self.g.peek(NO_SCROLL) >= 0x80 {
             return false;
         }
         self.column = if wraps { self.left } else { self.column + 1 };
@@ -189,7 +189,7 @@ impl<'a> Screen<'a> {
     /// Moves on after a character. Beyond the end of the logical line, that grows by a row.
     pub fn advance(&mut self) {
         if self.forward() && !self.is_linked(self.row) && self.row > self.top {
-            if self.board.peek(NO_SCROLL) & 0x40 == 0 && self.row < self.bottom {
+            if self.g.peek(NO_SCROLL) & 0x40 == 0 && self.row < self.bottom {
                 self.insert_row(self.row);
             } else {
                 self.clear_row(self.row);

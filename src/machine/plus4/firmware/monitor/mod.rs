@@ -10,8 +10,9 @@ use arrayvec::ArrayVec;
 
 use super::rom::*;
 use super::{editor, files};
-use crate::machine::plus4::board::Board;
-use crate::machine::plus4::services::{Starter, transfer};
+use crate::machine::plus4::autostart::Autostart;
+use crate::machine::plus4::firmware::guest::Guest;
+use crate::machine::plus4::services::transfer;
 
 const ROW_BYTES: u16 = 8;
 /// A longer dump or list of finds would only scroll away.
@@ -25,61 +26,61 @@ const MOVE_CYCLES: u32 = 130;
 const FIRST_STACK: u8 = 0xF8;
 
 /// The ROMs, unless a flag asks for the RAM under them.
-fn look(board: &Board, address: u16) -> u8 {
-    if board.peek(MONITOR_SEES_RAM) >= 0x80 { board.peek(address) } else { board.bus.memory.read(address) }
+fn look(g: &Guest, address: u16) -> u8 {
+    if g.peek(MONITOR_SEES_RAM) >= 0x80 { g.peek(address) } else { g.bus.memory.read(address) }
 }
 
-fn say(board: &mut Board, text: std::fmt::Arguments) -> u32 {
+fn say(g: &mut Guest, text: std::fmt::Arguments) -> u32 {
     let mut bytes = ArrayVec::<u8, 80>::new();
     bytes.write_fmt(text).ok();
-    bytes.into_iter().map(|code| files::put(board, code)).sum()
+    bytes.into_iter().map(|code| files::put(g, code)).sum()
 }
 
-pub fn enter(board: &mut Board) {
-    let broke = board.cpu.carry;
+pub fn enter(g: &mut Guest) {
+    let broke = g.cpu.carry;
     let mut registers = [0; 7];
     if broke {
-        registers[..6].iter_mut().rev().for_each(|register| *register = board.pull());
+        registers[..6].iter_mut().rev().for_each(|register| *register = g.pull());
     }
-    registers[6] = board.cpu.s.min(FIRST_STACK);
-    board.store(MONITOR_REGISTERS, &registers);
-    files::deselect(board);
-    board.poke(MESSAGES, 0xC0);
-    say(board, format_args!("\r{}", if broke { "BREAK" } else { "MONITOR\r" }));
-    show_registers(board);
-    say(board, format_args!("\r"));
+    registers[6] = g.cpu.s.min(FIRST_STACK);
+    g.store(MONITOR_REGISTERS, &registers);
+    files::deselect(g);
+    g.poke(MESSAGES, 0xC0);
+    say(g, format_args!("\r{}", if broke { "BREAK" } else { "MONITOR\r" }));
+    show_registers(g);
+    say(g, format_args!("\r"));
 }
 
-fn show_registers(board: &mut Board) -> u32 {
-    let r = board.bytes(MONITOR_REGISTERS, 7);
-    let heading = say(board, format_args!("\r   PC  SR AC XR YR SP\r; {:02X}{:02X}", r[0], r[1]));
-    heading + r[2..].iter().map(|register| say(board, format_args!(" {register:02X}"))).sum::<u32>()
+fn show_registers(g: &mut Guest) -> u32 {
+    let r = g.bytes(MONITOR_REGISTERS, 7);
+    let heading = say(g, format_args!("\r   PC  SR AC XR YR SP\r; {:02X}{:02X}", r[0], r[1]));
+    heading + r[2..].iter().map(|register| say(g, format_args!(" {register:02X}"))).sum::<u32>()
 }
 
 /// Carries out the line in the input buffer, and returns the cycles that takes.
-pub fn command(board: &mut Board, starter: &mut Starter) -> u32 {
-    let buffer = board.bytes(INPUT_BUFFER, 89);
+pub fn command(g: &mut Guest, autostart: &mut Autostart) -> u32 {
+    let buffer = g.bytes(INPUT_BUFFER, 89);
     let line = buffer.split(|&code| code == 0).next().unwrap_or_default().trim_ascii();
     let cycles = match line {
         [] => Some(0),
         [b'X'] => {
-            board.cpu.pc = BASIC_WARM;
+            g.cpu.pc = BASIC_WARM;
             return 0;
         }
-        [letter @ (b'A' | b'.'), rest @ ..] => match assemble(board, *letter, rest) {
+        [letter @ (b'A' | b'.'), rest @ ..] => match assemble(g, *letter, rest) {
             Some(cycles) => return cycles,
             None => None,
         },
-        [letter, rest @ ..] => run(board, starter, *letter, rest),
+        [letter, rest @ ..] => run(g, autostart, *letter, rest),
     };
-    cycles.unwrap_or_else(|| say(board, format_args!("?"))) + say(board, format_args!("\r"))
+    cycles.unwrap_or_else(|| say(g, format_args!("?"))) + say(g, format_args!("\r"))
 }
 
 fn number(word: &[u8]) -> Option<u16> {
     u16::from_str_radix(str::from_utf8(word).ok()?, 16).ok()
 }
 
-fn run(board: &mut Board, starter: &mut Starter, letter: u8, rest: &[u8]) -> Option<u32> {
+fn run(g: &mut Guest, autostart: &mut Autostart, letter: u8, rest: &[u8]) -> Option<u32> {
     let (rest, text) = match rest.iter().position(|&code| code == b'\'').filter(|_| letter == b'H') {
         Some(quote) => (&rest[..quote], &rest[quote + 1..]),
         None => (rest, &[][..]),
@@ -90,60 +91,60 @@ fn run(board: &mut Board, starter: &mut Starter, letter: u8, rest: &[u8]) -> Opt
     let numbers = words.filter(|word| !word.is_empty()).map(number).collect::<Option<ArrayVec<u16, 48>>>()?;
     let bytes = |numbers: &[u16]| numbers.iter().map(|&number| number as u8).collect::<ArrayVec<u8, 48>>();
     match (letter, &numbers[..]) {
-        (b'R', []) => return Some(show_registers(board)),
+        (b'R', []) => return Some(show_registers(g)),
         (b';', [pc, rest @ ..]) if rest.len() <= 5 => {
-            board.store(MONITOR_REGISTERS, &pc.to_be_bytes());
-            board.store(MONITOR_REGISTERS + 2, &bytes(rest));
+            g.store(MONITOR_REGISTERS, &pc.to_be_bytes());
+            g.store(MONITOR_REGISTERS + 2, &bytes(rest));
         }
         (b'G', [] | [_]) => {
-            let r = board.bytes(MONITOR_REGISTERS, 7);
-            let cpu = &mut board.cpu;
+            let r = g.bytes(MONITOR_REGISTERS, 7);
+            let cpu = &mut g.cpu;
             (cpu.pc, cpu.a, cpu.x, cpu.y, cpu.s) =
                 (*numbers.first().unwrap_or(&u16::from_be_bytes([r[0], r[1]])), r[3], r[4], r[5], r[6]);
             cpu.set_status(r[2]);
         }
         (b'M' | b'D', [] | [_] | [_, _]) => {
-            let from = numbers.first().copied().unwrap_or(board.word(MONITOR_ADDRESS));
+            let from = numbers.first().copied().unwrap_or(g.word(MONITOR_ADDRESS));
             let (row, length): (Row, _) =
                 if letter == b'M' { (dump, DUMP_LENGTH) } else { (disassemble, LISTING_LENGTH) };
-            return Some(rows(board, from, numbers.get(1).copied().unwrap_or(from.saturating_add(length - 1)), row));
+            return Some(rows(g, from, numbers.get(1).copied().unwrap_or(from.saturating_add(length - 1)), row));
         }
         (b'>', [at, rest @ ..]) => {
-            board.store(*at, &bytes(rest));
-            return Some(restart_line(board) + dump(board, *at).1);
+            g.store(*at, &bytes(rest));
+            return Some(restart_line(g) + dump(g, *at).1);
         }
-        (b'F', &[from, to, byte]) => (from..=to).for_each(|at| board.poke(at, byte as u8)),
+        (b'F', &[from, to, byte]) => (from..=to).for_each(|at| g.poke(at, byte as u8)),
         (b'T', &[from, to, target]) => {
-            (from..=to).for_each(|at| board.poke(target.wrapping_add(at - from), look(board, at)));
-            return Some(say(board, format_args!("\r")) + MOVE_CYCLES * u32::from(to.saturating_sub(from)));
+            (from..=to).for_each(|at| g.poke(target.wrapping_add(at - from), look(g, at)));
+            return Some(say(g, format_args!("\r")) + MOVE_CYCLES * u32::from(to.saturating_sub(from)));
         }
         (b'C', &[from, to, other]) => {
-            let differs = |board: &Board, at: u16| look(board, at) != look(board, other.wrapping_add(at - from));
-            return Some(list(board, from, to, &differs));
+            let differs = |g: &Guest, at: u16| look(g, at) != look(g, other.wrapping_add(at - from));
+            return Some(list(g, from, to, &differs));
         }
         (b'H', &[from, to, ref wanted @ ..]) if !wanted.is_empty() || !text.is_empty() => {
             let wanted = bytes(wanted);
-            let found = |board: &Board, at: u16| {
-                (0..).zip(wanted.iter().chain(text)).all(|(n, &byte)| look(board, at.wrapping_add(n)) == byte)
+            let found = |g: &Guest, at: u16| {
+                (0..).zip(wanted.iter().chain(text)).all(|(n, &byte)| look(g, at.wrapping_add(n)) == byte)
             };
-            return Some(list(board, from, to, &found));
+            return Some(list(g, from, to, &found));
         }
         (b'L' | b'V' | b'S', _) => {
             let name = name.unwrap_or_default();
-            board.store(NAME_BUFFER, &name[..name.len().min(16)]);
-            board.set_word(NAME_POINTER, NAME_BUFFER);
-            board.store(NAME_LENGTH, &[name.len().min(16) as u8, 0, 1, *numbers.first().unwrap_or(&1) as u8]);
+            g.store(NAME_BUFFER, &name[..name.len().min(16)]);
+            g.set_word(NAME_POINTER, NAME_BUFFER);
+            g.store(NAME_LENGTH, &[name.len().min(16) as u8, 0, 1, *numbers.first().unwrap_or(&1) as u8]);
             if letter == b'S' {
-                say(board, format_args!("\r"));
-                board.set_word(START_ADDRESS, *numbers.get(1)?);
-                board.set_word(END_ADDRESS, *numbers.get(2)?);
-                transfer::save(board);
+                say(g, format_args!("\r"));
+                g.set_word(START_ADDRESS, *numbers.get(1)?);
+                g.set_word(END_ADDRESS, *numbers.get(2)?);
+                transfer::save(g);
             } else {
-                board.poke(VERIFYING, (letter == b'V').into());
-                board.call(DEFAULT_LOAD, board.cpu.pc);
-                transfer::load(board, starter, LOAD_GOES_ON);
+                g.poke(VERIFYING, (letter == b'V').into());
+                g.call(DEFAULT_LOAD, g.cpu.pc);
+                transfer::load(g, autostart, LOAD_GOES_ON);
             }
-            return (!board.cpu.carry).then_some(0);
+            return (!g.cpu.carry).then_some(0);
         }
         _ => return None,
     }
@@ -151,14 +152,14 @@ fn run(board: &mut Board, starter: &mut Starter, letter: u8, rest: &[u8]) -> Opt
 }
 
 /// Prints what is at an address. Returns how many bytes that was, and the cycles that it takes.
-type Row = fn(&mut Board, u16) -> (u16, u32);
+type Row = fn(&mut Guest, u16) -> (u16, u32);
 
-fn rows(board: &mut Board, mut at: u16, to: u16, row: Row) -> u32 {
+fn rows(g: &mut Guest, mut at: u16, to: u16, row: Row) -> u32 {
     let mut cycles = 0;
     for _ in 0..MOST_ROWS {
-        cycles += say(board, format_args!("\r"));
-        let (length, spent) = row(board, at);
-        board.set_word(MONITOR_ADDRESS, at.wrapping_add(length));
+        cycles += say(g, format_args!("\r"));
+        let (length, spent) = row(g, at);
+        g.set_word(MONITOR_ADDRESS, at.wrapping_add(length));
         cycles += spent;
         match at.checked_add(length).filter(|&next| next <= to) {
             Some(next) => at = next,
@@ -168,58 +169,56 @@ fn rows(board: &mut Board, mut at: u16, to: u16, row: Row) -> u32 {
     cycles
 }
 
-fn dump(board: &mut Board, at: u16) -> (u16, u32) {
-    let bytes: [u8; ROW_BYTES as usize] = std::array::from_fn(|index| look(board, at.wrapping_add(index as u16)));
-    let mut cycles = say(board, format_args!(">{at:04X}"));
-    cycles += bytes.iter().map(|byte| say(board, format_args!(" {byte:02X}"))).sum::<u32>();
-    cycles += say(board, format_args!(" :\x12"));
+fn dump(g: &mut Guest, at: u16) -> (u16, u32) {
+    let bytes: [u8; ROW_BYTES as usize] = std::array::from_fn(|index| look(g, at.wrapping_add(index as u16)));
+    let mut cycles = say(g, format_args!(">{at:04X}"));
+    cycles += bytes.iter().map(|byte| say(g, format_args!(" {byte:02X}"))).sum::<u32>();
+    cycles += say(g, format_args!(" :\x12"));
     cycles += bytes
         .iter()
-        .map(|byte| files::put(board, Some(byte & 0x7F).filter(|&code| code >= b' ').unwrap_or(b'.')))
+        .map(|byte| files::put(g, Some(byte & 0x7F).filter(|&code| code >= b' ').unwrap_or(b'.')))
         .sum::<u32>();
     (ROW_BYTES, cycles)
 }
 
-fn disassemble(board: &mut Board, at: u16) -> (u16, u32) {
-    show_instruction(board, '.', at)
+fn disassemble(g: &mut Guest, at: u16) -> (u16, u32) {
+    show_instruction(g, '.', at)
 }
 
-fn show_instruction(board: &mut Board, mark: char, at: u16) -> (u16, u32) {
-    let bytes = [0, 1, 2].map(|offset| look(board, at.wrapping_add(offset)));
+fn show_instruction(g: &mut Guest, mark: char, at: u16) -> (u16, u32) {
+    let bytes = [0, 1, 2].map(|offset| look(g, at.wrapping_add(offset)));
     let (text, length) = instructions::decode(at, bytes);
-    let mut cycles = say(board, format_args!("{mark} {at:04X}  "));
+    let mut cycles = say(g, format_args!("{mark} {at:04X}  "));
     for (index, byte) in bytes.iter().enumerate() {
-        cycles +=
-            if index < length { say(board, format_args!("{byte:02X} ")) } else { say(board, format_args!("   ")) };
+        cycles += if index < length { say(g, format_args!("{byte:02X} ")) } else { say(g, format_args!("   ")) };
     }
-    (length as u16, cycles + say(board, format_args!("{text}")))
+    (length as u16, cycles + say(g, format_args!("{text}")))
 }
 
 /// Blanks the line that was entered, for it to be shown anew.
-fn restart_line(board: &mut Board) -> u32 {
-    editor::escape(board, b'J') + editor::escape(board, b'Q')
+fn restart_line(g: &mut Guest) -> u32 {
+    editor::escape(g, b'J') + editor::escape(g, b'Q')
 }
 
 /// An address, perhaps the bytes that were there, and an instruction. The next address is then typed for the player.
-fn assemble(board: &mut Board, letter: u8, line: &[u8]) -> Option<u32> {
+fn assemble(g: &mut Guest, letter: u8, line: &[u8]) -> Option<u32> {
     let mut words = line.split(|&code| code == b' ').filter(|word| !word.is_empty());
     let at = number(words.next()?)?;
     let text: ArrayVec<u8, 89> = words.skip_while(|word| word.len() == 2).flatten().copied().collect();
     if text.is_empty() {
-        return Some(say(board, format_args!("\r")));
+        return Some(say(g, format_args!("\r")));
     }
-    board.store(at, &instructions::encode(at, &text)?);
-    let cycles = restart_line(board);
-    let (length, spent) = show_instruction(board, letter.into(), at);
+    g.store(at, &instructions::encode(at, &text)?);
+    let cycles = restart_line(g);
+    let (length, spent) = show_instruction(g, letter.into(), at);
     let mut keys = ArrayVec::<u8, 8>::new();
     write!(keys, "A {:04X}  ", at.wrapping_add(length)).ok();
-    board.store(KEY_QUEUE, &keys);
-    board.poke(KEY_COUNT, keys.len() as u8);
-    Some(cycles + spent + say(board, format_args!("\r")))
+    g.store(KEY_QUEUE, &keys);
+    g.poke(KEY_COUNT, keys.len() as u8);
+    Some(cycles + spent + say(g, format_args!("\r")))
 }
 
-fn list(board: &mut Board, from: u16, to: u16, wanted: &dyn Fn(&Board, u16) -> bool) -> u32 {
-    let found: ArrayVec<u16, { 8 * MOST_ROWS }> =
-        (from..=to).filter(|&at| wanted(board, at)).take(8 * MOST_ROWS).collect();
-    say(board, format_args!("\r")) + found.into_iter().map(|at| say(board, format_args!("{at:04X} "))).sum::<u32>()
+fn list(g: &mut Guest, from: u16, to: u16, wanted: &dyn Fn(&Guest, u16) -> bool) -> u32 {
+    let found: ArrayVec<u16, { 8 * MOST_ROWS }> = (from..=to).filter(|&at| wanted(g, at)).take(8 * MOST_ROWS).collect();
+    say(g, format_args!("\r")) + found.into_iter().map(|at| say(g, format_args!("{at:04X} "))).sum::<u32>()
 }

@@ -1,23 +1,25 @@
-//! The CPU and its bus, as traps and services handle them.
+//! The machine as a trap sees it: the CPU, its stack, and memory.
 
 use arrayvec::ArrayVec;
 
-use super::bus::Bus;
-use crate::cpu::mos6502::{Bus as _, Mos6502};
+use super::rom::SPEND;
+use crate::cpu::mos6502::{Bus as _, JAM, Mos6502};
+use crate::machine::plus4::bus::Bus;
 use crate::state::state_struct;
 
-/// One of the opcodes that stop the CPU. In the built-in ROMs a trap's number follows it.
-pub const JAM: u8 = 0x02;
 const STACK: u16 = 0x0100;
 const ROM_START: u16 = 0x8000;
+/// A shorter time is not worth a visit to the waiting loop.
+const SHORTEST_WAIT: u32 = 64;
+const LONGEST_WAIT: u32 = (1 << 24) - 1;
 
-pub struct Board {
+pub struct Guest {
     pub cpu: Mos6502,
     pub bus: Bus,
 }
-state_struct!(Board { cpu, bus });
+state_struct!(Guest { cpu, bus });
 
-impl Board {
+impl Guest {
     /// RAM, whatever lies over it.
     #[inline]
     pub fn peek(&self, address: u16) -> u8 {
@@ -111,5 +113,33 @@ impl Board {
             (self.cpu.pc, self.cpu.now) = (self.cpu.pc.wrapping_add(2), self.cpu.now + 2);
             self.bus.memory.system_rom(self.cpu.pc.wrapping_sub(1))
         })
+    }
+
+    /// Lets `cycles` pass before the next instruction. What is left to wait lies on the stack, so that an interrupt
+    /// handler can call a trap of its own meanwhile.
+    pub fn wait(&mut self, cycles: u32) {
+        if cycles < SHORTEST_WAIT {
+            self.cpu.now += u64::from(cycles);
+            return;
+        }
+        self.call(SPEND, self.cpu.pc);
+        self.push_wait(cycles.min(LONGEST_WAIT));
+    }
+
+    fn push_wait(&mut self, cycles: u32) {
+        cycles.to_le_bytes()[..3].iter().rev().for_each(|&byte| self.push(byte));
+    }
+
+    pub fn go_on_waiting(&mut self) {
+        let left = u32::from_le_bytes([self.pull(), self.pull(), self.pull(), 0]);
+        let passed = self.bus.ted.deadline().saturating_sub(self.cpu.now).clamp(1, left.max(1).into()) as u32;
+        self.cpu.now += u64::from(passed);
+        match left.checked_sub(passed + 2).filter(|&left| left > 0) {
+            Some(left) => {
+                self.push_wait(left);
+                self.cpu.pc = SPEND;
+            }
+            None => self.leave(),
+        }
     }
 }

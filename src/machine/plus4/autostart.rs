@@ -5,7 +5,7 @@ use std::io::Write;
 use arrayvec::ArrayVec;
 
 use crate::machine::plus4::basic::tokens::{self, SYS};
-use crate::machine::plus4::board::Board;
+use crate::machine::plus4::firmware::guest::Guest;
 use crate::machine::plus4::firmware::rom::*;
 use crate::media::Kind;
 use crate::media::cbm::disk::PRG;
@@ -59,7 +59,7 @@ impl Entry {
 }
 
 #[derive(Default)]
-pub struct Starter {
+pub struct Autostart {
     step: Step,
     entry: Entry,
     /// The next LOAD gets the program file that is the content.
@@ -68,18 +68,18 @@ pub struct Starter {
     text: ArrayVec<u8, 32>,
     error: u8,
 }
-state_struct!(Starter { step, entry, own_program, text, error });
+state_struct!(Autostart { step, entry, own_program, text, error });
 
-impl Starter {
+impl Autostart {
     /// `wanted` is a name as [`petscii::to_string`] gives it.
-    pub fn new(board: &mut Board, wanted: Option<&str>) -> Self {
+    pub fn new(g: &mut Guest, wanted: Option<&str>) -> Self {
         let is_wanted =
             |name: &[u8]| wanted.is_none_or(|wanted| petscii::to_string(name).trim_end() == wanted.trim_end());
         let entry_of = |file: &[u8]| Program::parse(file).map_or(Entry::Run, Entry::of);
-        let bus = &mut board.bus;
+        let bus = &mut g.bus;
         let found = match (bus.shelf.fixed.as_ref(), bus.shelf.current().map(|medium| medium.kind)) {
             (Some(fixed), _) => (fixed.kind != Kind::Cartridge).then(|| (b"*".to_vec(), 8, entry_of(&fixed.bytes))),
-            (None, Some(Kind::Tape)) => bus.datasette.blocks(&bus.shelf).windows(2).find_map(|pair| {
+            (None, Some(Kind::Tape)) => bus.cassette.blocks(&bus.shelf).windows(2).find_map(|pair| {
                 let header =
                     Header::parse(&pair[0].bytes).filter(|header| header.is_program() && is_wanted(header.name()))?;
                 let name = header
@@ -122,33 +122,31 @@ impl Starter {
     }
 
     /// BASIC is about to read a command.
-    pub fn at_prompt(&mut self, board: &mut Board) {
+    pub fn at_prompt(&mut self, g: &mut Guest) {
         let error = std::mem::take(&mut self.error);
         self.step = match self.step {
             Step::Booting => Step::Loading,
             Step::Loading if error == 0 => {
-                self.type_start(board);
+                self.type_start(g);
                 Step::Running
             }
             // A loader that has typed a command for itself has not ended.
-            Step::Running if error == 0 && board.bytes(KEY_QUEUE, board.peek(KEY_COUNT)).contains(&b'\r') => {
-                Step::Running
-            }
+            Step::Running if error == 0 && g.bytes(KEY_QUEUE, g.peek(KEY_COUNT)).contains(&b'\r') => Step::Running,
             Step::Loading | Step::Running => {
-                board.bus.report.exit(error.into());
+                g.bus.report.exit(error.into());
                 Step::Over
             }
             Step::Over => Step::Over,
         };
-        self.type_ahead(board);
+        self.type_ahead(g);
     }
 
-    fn type_start(&mut self, board: &mut Board) {
+    fn type_start(&mut self, g: &mut Guest) {
         self.text.clear();
         if let Entry::RunAt(address) = self.entry {
-            board.set_word(PROGRAM, address);
-            board.poke(address.wrapping_sub(1), 0);
-            board.poke(BITMAP_RESERVED, if address == BASIC_ABOVE_BITMAP { 0xFF } else { 0 });
+            g.set_word(PROGRAM, address);
+            g.poke(address.wrapping_sub(1), 0);
+            g.poke(BITMAP_RESERVED, if address == BASIC_ABOVE_BITMAP { 0xFF } else { 0 });
         }
         match self.entry {
             Entry::Call(address) => write!(self.text, "SYS{address}\r").ok(),
@@ -157,11 +155,11 @@ impl Starter {
     }
 
     /// Refills the KERNAL's key queue once it is empty.
-    pub fn type_ahead(&mut self, board: &mut Board) {
-        if !self.text.is_empty() && self.step != Step::Booting && board.peek(KEY_COUNT) == 0 {
+    pub fn type_ahead(&mut self, g: &mut Guest) {
+        if !self.text.is_empty() && self.step != Step::Booting && g.peek(KEY_COUNT) == 0 {
             let count = self.text.len().min(KEY_QUEUE_SIZE);
-            board.store(KEY_QUEUE, &self.text[..count]);
-            board.poke(KEY_COUNT, count as u8);
+            g.store(KEY_QUEUE, &self.text[..count]);
+            g.poke(KEY_COUNT, count as u8);
             self.text.drain(..count);
         }
     }

@@ -7,7 +7,6 @@
 use super::CLOCK_HZ;
 use super::bus::Bus;
 use super::recorder::{Heard, Recorder};
-use crate::cpu::z80::{Z80, flag};
 use crate::media::Kind;
 use crate::media::cas::{self, Header, MARKER, Reader};
 use crate::media::shelf::Shelf;
@@ -16,22 +15,6 @@ use crate::state::{state_enum, state_struct};
 
 /// The recorded tape's file in the pool.
 pub const RECORDING: u32 = u32::from_be_bytes(*b"MSXT");
-
-/// The BIOS's routines, in the order of its jump table.
-#[derive(Clone, Copy)]
-pub enum Routine {
-    FindBlock,
-    Read,
-    EndReading,
-    BeginBlock,
-    Write,
-    EndWriting,
-}
-
-impl Routine {
-    pub const ALL: [Self; 6] =
-        [Self::FindBlock, Self::Read, Self::EndReading, Self::BeginBlock, Self::Write, Self::EndWriting];
-}
 
 /// Where the next byte comes from.
 #[derive(Default)]
@@ -74,6 +57,13 @@ impl Cassette {
 
     pub fn level(&mut self, shelf: &Shelf, time: u64) -> bool {
         self.deck.motor() && self.deck.level(signal(shelf), micros(time))
+    }
+
+    /// A tape that is read in no time does not run on from where the reading has come to.
+    pub fn hold_at_reader(&mut self, time: u64) {
+        if let Source::Inserted(reader) = self.source {
+            self.deck.seek(reader.position, micros(time));
+        }
     }
 
     pub fn rewind(&mut self, time: u64) {
@@ -161,29 +151,6 @@ impl Bus {
             self.report.message(format_args!("The tape for saves is full"));
         }
         recorded
-    }
-
-    /// A routine's registers and motor: the byte is in A, and carry is set on failure.
-    pub fn serve_tape(&mut self, routine: Routine, cpu: &mut Z80) {
-        let done = match routine {
-            Routine::FindBlock => self.tape_find_block(),
-            Routine::Read => self.tape_read().map(|byte| cpu.a = byte).is_some(),
-            Routine::BeginBlock => self.tape_begin_block(),
-            Routine::Write => self.tape_write(cpu.a),
-            Routine::EndReading | Routine::EndWriting => {
-                (cpu.iff1, cpu.iff2) = (true, true);
-                return self.switch_motor(false, cpu.now);
-            }
-        };
-        cpu.set_flag(flag::CARRY, !done);
-        // The routines that begin a block leave interrupts off and the motor on. Saving leaves the game's tape alone.
-        if matches!(routine, Routine::FindBlock | Routine::BeginBlock) {
-            (cpu.iff1, cpu.iff2) = (false, false);
-            self.switch_motor(matches!(routine, Routine::FindBlock), cpu.now);
-        }
-        if let Source::Inserted(reader) = self.cassette.source {
-            self.cassette.deck.seek(reader.position, micros(cpu.now));
-        }
     }
 }
 

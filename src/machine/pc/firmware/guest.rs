@@ -1,11 +1,11 @@
 //! The machine as a firmware service sees it: real-mode registers, memory by address, and the caller's stack frame.
 
-use super::bios::rom;
-use super::bus::{Board, MICROSECOND};
+use super::rom::Entry;
 use crate::cpu::x86::memory::{PAGE_SIZE, Page};
-use crate::cpu::x86::{Bus, Cpu, Eflags, Reg, Seg, Size};
+use crate::cpu::x86::{Bus as _, Cpu, Eflags, Reg, Seg, Size};
+use crate::machine::pc::bus::{Bus, MICROSECOND};
 
-pub type Guest = Cpu<Board>;
+pub type Guest = Cpu<Bus>;
 
 /// A real-mode pointer as it lies in memory.
 pub const fn far(segment: u16, offset: u16) -> u32 {
@@ -161,22 +161,27 @@ impl Guest {
         self.eip = pointer & 0xFFFF;
     }
 
-    /// Goes on at a label of the ROM.
-    pub fn resume_at(&mut self, label: u16) {
-        self.jump_to(far(rom::SEGMENT, label));
+    /// Goes on at an entry of the ROM.
+    pub fn resume_at(&mut self, entry: Entry) {
+        self.jump_to(self.entry(entry));
     }
 
     /// Runs a routine of the ROM that ends with IRET, and then goes on from here.
-    pub fn detour(&mut self, label: u16) {
-        [self.flags.bits() as u16, self.seg(Seg::Cs), self.eip as u16]
-            .into_iter()
-            .for_each(|word| self.push_word(word));
-        self.resume_at(label);
+    pub fn detour(&mut self, offset: u16) {
+        self.push_word(self.flags.bits() as u16);
+        self.push_word(self.seg(Seg::Cs));
+        self.push_word(self.eip as u16);
+        self.jump_to(far(super::rom::SEGMENT, offset));
+    }
+
+    /// Points a vector at an entry of the ROM.
+    pub fn connect(&mut self, number: u8, entry: Entry) {
+        self.set_vector(number, self.entry(entry));
     }
 
     /// Whether a vector leads somewhere other than to the ROM's own entry.
-    pub fn is_hooked(&self, number: u8, entry: u16) -> bool {
-        self.vector(number) != far(rom::SEGMENT, entry)
+    pub fn is_hooked(&self, number: u8, entry: Entry) -> bool {
+        self.vector(number) != self.entry(entry)
     }
 
     pub fn out(&mut self, port: u16, byte: u8) {

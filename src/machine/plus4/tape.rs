@@ -35,7 +35,7 @@ impl Tape {
     }
 }
 
-pub struct Datasette {
+pub struct Cassette {
     deck: Deck,
     /// For how long the tape has run, and the machine's time when it was last looked at.
     played: u64,
@@ -45,7 +45,7 @@ pub struct Datasette {
     tapes: Vec<Tape>,
 }
 
-impl Datasette {
+impl Cassette {
     pub fn new(shelf: &Shelf) -> Self {
         let tapes = shelf.removable.iter().filter(|medium| medium.kind == Kind::Tape).map(Tape::of).collect();
         let mut deck = Deck::default();
@@ -124,7 +124,7 @@ fn recorded_blocks(mut rest: &[u8]) -> impl Iterator<Item = &[u8]> {
     })
 }
 
-impl State for Datasette {
+impl State for Cassette {
     fn sync(&mut self, s: &mut Stream) {
         sync_fields!(self, s; deck, played, last_look, recording_read; skip: tapes);
     }

@@ -75,12 +75,12 @@ pub fn programs(disk: &FileSystem) -> Vec<Label> {
 
 /// Types a line whenever BASIC asks for one.
 #[derive(Default)]
-pub struct Typist {
+pub struct Autostart {
     keys: ArrayVec<u8, 32>,
 }
-state_struct!(Typist { keys });
+state_struct!(Autostart { keys });
 
-impl Typist {
+impl Autostart {
     pub fn new(bus: &mut Bus, program: Option<&str>, original_firmware: bool) -> Self {
         let mut keys = ArrayVec::new();
         let command = |label: Label, name: &[u8]| {

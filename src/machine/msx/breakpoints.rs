@@ -1,0 +1,45 @@
+//! The BIOS's hooks and entries at which the emulator has a part to play. This is how it serves the original ROMs, which
+//! have no traps.
+
+use super::Msx;
+use super::firmware::guest::Guest;
+use super::firmware::rom::{GTSTCK, GTTRIG, H_CHGE, H_CHPU, H_PINL, H_TIMI, SCNCNT, TAPION, TAPOOF, TapeTrap};
+use super::firmware::tape;
+use super::memory::Slot;
+
+const JUMP_LENGTH: u16 = 3;
+/// What the real jump and return take, which also bounds the calls in a frame.
+const CALL_TIME: u64 = 22;
+
+pub fn addresses() -> Vec<u16> {
+    let tape_entries = (TAPION..=TAPOOF).step_by(JUMP_LENGTH.into());
+    [H_TIMI, H_CHPU, H_CHGE, H_PINL, GTSTCK, GTTRIG].into_iter().chain(tape_entries).collect()
+}
+
+impl Msx {
+    pub(super) fn breakpoint(&mut self) {
+        match self.cpu.pc {
+            // The BIOS's interrupt handler goes on to read the triggers whenever its key scan is due.
+            H_TIMI => self.bus.ports.reads_triggers_only = self.bus.peek(SCNCNT) == 1,
+            GTTRIG => self.bus.ports.reads_triggers_only = true,
+            GTSTCK => self.bus.ports.reads_triggers_only = false,
+            H_CHPU if self.firmware.is_none() => self.transcript.put(self.cpu.a, &mut self.bus),
+            entry @ TAPION..=TAPOOF if self.bus.memory.slot_at(entry) == Slot::Main => {
+                self.tape_entry(tape::ROUTINES[usize::from((entry - TAPION) / JUMP_LENGTH)]);
+            }
+            hook if Some(hook) == self.autostart.hook() => self.autostart.type_command(&mut self.bus),
+            _ => {}
+        }
+    }
+
+    /// Stands in for one of the original BIOS's tape routines, return and all.
+    fn tape_entry(&mut self, routine: TapeTrap) {
+        let reads = matches!(routine, TapeTrap::Tapion | TapeTrap::Tapin | TapeTrap::Tapiof);
+        if reads && self.bus.config.real_tape_speed {
+            return;
+        }
+        tape::serve(routine, &mut self.cpu, &mut self.bus);
+        self.cpu.pc = Guest::new(&mut self.cpu, &mut self.bus).pop();
+        self.cpu.now += CALL_TIME;
+    }
+}

@@ -1,0 +1,97 @@
+//! Which of the BIOS, DOS and the drivers each trap belongs to.
+
+use super::guest::{Guest, address};
+use super::rom::{Entry, Trap};
+use super::{Firmware, Stage};
+use crate::cpu::x86::{Eflags, Seg};
+use crate::machine::pc::bios;
+
+/// The instructions that any service takes.
+const SERVICE_TIME: u32 = 30;
+const TRAP_LENGTH: u16 = 3;
+
+const LOCK: u8 = 0xF0;
+const SET_VIDEO_MODE: u8 = 0x00;
+const SET_VESA_MODE: u16 = 0x4F02;
+const SERIAL_TIMEOUT: u16 = 0x8000;
+const PRINTER_TIMEOUT: u8 = 0x01;
+
+impl Firmware {
+    pub fn trap(&mut self, number: u8, g: &mut Guest) {
+        let Self { bios, drivers, dos, shell, stage } = self;
+        g.stall(SERVICE_TIME);
+        match Trap::numbered(number).unwrap_or(Trap::Stray) {
+            Trap::Reset if bios::system::resume_after_shutdown(g) => {}
+            Trap::Reset | Trap::Boot => {
+                if *stage == Stage::Dos {
+                    g.bus.report.exit(0);
+                }
+                self.power_on(g, None);
+            }
+            Trap::Tick => bios::time::tick(g),
+            Trap::Clock => bios::time::clock_interrupt(g),
+            Trap::Key => bios::keyboard::interrupt(g),
+            Trap::Video => {
+                if g.ah() == SET_VIDEO_MODE || g.ax() == SET_VESA_MODE {
+                    drivers.mouse.forget_picture();
+                }
+                bios.video.service(g);
+            }
+            Trap::Window => _ = bios::video::vesa::window(g),
+            Trap::Equipment => g.set_ax(g.word(bios::data::EQUIPMENT)),
+            Trap::MemorySize => g.set_ax(g.word(bios::data::MEMORY_SIZE)),
+            Trap::Disk => bios.disk(g),
+            // Neither port is fitted.
+            Trap::Serial => g.set_ax(SERIAL_TIMEOUT),
+            Trap::Printer => g.set_ah(PRINTER_TIMEOUT),
+            Trap::System => bios.system(g, *stage == Stage::Dos),
+            Trap::Waited => bios.wait(g),
+            Trap::Keyboard => bios::keyboard::service(g),
+            Trap::Time => bios::time::service(g),
+            Trap::Invalid => self.invalid_opcode(g),
+            // HIMEM.SYS answers an offset beyond 64 KiB by lifting the limits, and programs have come to rely on it.
+            Trap::Overrun => {
+                let is_irq = g.bus.pic.is_in_service(4) || g.bus.pic.is_in_service(5);
+                let lifted = !is_irq && g.lift_limits();
+                g.flags.set(Eflags::CF, lifted);
+            }
+            Trap::Mouse => drivers.mouse.service(g),
+            Trap::MouseEvent if g.bus.keyboard.mouse_interrupt() => bios.pointer.interrupt(g),
+            Trap::MouseEvent => drivers.mouse.call_handler(g),
+            Trap::Xms => drivers.xms(g),
+            Trap::Ems => drivers.ems(g),
+            Trap::Dos(_) | Trap::ShellStart | Trap::Shell if *stage != Stage::Dos => g.resume_at(Entry::Stopped),
+            Trap::Dos(trap) => dos.on(&mut bios.video, g).trap(trap),
+            Trap::ShellStart => shell.enter(&mut dos.on(&mut bios.video, g)),
+            Trap::Shell => {
+                if shell.step(&mut dos.on(&mut bios.video, g)) {
+                    self.bios.power_on(g);
+                    self.boot(g);
+                }
+            }
+            Trap::Stray => {
+                let (segment, offset) = (g.seg(Seg::Cs), (g.eip as u16).wrapping_sub(TRAP_LENGTH));
+                g.bus.report.unsupported(format_args!("ROM entry near {segment:04X}:{offset:04X}"));
+                self.abandon_program(g);
+            }
+        }
+    }
+
+    fn invalid_opcode(&mut self, g: &mut Guest) {
+        let [first, second, third] = g.array(address(g.word(g.stacked(1)), g.word(g.stacked(0))));
+        // Processors before the 386 let any instruction have a LOCK prefix.
+        if first == LOCK {
+            return g.set_word(g.stacked(0), g.word(g.stacked(0)).wrapping_add(1));
+        }
+        g.bus.report.unsupported(format_args!("opcode {first:02X} {second:02X} {third:02X}"));
+        self.abandon_program(g);
+    }
+
+    fn abandon_program(&mut self, g: &mut Guest) {
+        if self.stage == Stage::Dos {
+            self.dos.on(&mut self.bios.video, g).abort();
+        } else {
+            g.resume_at(Entry::Stopped);
+        }
+    }
+}
