@@ -23,7 +23,7 @@ pub trait Scan: Dialect {
     }
 
     /// Passes any blanks and returns the byte after them, which stays unread.
-    #[inline(never)]
+    #[inline]
     fn token(&mut self) -> u8 {
         loop {
             let byte = self.text_at(self.engine().at);
@@ -36,7 +36,7 @@ pub trait Scan: Dialect {
     }
 
     /// Reads the next byte that is no blank, unless it ends the line.
-    #[inline(never)]
+    #[inline]
     fn next_token(&mut self) -> u8 {
         let token = self.token();
         self.skip(u16::from(token != 0));
@@ -44,7 +44,7 @@ pub trait Scan: Dialect {
     }
 
     /// Reads `token` if it is next.
-    #[inline(never)]
+    #[inline]
     fn accept(&mut self, token: u8) -> bool {
         let found = self.token() == token;
         self.skip(found.into());
@@ -84,7 +84,7 @@ pub trait Scan: Dialect {
     }
 
     /// Whether the statement ends here.
-    #[inline(never)]
+    #[inline]
     fn at_end(&mut self) -> bool {
         matches!(self.token(), 0 | b':')
     }

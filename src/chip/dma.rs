@@ -24,7 +24,7 @@ pub struct Dma {
     high_byte: [bool; 2],
     pages: [u8; 16],
 }
-state_struct!(Dma { channels, high_byte, pages });
+state_struct!(Dma, b"DMA ", 1, { channels, high_byte, pages });
 
 impl Dma {
     /// Steps a channel, and returns the physical address of its byte or word. `None` while it is masked.

@@ -6,7 +6,7 @@
 use bitflags::bitflags;
 
 use crate::media::floppy::{Floppy, Sector};
-use crate::media::shelf::Shelf;
+use crate::media::shelf::{Drive, Shelf};
 use crate::state::{State, Stream, state_enum, state_flags, sync_fields};
 
 const REVOLUTION: u64 = 200_000;
@@ -66,8 +66,7 @@ state_flags!(Status);
 pub struct Disk<'a> {
     pub floppy: &'a Floppy,
     pub shelf: &'a mut Shelf,
-    /// Its place among the shelf's removable media.
-    pub index: usize,
+    pub drive: Drive,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -276,7 +275,7 @@ impl Fdc {
                 }
                 self.buffer.resize(128 << (sector.id[3] & 3), GAP);
                 let stored = sector.size.min(self.buffer.len());
-                disk.shelf.read(disk.index, sector.offset, &mut self.buffer[..stored]);
+                disk.shelf.read(disk.drive, sector.offset, &mut self.buffer[..stored]);
                 self.status.set(Status::HEAD_LOADED_OR_DELETED, sector.deleted && !self.writing());
                 self.status.set(Status::CRC_ERROR, sector.bad_data_crc && !self.writing());
             }
@@ -300,7 +299,7 @@ impl Fdc {
         };
         for sector in track {
             let data = &mut [0; 1024][..sector.size.min(1024)];
-            disk.shelf.read(disk.index, sector.offset, data);
+            disk.shelf.read(disk.drive, sector.offset, data);
             field(54, ID_MARK, &sector.id, sector.bad_id_crc);
             field(22, if sector.deleted { DELETED_MARK } else { DATA_MARK }, data, sector.bad_data_crc);
         }
@@ -328,7 +327,7 @@ impl Fdc {
     fn store(&mut self, disk: &mut Disk) -> Option<()> {
         let track = disk.floppy.track(*self.cylinder(), self.side);
         let mut write = |sector: &Sector, data: &[u8]| {
-            disk.shelf.write(disk.index, sector.offset, &data[..sector.size.min(data.len())]).ok()
+            disk.shelf.write(disk.drive, sector.offset, &data[..sector.size.min(data.len())]).ok()
         };
         if self.kind() == WRITE_SECTOR {
             return write(track.get(usize::from(self.rotation.wrapping_sub(1)))?, &self.buffer);
@@ -382,14 +381,16 @@ mod tests {
         /// Three cylinders of two sides of nine sectors, each filled with its own number in the image.
         fn new() -> Self {
             let image: Vec<u8> = (0..54).flat_map(|number| [number; 512]).collect();
-            let mut shelf = Shelf { pool: Pool::new(8192), ..Shelf::default() };
+            let mut shelf = Shelf::default();
+            shelf.pool = Pool::new(8192);
             shelf.add(Medium::new(Kind::Disk, "dsk", "", image));
+            shelf.insert(0);
             Self { fdc: Fdc::default(), floppy: Floppy::plain(54 * 512, 2, 9, 512), shelf, now: INDEX_PULSE }
         }
 
         fn access(&mut self, register: u8, value: Option<u8>) -> u8 {
             self.now += 8;
-            let disk = Some(Disk { floppy: &self.floppy, shelf: &mut self.shelf, index: 0 });
+            let disk = Some(Disk { floppy: &self.floppy, shelf: &mut self.shelf, drive: Drive::A });
             let Some(value) = value else { return self.fdc.read(register, self.now, disk) };
             self.fdc.write(register, value, self.now, disk);
             value

@@ -165,7 +165,7 @@ impl Clock {
 
 impl State for Clock {
     fn sync(&mut self, s: &mut Stream) {
-        sync_fields!(self, s; ram, index, origin, acknowledged);
+        s.chunk(b"RTC ", 1, |s| sync_fields!(self, s; ram, index, origin, acknowledged));
         s.require(self.acknowledged < 1 << 48, "clock time");
     }
 }

@@ -89,7 +89,7 @@ impl Controller {
 pub struct Pic {
     controllers: [Controller; 2],
 }
-state_struct!(Pic { controllers });
+state_struct!(Pic, b"PIC ", 1, { controllers });
 
 impl Pic {
     pub fn raise(&mut self, line: u8) {

@@ -171,7 +171,10 @@ impl Counter {
 
 impl State for Counter {
     fn sync(&mut self, s: &mut Stream) {
-        sync_fields!(self, s; control, initial, next, start, closed, held, loaded, low_written, low_read, latch, status);
+        s.chunk(b"PIT ", 1, |s| {
+            sync_fields!(self, s; control, initial, next, start, closed, held, loaded, low_written, low_read, latch,
+                status);
+        });
     }
 }
 

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use crate::machine::System;
+use crate::machine::config::Partial;
 use crate::machine::settings::Settings;
 use crate::media::shelf::Shelf;
 use crate::media::source::Volume;
@@ -22,6 +23,8 @@ pub struct Detector {
     pub examine_recording: Option<fn(&File) -> Option<Claim>>,
     /// For a machine that takes a whole folder or archive as a drive. It is also given its name.
     pub examine_volume: Option<ExamineVolume>,
+    /// Settles what doubt is left by running the game unseen. It is called once, for the plan that has won.
+    pub refine: Option<fn(&mut Plan, &Settings)>,
 }
 
 /// A file that is neither empty nor above the size limit.
@@ -56,28 +59,42 @@ pub enum Evidence {
     Signature,
 }
 
-pub struct Claim {
+/// `F` is what can be found out about the hardware: one machine's `Partial`, or any's.
+pub struct Claim<F = Partial> {
     pub evidence: Evidence,
     /// A refusal says that the file is of this machine's kind but cannot be played.
-    pub outcome: Result<Plan, Refusal>,
+    pub outcome: Result<Plan<F>, Refusal>,
+}
+
+/// One machine's claim as any's.
+pub fn widen<F: Into<Partial>>(claim: Option<Claim<F>>) -> Option<Claim> {
+    let Claim { evidence, outcome } = claim?;
+    let widened = |Plan { shelf, found, programs, reason, notice }: Plan<F>| Plan {
+        shelf,
+        found: found.into(),
+        programs,
+        reason,
+        notice,
+    };
+    Some(Claim { evidence, outcome: outcome.map(widened) })
 }
 
 impl Evidence {
-    pub fn plan(self, plan: Plan) -> Option<Claim> {
+    pub fn plan<F>(self, plan: Plan<F>) -> Option<Claim<F>> {
         Some(Claim { evidence: self, outcome: Ok(plan) })
     }
 
-    pub fn refuse(self, refusal: Refusal) -> Option<Claim> {
+    pub fn refuse<F>(self, refusal: Refusal) -> Option<Claim<F>> {
         Some(Claim { evidence: self, outcome: Err(refusal) })
     }
 }
 
 /// How to start a file.
 #[derive(Clone, Default)]
-pub struct Plan {
+pub struct Plan<F = Partial> {
     pub shelf: Shelf,
-    /// The model and whatever else was found out, under the keys of the core options.
-    pub settings: Settings,
+    /// The model and whatever else was found out about the hardware.
+    pub found: F,
     /// What could be started. One is started at once; several are offered in a menu, the likeliest first.
     pub programs: Vec<String>,
     /// Why this machine and these settings, in a few words for the log.
@@ -86,21 +103,18 @@ pub struct Plan {
     pub notice: Option<String>,
 }
 
-impl Plan {
-    /// A disk or tape goes into the drive.
+impl<F: Default> Plan<F> {
+    /// The medium goes into its drive or slot.
     pub fn new(medium: Medium, reason: impl Into<String>) -> Self {
         let mut shelf = Shelf::default();
-        if matches!(medium.kind, Kind::Disk | Kind::Tape) {
-            shelf.add(medium);
-            shelf.inserted = Some(0);
-        } else {
-            shelf.fixed = Some(medium);
+        match medium.kind {
+            Kind::Cartridge => shelf.cartridges[0] = Some(medium),
+            Kind::Program | Kind::Listing | Kind::Folder => shelf.program = Some(medium),
+            Kind::Disk | Kind::Tape | Kind::Cd => {
+                shelf.add(medium);
+                shelf.insert(0);
+            }
         }
         Self { shelf, reason: reason.into(), ..Self::default() }
-    }
-
-    pub fn with(mut self, key: &str, value: &str) -> Self {
-        self.settings.set(key, value);
-        self
     }
 }

@@ -19,6 +19,7 @@ use std::io;
 use std::sync::Arc;
 
 use crate::machine::System;
+use crate::machine::config::Partial;
 use crate::machine::settings::{AUTO, MACHINE, Settings};
 use crate::media::source::{Reader, Source, Volume};
 use crate::media::zip::Zip;
@@ -63,6 +64,8 @@ pub struct Content {
     pub system: &'static System,
     pub crc32: u32,
     pub plan: Plan,
+    /// What the table of exceptions says of it.
+    pub exception: Settings,
 }
 
 /// Every extension that the core opens, sorted.
@@ -150,7 +153,7 @@ fn decide(
             plan.reason += "; another machine would fit too";
             plan.notice = Some(format!("Starting as {name}. If it is for another machine, set Machine ({MACHINE})."));
         }
-        Content { system: detector.system, crc32, plan }
+        Content { system: detector.system, crc32, plan, exception: Settings::default() }
     }))
 }
 
@@ -162,14 +165,14 @@ impl Wishes<'_> {
     fn apply(&self, mut content: Content) -> Content {
         let plan = &mut content.plan;
         if let Some(exception) = self.exceptions.get(content.crc32) {
-            plan.settings = plan.settings.under(exception);
+            content.exception = exception.clone();
             plan.reason += "; listed in the table of exceptions";
             if exception.get(exceptions::START) != AUTO {
                 plan.programs = vec![exception.get(exceptions::START).into()];
             }
         }
         if (1..plan.shelf.removable.len()).contains(&self.first_medium) {
-            plan.shelf.inserted = Some(self.first_medium);
+            plan.shelf.begin_with(self.first_medium);
             plan.programs.clear();
         }
         content
@@ -177,6 +180,28 @@ impl Wishes<'_> {
 }
 
 impl Content {
+    /// A machine with nothing in it.
+    pub fn none(system: &'static System) -> Self {
+        let (found, reason) = ((system.nothing_found)(), "no content".into());
+        let plan = Plan { shelf: Default::default(), found, programs: Vec::new(), reason, notice: None };
+        Self { system, crc32: 0, plan, exception: Settings::default() }
+    }
+
+    /// The player's options, with the table of exceptions where they leave the choice open.
+    pub fn settings(&self, options: &Settings) -> Settings {
+        self.exception.under(options)
+    }
+
+    /// Runs the trials that the machine's detector has for this content.
+    pub fn refine(&mut self, options: &Settings) {
+        let settings = self.settings(options);
+        if let Some(detector) = DETECTORS.iter().find(|detector| detector.system.id == self.system.id)
+            && let Some(refine) = detector.refine
+        {
+            refine(&mut self.plan, &settings);
+        }
+    }
+
     /// Several files as one game, which starts as the one that holds its `first_medium`th disk or tape does.
     pub fn combine(parts: Vec<Content>, first_medium: usize) -> Result<Content, Refusal> {
         let first = parts.first().ok_or_else(|| Refusal::new("it lists no files", "put one file name on each line"))?;
@@ -192,19 +217,26 @@ impl Content {
         let mut whole = main.or(owners.get(inserted).map(|(part, _)| *part)).unwrap_or(first).clone();
         whole.crc32 = first.crc32;
         whole.plan.shelf.removable.clear();
-        owners.iter().for_each(|(_, medium)| whole.plan.shelf.add((*medium).clone()));
-        whole.plan.shelf.inserted = (!owners.is_empty()).then_some(inserted);
+        for (_, medium) in owners {
+            whole.plan.shelf.add(medium.clone());
+        }
+        whole.plan.shelf.begin_with(inserted);
+        if let Some(second) = parts.iter().filter(|part| part.kind() == Some(Kind::Cartridge)).nth(1)
+            && let (Partial::Msx(found), Partial::Msx(seconds)) = (&mut whole.plan.found, &second.plan.found)
+        {
+            whole.plan.shelf.cartridges[1] = second.plan.shelf.cartridges[0].clone();
+            found.mappers[1] = seconds.mappers[0];
+            found.model = found.model.max(seconds.model);
+        }
         Ok(whole)
     }
 
     pub fn kind(&self) -> Option<Kind> {
         let shelf = &self.plan.shelf;
-        shelf
-            .fixed
-            .as_ref()
-            .or(shelf.current())
-            .map(|medium| medium.kind)
-            .or(shelf.volume.as_ref().map(|_| Kind::Folder))
+        match shelf.cartridges[0].as_ref().or(shelf.program.as_ref()).or(shelf.leading()) {
+            Some(medium) => Some(medium.kind),
+            None => shelf.volume.is_some().then_some(Kind::Folder),
+        }
     }
 }
 

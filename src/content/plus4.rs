@@ -1,10 +1,9 @@
 //! Which files are the Plus/4's. Its formats are shared with Commodore's other machines, whose programs are refused.
 
-use super::claim::{Claim, Detector, Evidence, File, Plan};
+use super::claim::{self, Detector, Evidence, File, widen};
 use super::listing;
 use crate::machine::plus4::basic::tokens::{self, POKE, SYS};
 use crate::machine::plus4::{self, config};
-use crate::machine::settings::REGION;
 use crate::media::cbm::cartridge::{self, Cartridge, ROM_SIZE};
 use crate::media::cbm::disk::{Disk, Fault, Format, PRG};
 use crate::media::cbm::petscii;
@@ -13,12 +12,16 @@ use crate::media::cbm::tape::{self, Block, Header};
 use crate::media::pool::Pool;
 use crate::media::{Kind, Medium, Refusal, signal};
 
+type Claim = claim::Claim<config::Partial>;
+type Plan = claim::Plan<config::Partial>;
+
 pub static DETECTOR: Detector = Detector {
     system: &plus4::SYSTEM,
     extensions: &["prg", "p00", "t64", "d64", "d71", "d81", "tap", "wav", "crt", "bin", "bas"],
     folder_words: &["plus4", "c16", "c116", "c264", "commodore", "cplus4"],
-    examine,
-    examine_recording: Some(examine_recording),
+    examine: |file| widen(examine(file)),
+    examine_recording: Some(|file| widen(examine_recording(file))),
+    refine: None,
     examine_volume: None,
 };
 
@@ -36,7 +39,7 @@ fn examine(file: &File) -> Option<Claim> {
     if let Some(Claim { outcome: Ok(plan), .. }) = &mut claim
         && file.name.to_ascii_lowercase().contains("(ntsc)")
     {
-        plan.settings.set(REGION, "ntsc");
+        plan.found.ntsc = true;
     }
     claim
 }
@@ -214,8 +217,9 @@ fn plan_tap(file: &File) -> Result<Plan, Refusal> {
     }
     let signal = tape::signal_of_tap(file.bytes)?;
     let blocks = tape::read_blocks(&signal);
-    let plan = plan_tape(file, Medium::new(Kind::Tape, signal::FORMAT, file.name, signal), &blocks)?;
-    Ok(if tape::is_ntsc_tap(file.bytes) { plan.with(REGION, "ntsc") } else { plan })
+    let mut plan = plan_tape(file, Medium::new(Kind::Tape, signal::FORMAT, file.name, signal), &blocks)?;
+    plan.found.ntsc = tape::is_ntsc_tap(file.bytes);
+    Ok(plan)
 }
 
 fn plan_tape(file: &File, medium: Medium, blocks: &[Block]) -> Result<Plan, Refusal> {

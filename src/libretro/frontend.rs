@@ -114,7 +114,7 @@ impl Frontend {
             Some(CONTEXT_NORMAL) => Purpose::Keep,
             Some(CONTEXT_RUN_AHEAD) => Purpose::RunAhead,
             Some(_) => Purpose::Mirror,
-            None if self.enabled().contains(Enabled::FAST_STATES) => Purpose::RunAhead,
+            None if self.enabled().contains(Enabled::FAST_STATES) => Purpose::Fast,
             None => Purpose::Keep,
         }
     }

@@ -2,7 +2,7 @@
 
 use bitflags::bitflags;
 
-use crate::state::state_flags;
+use crate::state::{state_enum, state_flags};
 
 bitflags! {
     /// The closed switches of a joystick.
@@ -24,6 +24,20 @@ bitflags! {
     }
 }
 state_flags!(Joystick, MouseButtons);
+
+/// One of a machine's two joystick ports.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Port {
+    #[default]
+    First,
+    Second,
+}
+state_enum!(Port { 0 => First, 1 => Second });
+
+impl Port {
+    /// As options name them.
+    pub const VALUES: [(&str, Self); 2] = [("port1", Self::First), ("port2", Self::Second)];
+}
 
 /// Everything but the keyboard, for one frame.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]

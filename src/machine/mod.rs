@@ -1,10 +1,13 @@
 //! The computers, and what a session needs from each of them.
 
+pub mod config;
+mod deck;
 pub mod fm7;
 pub mod image;
 pub mod input;
 pub mod keyboard;
 pub mod msx;
+pub mod originals;
 pub mod pc;
 pub mod plus4;
 pub mod report;
@@ -12,8 +15,9 @@ pub mod settings;
 
 use crate::audio::Sample;
 use crate::media::shelf::Shelf;
-use crate::media::{Kind, Medium, Refusal};
+use crate::media::{Kind, Medium};
 use crate::state::State;
+use config::{Config, Partial};
 use input::{Action, Button, Controls};
 use keyboard::Layout;
 use report::Report;
@@ -22,6 +26,9 @@ use settings::{Setting, Settings};
 /// Every computer, in the order of the start screen.
 pub static SYSTEMS: &[&System] = &[&plus4::SYSTEM, &msx::SYSTEM, &fm7::SYSTEM, &pc::SYSTEM];
 
+/// The [`System::pool_size`] of the 8-bit machines, which holds a whole Commodore disk.
+const SMALL_POOL: usize = 192 << 10;
+
 /// A kind of computer.
 pub struct System {
     /// Its value of `quartet_machine`.
@@ -29,25 +36,12 @@ pub struct System {
     pub name: &'static str,
     /// The core options that it alone has.
     pub settings: &'static [Setting],
-    /// Builds the machine, switched on and yet to run. A reset builds another and copies its state.
-    pub boot: fn(Launch) -> Result<Box<dyn Machine>, Refusal>,
+    /// What is known of its hardware when there is no content.
+    pub nothing_found: fn() -> Partial,
+    /// How many bytes of a game's recent writes travel in a state.
+    pub pool_size: fn(&Settings) -> usize,
     /// An empty tape or formatted disk for games that save, if the machine takes that kind.
     pub blank: fn(Kind) -> Option<Medium>,
-}
-
-/// What a machine is built from. With no content the shelf is empty.
-pub struct Launch<'a> {
-    /// A machine that writes to its media gives the shelf a pool of the size it needs.
-    pub shelf: Shelf,
-    /// Where the player chose `auto`, what detection found; still `auto` if it found nothing.
-    pub settings: &'a Settings,
-    pub roms: &'a dyn Roms,
-}
-
-/// The original ROMs that the player has.
-pub trait Roms {
-    /// A file of this size with one of these CRC32s, the earliest in the list that is there.
-    fn find(&self, size: usize, crc32s: &[u32]) -> Option<Vec<u8>>;
 }
 
 /// A running computer.
@@ -55,7 +49,10 @@ pub trait Roms {
 /// Its [`State`] covers everything but its [`Shelf`] and [`Report`], which the session syncs first. States are taken
 /// between frames only. The picture is not saved, so each frame draws a whole one.
 pub trait Machine: State + Send {
-    fn variant(&self) -> Variant;
+    fn config(&self) -> Config;
+
+    /// Takes over what can change while the machine runs, from a config that is built like its own.
+    fn tune(&mut self, config: Config);
 
     /// Called once, before the first frame and after the player's saves were put in the pool. `program` is the one of
     /// the plan's programs to start; with none, the machine starts whatever it was given, or stops at its prompt.
@@ -96,26 +93,14 @@ pub trait Machine: State + Send {
 
     fn shelf(&mut self) -> &mut Shelf;
 
-    /// The player has ejected, inserted or rewound the shelf's current medium. A tape starts from its beginning.
-    fn medium_changed(&mut self);
+    /// The player has ejected, inserted or rewound a medium of this kind. A tape starts from its beginning.
+    fn medium_changed(&mut self, kind: Kind);
 
-    /// Options changed while running. Those that need a restart are left alone.
-    fn apply(&mut self, _settings: &Settings) {}
-
-    /// What the guest has written, as files that other emulators read: an extension and the contents for each.
+    /// What the guest has written beside the shelf's disks, as files that other emulators read: an extension and the
+    /// contents for each.
     fn exports(&self) -> Vec<(&'static str, Vec<u8>)> {
         Vec::new()
     }
-}
-
-/// Which form of its computer a machine is.
-pub struct Variant {
-    /// For the `content:` log line.
-    pub model: &'static str,
-    pub original_firmware: bool,
-    /// The settings, none of them `auto`, that build this same hardware again (`quartet_firmware` aside). They travel
-    /// in states, so that a state still loads after the player's options or our defaults have changed.
-    pub settings: Vec<(&'static str, &'static str)>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

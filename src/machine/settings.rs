@@ -1,4 +1,4 @@
-//! Core options, and the findings of content detection, as one set of named values.
+//! Core options as the frontend has them: keys and values. Each machine's `config.rs` reads its own into typed form.
 
 use std::collections::BTreeMap;
 
@@ -22,7 +22,7 @@ pub struct Setting {
     pub needs_restart: bool,
 }
 
-/// Detection may also pass keys that are no core options, such as a load address, for its machine to read.
+/// The values of options, from the frontend or from a line of the player's table.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Settings(BTreeMap<String, String>);
 
@@ -34,6 +34,16 @@ impl Settings {
 
     pub fn enabled(&self, key: &str) -> bool {
         self.get(key) == "enabled"
+    }
+
+    /// What the option's value stands for, if it is one of `values`.
+    pub fn choice<T: Copy>(&self, key: &str, values: &[(&str, T)]) -> Option<T> {
+        values.iter().find(|(value, _)| *value == self.get(key)).map(|&(_, meaning)| meaning)
+    }
+
+    /// Whether the region option asks for 50 Hz.
+    pub fn is_pal(&self) -> Option<bool> {
+        self.choice(REGION, &[("pal", true), ("ntsc", false)])
     }
 
     pub fn set(&mut self, key: &str, value: &str) {
@@ -51,7 +61,9 @@ impl Settings {
 impl<'a> FromIterator<(&'a str, &'a str)> for Settings {
     fn from_iter<I: IntoIterator<Item = (&'a str, &'a str)>>(pairs: I) -> Self {
         let mut settings = Self::default();
-        pairs.into_iter().for_each(|(key, value)| settings.set(key, value));
+        for (key, value) in pairs {
+            settings.set(key, value);
+        }
         settings
     }
 }

@@ -17,6 +17,9 @@ pub mod zip;
 
 use std::sync::Arc;
 
+use crate::state::state_enum;
+use source::Source;
+
 /// Why a file cannot be played, in words for the player. The session adds the file's name.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{cause}; {remedy}")]
@@ -36,7 +39,7 @@ impl Refusal {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Kind {
     Cartridge,
     /// A program as the machine stores it.
@@ -44,10 +47,13 @@ pub enum Kind {
     /// A BASIC program as text.
     Listing,
     Tape,
+    #[default]
     Disk,
+    Cd,
     /// A folder or an archive that serves as a drive.
     Folder,
 }
+state_enum!(Kind { 0 => Cartridge, 1 => Program, 2 => Listing, 3 => Tape, 4 => Disk, 5 => Cd, 6 => Folder });
 
 impl Kind {
     pub fn name(self) -> &'static str {
@@ -57,6 +63,7 @@ impl Kind {
             Self::Listing => "listing",
             Self::Tape => "tape",
             Self::Disk => "disk",
+            Self::Cd => "cd",
             Self::Folder => "folder",
         }
     }
@@ -66,18 +73,42 @@ impl Kind {
 #[derive(Clone)]
 pub struct Medium {
     pub kind: Kind,
-    /// The usual extension of the format that `bytes` are in, whatever the file was called: `"dsk"`, `"cas"`.
+    /// The usual extension of the format that it is in, whatever the file was called: `"dsk"`, `"cas"`.
     pub format: &'static str,
     /// Shown in the frontend's disk menu.
     pub label: String,
-    pub bytes: Arc<[u8]>,
+    pub source: Arc<dyn Source>,
     /// Its file number in the pool. It comes from the contents, so saves follow a disk when a playlist is reordered.
     pub id: u32,
 }
 
 impl Medium {
-    pub fn new(kind: Kind, format: &'static str, label: &str, bytes: impl Into<Arc<[u8]>>) -> Self {
+    /// An image that is held in memory.
+    pub fn new(kind: Kind, format: &'static str, label: &str, bytes: impl Into<Vec<u8>>) -> Self {
         let bytes = bytes.into();
-        Self { kind, format, label: label.into(), id: crc32fast::hash(&bytes), bytes }
+        Self::streamed(kind, format, label, crc32fast::hash(&bytes), Arc::new(bytes))
+    }
+
+    /// An image that is read as it is needed. `id` is a hash of enough of it to tell it from others.
+    pub fn streamed(kind: Kind, format: &'static str, label: &str, id: u32, source: Arc<dyn Source>) -> Self {
+        Self { kind, format, label: label.into(), id, source }
+    }
+
+    pub fn size(&self) -> usize {
+        self.source.size() as usize
+    }
+
+    /// The whole image, for the formats that are always held in memory. A streamed one has none.
+    pub fn bytes(&self) -> &[u8] {
+        self.source.in_memory().unwrap_or_default()
+    }
+
+    /// What lies beyond the image, or cannot be read, comes as zeros.
+    pub fn read(&self, offset: usize, out: &mut [u8]) {
+        let (present, beyond) = out.split_at_mut(self.size().saturating_sub(offset).min(out.len()));
+        beyond.fill(0);
+        if !present.is_empty() && self.source.read_at(offset as u64, present).is_err() {
+            present.fill(0);
+        }
     }
 }

@@ -92,9 +92,9 @@ pub fn half_waves(signal: &[u8]) -> impl Iterator<Item = u32> {
     std::iter::from_fn(move || position.next(signal))
 }
 
-/// A cassette deck. Times are the machine's, in microseconds.
+/// What moves a tape past the head. Times are the machine's, in microseconds.
 #[derive(Clone, Debug, Default)]
-pub struct Deck {
+pub struct Transport {
     /// The start of the half wave under the head.
     position: Position,
     /// How far into that half wave the head is.
@@ -102,9 +102,9 @@ pub struct Deck {
     motor: bool,
     time: u64,
 }
-state_struct!(Deck { position, micros_in, motor, time });
+state_struct!(Transport { position, micros_in, motor, time });
 
-impl Deck {
+impl Transport {
     pub fn set_motor(&mut self, signal: &[u8], now: u64, on: bool) {
         self.run_until(signal, now);
         self.motor = on;
@@ -164,7 +164,7 @@ mod tests {
 
     #[test]
     fn the_tape_moves_only_while_the_motor_runs() {
-        let (signal, mut deck) = (signal(), Deck::default());
+        let (signal, mut deck) = (signal(), Transport::default());
         assert!(!deck.level(&signal, 2_000_100));
         deck.set_motor(&signal, 3_000_000, true);
         assert_eq!([4_999_999, 5_000_000, 5_000_399].map(|now| deck.level(&signal, now)), [false, true, true]);

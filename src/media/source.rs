@@ -10,6 +10,11 @@ pub trait Source: Send + Sync {
     /// Fills all of `out`.
     fn read_at(&self, offset: u64, out: &mut [u8]) -> io::Result<()>;
 
+    /// All of it, if that takes no reading.
+    fn in_memory(&self) -> Option<&[u8]> {
+        None
+    }
+
     /// The first `most` bytes, or all if there are fewer.
     fn head(&self, most: usize) -> io::Result<Vec<u8>> {
         let mut bytes = vec![0; self.size().min(most as u64) as usize];
@@ -25,6 +30,10 @@ impl Source for Vec<u8> {
 
     fn read_at(&self, offset: u64, out: &mut [u8]) -> io::Result<()> {
         self.get(offset as usize..).unwrap_or(&[]).read_exact(out)
+    }
+
+    fn in_memory(&self) -> Option<&[u8]> {
+        Some(self)
     }
 }
 

@@ -2,13 +2,11 @@
 
 use std::path::Path;
 
-use super::options::BLANK_MEDIUM;
-use super::outbox::Outbox;
 use super::{Session, name_of, open};
-use crate::content::{Content, Wishes};
+use crate::content::Wishes;
 use crate::machine::report::Event;
-use crate::machine::settings::{MACHINE, Settings};
-use crate::media::shelf::Shelf;
+use crate::machine::settings::MACHINE;
+use crate::media::shelf::{Drive, Shelf};
 use crate::media::{Kind, Medium, Refusal};
 
 #[derive(Default)]
@@ -16,22 +14,10 @@ pub struct Tray {
     open: bool,
     /// What goes in when the tray closes. Past the end of the list it is no medium.
     selected: usize,
+    /// What came out when it opened.
+    ejected: Option<usize>,
 }
-crate::state::state_struct!(Tray { open, selected });
-
-/// Puts the blank tape or disk that the player asked for at the end of the list.
-pub fn add_blank(content: &mut Content, options: &Settings, outbox: &mut Outbox) {
-    let Some(kind) = [Kind::Disk, Kind::Tape].into_iter().find(|kind| kind.name() == options.get(BLANK_MEDIUM)) else {
-        return;
-    };
-    match (content.system.blank)(kind) {
-        Some(blank) => {
-            content.plan.shelf.add(blank);
-            content.plan.shelf.inserted.get_or_insert(0);
-        }
-        None => outbox.tell(format!("There is no blank {} for the {}.", kind.name(), content.system.name)),
-    }
-}
+crate::state::state_struct!(Tray { open, selected, ejected @ 2 });
 
 impl Session {
     pub fn media(&mut self) -> &[Medium] {
@@ -44,7 +30,7 @@ impl Session {
 
     pub fn selected_medium(&mut self) -> usize {
         let shelf = self.rig.machine.shelf();
-        if self.tray.open { self.tray.selected } else { shelf.inserted.unwrap_or(shelf.removable.len()) }
+        if self.tray.open { self.tray.selected } else { shelf.leading_index().unwrap_or(shelf.removable.len()) }
     }
 
     /// By this the frontend knows a medium again when it asks for it to be the first.
@@ -58,9 +44,27 @@ impl Session {
     }
 
     pub fn set_tray_open(&mut self, open: bool) {
-        if open != self.tray.open {
-            self.tray = Tray { open, selected: self.selected_medium() };
-            self.insert(Some(self.tray.selected).filter(|_| !open));
+        if open == self.tray.open {
+            return;
+        }
+        if open {
+            let (selected, shelf) = (self.selected_medium(), self.rig.machine.shelf());
+            self.tray = Tray { open, selected, ejected: shelf.leading_index() };
+            let kind = shelf.leading().map(|medium| medium.kind);
+            shelf.eject();
+            if let Some(kind) = kind {
+                self.rig.machine.medium_changed(kind);
+            }
+        } else {
+            let Tray { selected, ejected, .. } = std::mem::take(&mut self.tray);
+            // A disk stays in its drive when the player goes on to a tape.
+            let kind_at = |session: &mut Self, index: usize| session.media().get(index).map(|medium| medium.kind);
+            if let (Some(ejected), Some(kind)) = (ejected, kind_at(self, selected))
+                && kind_at(self, ejected) != Some(kind)
+            {
+                self.rig.machine.shelf().insert(ejected);
+            }
+            self.insert(selected);
         }
     }
 
@@ -74,7 +78,7 @@ impl Session {
 
     /// Adds an empty place, which [`Self::replace_medium`] is about to fill.
     pub fn add_medium(&mut self) {
-        self.change_list(|shelf| shelf.add(Medium::new(Kind::Disk, "", "", [])));
+        self.change_list(|shelf| _ = shelf.add(Medium::new(Kind::Disk, "", "", [])));
     }
 
     /// With no path, takes the medium off the list.
@@ -90,15 +94,17 @@ impl Session {
             Some(Ok(media)) => media,
             None => Vec::new(),
         };
-        let inserted = self.rig.machine.shelf().inserted;
+        let was_leading = self.rig.machine.shelf().leading_index() == Some(index);
+        let replaced = self.media()[index].id;
         self.change_list(|shelf| {
+            let Some(index) = shelf.removable.iter().position(|medium| medium.id == replaced) else { return };
             let later = shelf.removable.split_off(index);
-            media.iter().chain(&later[1..]).for_each(|medium| shelf.add(medium.clone()));
-            let moved = |place: usize| if place > index { place + media.len() - 1 } else { place };
-            shelf.inserted = shelf.inserted.map(moved).filter(|&place| place < shelf.removable.len());
+            for medium in media.iter().chain(&later[1..]) {
+                shelf.add(medium.clone());
+            }
         });
-        if inserted == Some(index) {
-            self.insert(inserted);
+        if was_leading {
+            self.insert(index);
         }
         true
     }
@@ -107,25 +113,25 @@ impl Session {
         let count = self.media().len();
         if count > 0 {
             let next = (self.selected_medium() + 1) % count;
-            self.tray.open = false;
-            self.insert(Some(next));
+            self.tray = Tray::default();
+            self.insert(next);
             let message = format!("Inserted {} of {count}: {}", next + 1, self.media()[next].label);
             self.rig.machine.report().events.push(Event::Message(message));
         }
     }
 
     pub(super) fn rewind_tape(&mut self) {
-        if self.rig.machine.shelf().current().is_some_and(|medium| medium.kind == Kind::Tape) {
-            self.rig.machine.medium_changed();
+        if self.rig.machine.shelf().in_drive(Drive::Tape).is_some() {
+            self.rig.machine.medium_changed(Kind::Tape);
             self.rig.machine.report().message(format_args!("The tape is rewound."));
         }
     }
 
-    fn insert(&mut self, index: Option<usize>) {
-        let shelf = self.rig.machine.shelf();
-        shelf.inserted =
-            index.filter(|&index| shelf.removable.get(index).is_some_and(|medium| !medium.bytes.is_empty()));
-        self.rig.machine.medium_changed();
+    fn insert(&mut self, index: usize) {
+        if let Some(kind) = self.media().get(index).filter(|medium| medium.size() > 0).map(|medium| medium.kind) {
+            self.rig.machine.shelf().insert(index);
+            self.rig.machine.medium_changed(kind);
+        }
     }
 
     /// The plan's list changes too, so that the change outlasts a reset.

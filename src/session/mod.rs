@@ -21,9 +21,9 @@ mod tests;
 use std::path::{Path, PathBuf};
 
 use crate::audio::{LONGEST_FRAME, SAMPLE_RATE, Sample};
-use crate::content::{Content, Exceptions, Plan, Wishes};
+use crate::content::{Content, Exceptions, Wishes};
 use crate::machine::settings::{MACHINE, Settings};
-use crate::machine::{Picture, Region, SYSTEMS, System};
+use crate::machine::{Picture, Region, SYSTEMS};
 use crate::media::{Kind, Refusal};
 use cheats::Cheats;
 pub use host::{Files, Host, NativeFiles, Stat};
@@ -88,11 +88,11 @@ impl Session {
         let chosen = SYSTEMS.iter().copied().find(|system| system.id == options.get(MACHINE));
         let opened = match path {
             Some(path) => open::open(&host, path, wishes),
-            None => Ok((no_content(chosen.unwrap_or(SYSTEMS[0])), Vec::new())),
+            None => Ok((Content::none(chosen.unwrap_or(SYSTEMS[0])), Vec::new())),
         };
         let booted = opened.and_then(|(mut content, hashes)| {
-            disks::add_blank(&mut content, &options, &mut outbox);
-            Ok((Rig::boot(&host, &content, &options)?, content, hashes))
+            content.refine(&options);
+            Ok((Rig::as_chosen(&host, &content, &options)?, content, hashes))
         });
         let (mut rig, content, hashes) = match booted {
             Ok(booted) => booted,
@@ -101,6 +101,11 @@ impl Session {
                 return Err(Box::new(outbox));
             }
         };
+        if let Some(kind) = rig::blank_kind(&options)
+            && rig.setup().blank.is_none()
+        {
+            outbox.tell(format!("There is no blank {} for the {}.", kind.name(), content.system.name));
+        }
         let saves =
             Saves::open(&host, &save_names(path, &content, &hashes), &mut rig.machine.shelf().pool, &mut outbox);
         let mut session = Self {
@@ -164,13 +169,13 @@ impl Session {
     }
 
     fn announce(&mut self) {
-        let (Content { system, crc32, plan }, variant) = (&self.content, self.rig.machine.variant());
+        let (Content { system, crc32, plan, .. }, config) = (&self.content, self.rig.machine.config());
         log::info!(
             "content: machine={} model={} media={} firmware={} crc32={crc32:08x} file=\"{}\" reason=\"{}\"",
             system.id,
-            variant.model,
+            config.model_name(),
             self.content.kind().map_or("none", Kind::name),
-            rig::firmware_name(&variant),
+            if config.runs_originals() { "original" } else { "builtin" },
             self.path.as_deref().map_or_else(String::new, name_of),
             plan.reason,
         );
@@ -204,8 +209,8 @@ impl Session {
     }
 
     fn configure(&mut self) {
-        let settings = self.content.plan.settings.under(&self.options);
-        self.rig.machine.apply(&settings);
+        let config = self.rig.machine.config().tuned(&self.content.plan.found, &self.content.settings(&self.options));
+        self.rig.machine.tune(config);
         self.rig.machine.report().console = self.options.enabled(CONSOLE_LOG);
         self.input.configure(&self.options, self.rig.machine.as_ref());
         self.screen.configure(&self.options);
@@ -215,7 +220,7 @@ impl Session {
     /// Switches the machine off and on, with the options as they are now. Saves and battery RAM stay.
     pub fn reset(&mut self, options: Settings) {
         self.options = options;
-        match Rig::boot(&self.host, &self.content, &self.options) {
+        match self.fresh_rig() {
             Ok(fresh) => self.power_on(fresh),
             Err(refusal) => return self.outbox.refuse("restart", &refusal),
         }
@@ -224,6 +229,16 @@ impl Session {
         self.input.script = script;
         self.tray = disks::Tray::default();
         self.begin();
+    }
+
+    /// As the options have it, unless its states would outgrow their size.
+    fn fresh_rig(&mut self) -> Result<Rig, Refusal> {
+        let mut fresh = Rig::as_chosen(&self.host, &self.content, &self.options)?;
+        if self.has_room_for(&mut fresh) {
+            return Ok(fresh);
+        }
+        self.outbox.tell("More memory takes effect when the game is closed and loaded again.".into());
+        Rig::boot(&self.host, &self.content, self.rig.setup())
     }
 
     pub fn run(&mut self, host: &HostInput, wanted: Wanted) {
@@ -260,20 +275,13 @@ impl Session {
             }
             self.start(Some(&program));
         } else {
-            match Rig::boot(&self.host, &self.bare(SYSTEMS[item]), &self.options) {
+            match Rig::as_chosen(&self.host, &Content::none(SYSTEMS[item]), &self.options) {
                 Ok(fresh) => self.power_on(fresh),
                 Err(refusal) => return self.outbox.refuse(SYSTEMS[item].name, &refusal),
             }
             self.start(None);
         }
         self.input.ignore_held_keys(host);
-    }
-
-    /// The content that `system` has when it is picked from the start screen.
-    fn bare(&self, system: &'static System) -> Content {
-        let mut content = no_content(system);
-        disks::add_blank(&mut content, &self.options, &mut Outbox::default());
-        content
     }
 
     pub fn picture(&mut self) -> Picture<'_> {
@@ -335,10 +343,6 @@ impl Session {
 }
 
 const MENU_RATE: u32 = 60;
-
-fn no_content(system: &'static System) -> Content {
-    Content { system, crc32: 0, plan: Plan { reason: "no content".into(), ..Plan::default() } }
-}
 
 fn read_exceptions(host: &Host, outbox: &mut Outbox) -> Exceptions {
     let path = host.system_folder.as_ref().map(|system| host.files.locate(system, "quartet/content.tsv"));

@@ -42,7 +42,7 @@ const SYSTEM: &[Setting] = &[
     Setting {
         key: BLANK_MEDIUM,
         name: "Blank tape or disk",
-        about: "Adds an empty one to the end of the disk list, for games that save to their own. Load the game again after a change.",
+        about: "Adds an empty one to the end of the disk list, for games that save to their own.",
         values: &[("none", "None"), ("disk", "Disk"), ("tape", "Tape")],
         needs_restart: true,
     },

@@ -1,37 +1,93 @@
 //! Building machines, and replacing one by another without pulling memory from under the frontend.
 
 use super::host::Host;
+use super::options::BLANK_MEDIUM;
 use super::roms::SystemRoms;
-use super::saves::{self, Saves};
+use super::saves::Saves;
 use super::{Session, save_names};
 use crate::content::Content;
-use crate::machine::settings::{FIRMWARE, MACHINE, Settings};
-use crate::machine::{Launch, Machine, Region, System, Variant};
-use crate::media::Refusal;
-use crate::state::Stream;
+use crate::machine::config::Config;
+use crate::machine::settings::Settings;
+use crate::machine::{Machine, Region};
+use crate::media::pool::Pool;
+use crate::media::shelf::Shelf;
+use crate::media::{Kind, Refusal};
+use crate::state::{Stream, state_struct};
 
-/// A machine, with the settings that would build it again.
-pub struct Rig {
-    pub machine: Box<dyn Machine>,
-    pub system: &'static System,
-    /// `key=value` pairs with spaces between.
-    pub recipe: String,
+/// All that makes one machine for some content differ from another.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Setup {
+    pub config: Config,
+    /// The kind of empty medium at the end of the list.
+    pub blank: Option<Kind>,
 }
+state_struct!(Setup { config, blank });
 
-impl Rig {
-    pub fn boot(host: &Host, content: &Content, options: &Settings) -> Result<Self, Refusal> {
-        let Content { system, plan, .. } = content;
-        let (settings, roms) = (plan.settings.under(options), SystemRoms::new(host));
-        let machine = (system.boot)(Launch { shelf: plan.shelf.clone(), settings: &settings, roms: &roms })?;
-        let variant = machine.variant();
-        let pairs = [(MACHINE, system.id), (FIRMWARE, firmware_name(&variant))].into_iter().chain(variant.settings);
-        let recipe = pairs.map(|(key, value)| format!("{key}={value}")).collect::<Vec<_>>().join(" ");
-        Ok(Self { machine, system, recipe })
+impl Setup {
+    /// As the options and the ROMs at hand have it.
+    pub fn settle(host: &Host, content: &Content, options: &Settings) -> Result<Self, Refusal> {
+        let settings = content.settings(options);
+        let blank = blank_kind(&settings).filter(|&kind| (content.system.blank)(kind).is_some());
+        let config = content.plan.found.settle(&settings, &shelf(content, blank), &SystemRoms::new(host))?;
+        Ok(Self { config, blank })
+    }
+
+    /// For a state of format 1, whose recipe has set `options`. What detection finds now must not add to that.
+    pub fn of_recipe(host: &Host, content: &Content, options: &Settings) -> Result<Self, Refusal> {
+        let mut content = content.clone();
+        content.plan.found = (content.system.nothing_found)();
+        content.plan.shelf.cartridges[1] = None;
+        Self::settle(host, &content, options)
+    }
+
+    pub fn is_built_like(self, other: Self) -> bool {
+        self.blank == other.blank && self.config.is_built_like(other.config)
     }
 }
 
-pub fn firmware_name(variant: &Variant) -> &'static str {
-    if variant.original_firmware { "original" } else { "builtin" }
+/// What the player has asked for.
+pub fn blank_kind(settings: &Settings) -> Option<Kind> {
+    settings.choice(BLANK_MEDIUM, &[("disk", Kind::Disk), ("tape", Kind::Tape)])
+}
+
+/// The content's media, and the blank one. That goes into its drive if the drive is empty.
+fn shelf(content: &Content, blank: Option<Kind>) -> Shelf {
+    let mut shelf = content.plan.shelf.clone();
+    if let Some(medium) = blank.and_then(content.system.blank) {
+        let (leading, is_first_of_its_kind) = (shelf.leading_index(), !shelf.has(medium.kind));
+        shelf.add(medium);
+        if is_first_of_its_kind {
+            shelf.insert(shelf.removable.len() - 1);
+        }
+        if let Some(index) = leading {
+            shelf.insert(index);
+        }
+    }
+    shelf
+}
+
+pub struct Rig {
+    pub machine: Box<dyn Machine>,
+    blank: Option<Kind>,
+}
+
+impl Rig {
+    /// Its pool is yet to be given.
+    pub fn boot(host: &Host, content: &Content, setup: Setup) -> Result<Self, Refusal> {
+        let machine = setup.config.boot(shelf(content, setup.blank), &SystemRoms::new(host))?;
+        Ok(Self { machine, blank: setup.blank })
+    }
+
+    /// With the setup that the options give.
+    pub fn as_chosen(host: &Host, content: &Content, options: &Settings) -> Result<Self, Refusal> {
+        let mut rig = Self::boot(host, content, Setup::settle(host, content, options)?)?;
+        rig.machine.shelf().pool = Pool::new((content.system.pool_size)(&content.settings(options)));
+        Ok(rig)
+    }
+
+    pub fn setup(&self) -> Setup {
+        Setup { config: self.machine.config(), blank: self.blank }
+    }
 }
 
 impl Session {
@@ -40,40 +96,46 @@ impl Session {
         if !self.shadow && !self.outbox.guessing() {
             self.saves.flush(self.rig.machine.as_mut(), &mut self.outbox);
         }
-        let same_system = fresh.system.id == self.rig.system.id;
+        let same_system = fresh.machine.config().system().id == self.content.system.id;
         if same_system {
-            let written = saves::pack(&mut self.rig.machine.shelf().pool);
-            saves::restore(&mut fresh.machine.shelf().pool, &written).expect("a pool reads what it wrote");
+            fresh.machine.shelf().pool = self.rig.machine.shelf().pool.clone();
             if let (Some(old), Some(new)) =
                 (self.rig.machine.memory(Region::Battery), fresh.machine.memory(Region::Battery))
             {
-                new.iter_mut().zip(old).for_each(|(new, old)| *new = *old);
+                let shared = old.len().min(new.len());
+                new[..shared].copy_from_slice(&old[..shared]);
             }
         }
-        if fresh.recipe != self.rig.recipe && !self.take_spare(&fresh.recipe) {
-            self.spares.push(std::mem::replace(&mut self.rig, fresh));
-        } else {
+        if self.take_built_like(fresh.setup()) {
             copy_machine(fresh.machine.as_mut(), self.rig.machine.as_mut());
+        } else {
+            self.spares.push(std::mem::replace(&mut self.rig, fresh));
         }
         self.rig_changed(!same_system);
     }
 
-    /// Swaps in the spare with this recipe, if there is one.
-    pub(super) fn take_spare(&mut self, recipe: &str) -> bool {
-        let spare = self.spares.iter_mut().find(|spare| spare.recipe == recipe);
-        spare.map(|spare| std::mem::swap(spare, &mut self.rig)).is_some()
+    /// Makes the running machine one that is built like this, if it is or a spare is.
+    pub(super) fn take_built_like(&mut self, setup: Setup) -> bool {
+        if !self.rig.setup().is_built_like(setup) {
+            let Some(spare) = self.spares.iter_mut().find(|spare| spare.setup().is_built_like(setup)) else {
+                return false;
+            };
+            std::mem::swap(spare, &mut self.rig);
+        }
+        self.rig.machine.tune(setup.config);
+        true
     }
 
     /// With no content each machine has saves of its own, which `read_saves` puts in its pool.
     pub(super) fn rig_changed(&mut self, read_saves: bool) {
-        if self.content.system.id != self.rig.system.id {
-            self.content = self.bare(self.rig.system);
+        let system = self.rig.machine.config().system();
+        if self.content.system.id != system.id {
+            self.content = Content::none(system);
             let (names, pool) = (save_names(None, &self.content, &self.hashes), &mut self.rig.machine.shelf().pool);
             let mut unused = pool.clone();
             self.saves = Saves::open(&self.host, &names, if read_saves { pool } else { &mut unused }, &mut self.outbox);
         }
         self.configure();
-        self.grow_state_size();
     }
 }
 
@@ -82,5 +144,5 @@ fn copy_machine(from: &mut dyn Machine, to: &mut dyn Machine) {
     *to.report() = std::mem::take(from.report());
     let mut state = vec![0; Stream::measure(|s| from.sync(s))];
     let copied = Stream::save(&mut state, |s| from.sync(s)).and_then(|_| Stream::load(&state, |s| to.sync(s)));
-    copied.expect("machines of one recipe read each other's states");
+    copied.expect("machines that are built alike read each other's states");
 }

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use std::path::PathBuf;
 
 use super::host::Host;
-use crate::machine::Roms;
+use crate::machine::originals::{Original, Roms};
 
 /// Below the system directory, in any case: our own folder, and where fMSX, blueMSX, VICE, XM7 and MAME users keep them.
 const FOLDERS: [&str; 12] = [
@@ -45,14 +45,14 @@ impl<'a> SystemRoms<'a> {
 }
 
 impl Roms for SystemRoms<'_> {
-    fn find(&self, size: usize, crc32s: &[u32]) -> Option<Vec<u8>> {
+    fn get(&self, Original { size, crc32 }: Original) -> Option<Vec<u8>> {
         let read = |path: &PathBuf| self.host.files.read(path, size).ok();
         let mut hashed = self.hashed.borrow_mut();
         let by_hash = hashed.entry(size).or_insert_with(|| {
             let fitting = self.files.get_or_init(|| self.search()).iter().filter(|(found, _)| *found == size as u64);
             fitting.filter_map(|(_, path)| Some((crc32fast::hash(&read(path)?), path.clone()))).collect()
         });
-        crc32s.iter().find_map(|crc32| read(by_hash.get(crc32)?))
+        read(by_hash.get(&crc32)?)
     }
 }
 
@@ -72,7 +72,8 @@ mod tests {
         fs::write(system.path().join("MSX.ROM"), "second").unwrap();
         let host = Host { files: Arc::new(NativeFiles), system_folder: Some(system.path().into()), save_folder: None };
         let roms = SystemRoms::new(&host);
-        assert_eq!(roms.find(6, &[1, crc32fast::hash(b"wanted"), crc32fast::hash(b"second")]).unwrap(), b"wanted");
+        let found = roms.find(6, &[1, crc32fast::hash(b"wanted"), crc32fast::hash(b"second")]).unwrap();
+        assert_eq!(roms.get(found).unwrap(), b"wanted");
         assert_eq!(roms.find(6, &[1]), None);
     }
 }

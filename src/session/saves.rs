@@ -11,7 +11,7 @@ use super::host::{Host, name_of};
 use super::outbox::Outbox;
 use crate::machine::Machine;
 use crate::media::pool::Pool;
-use crate::state::{Damage, Envelope, HEADER_SIZE, State, Stream};
+use crate::state::{Damage, Envelope, State};
 
 /// Longer than any run-ahead, so a write that has lasted this long really happened.
 const QUIET_FRAMES: u32 = 30;
@@ -139,7 +139,8 @@ impl Saves {
         }
         self.diverged = false;
         self.replace("sav", &pack(&mut machine.shelf().pool))?;
-        let exports = machine.exports();
+        let mut exports = machine.shelf().written_images();
+        exports.extend(machine.exports());
         exports.iter().enumerate().try_for_each(|(index, (extension, bytes))| {
             match exports[..index].iter().filter(|(other, _)| other == extension).count() {
                 0 => self.replace(extension, bytes),
@@ -188,16 +189,13 @@ impl Saves {
 
 /// A pool as a save file.
 pub fn pack(pool: &mut Pool) -> Vec<u8> {
-    let mut file = vec![0; HEADER_SIZE + Stream::measure(|s| pool.sync(s))];
-    let length = Envelope::SAVE.seal(&mut file, |s| pool.sync(s)).expect("the file was measured to fit");
-    file.truncate(length);
-    file
+    Envelope::SAVE.pack(|s| pool.sync(s))
 }
 
 /// Fills a pool from a save file, or leaves it alone.
 pub fn restore(pool: &mut Pool, file: &[u8]) -> Result<(), Damage> {
     let mut loaded = pool.clone();
-    Stream::load(Envelope::SAVE.open(file)?, |s| loaded.sync_file(s, file.len()))?;
+    Envelope::SAVE.open(file)?.load(|s| loaded.sync(s))?;
     *pool = loaded;
     Ok(())
 }

@@ -15,15 +15,21 @@
 //! (times above all) is checked with [`Stream::require`]; when a check fails the session puts the old state back.
 //! Loading happens in place, so RAM keeps the address that the frontend was given.
 //!
-//! To change a released chunk, raise its version and read the new field under `if s.version() >= N`.
+//! To add a field to a released chunk, raise the chunk's version and list the field as `name @ VERSION`. A test holds
+//! every chunk's layout to the committed schema, so a change without a new version fails.
 
 mod file;
+mod format1;
+#[cfg(test)]
+mod schema;
 mod stream;
 #[cfg(test)]
 mod tests;
 mod values;
 
-pub use file::{Damage, Envelope, HEADER_SIZE};
+pub use file::{Body, Damage, Envelope, FORMAT, HEADER_SIZE};
+#[cfg(test)]
+pub use schema::Schema;
 pub use stream::Stream;
 
 /// Something that is part of a save state.
@@ -35,26 +41,62 @@ pub trait State {
     where
         Self: Sized,
     {
-        items.iter_mut().for_each(|item| item.sync(s));
+        #[cfg(test)]
+        if s.is_describing() && items.len() > 1 {
+            s.note(format_args!("{} of", items.len()));
+            return items[0].sync(s);
+        }
+        for item in items {
+            item.sync(s);
+        }
     }
 }
 
 /// Syncs the named fields in order. Every other field must stand after `skip:` (constants, caches, and fields that
 /// are synced by hand), so a forgotten one does not compile.
+///
+/// `field @ 2` came with version 2 of the chunk, and an older state gives it its default. `field @ card` is an optional
+/// part of the machine (see [`Stream::card`]).
 macro_rules! sync_fields {
-    ($this:expr, $s:expr; $($field:ident),* $(,)? $(; skip: $($skipped:ident),* $(,)?)?) => {{
+    ($this:expr, $s:expr; $($field:ident $(@ $how:tt)?),* $(,)? $(; skip: $($skipped:ident),* $(,)?)?) => {{
         let Self { $($field,)* $($($skipped: _,)*)? } = &mut *$this;
-        $($crate::state::State::sync($field, $s);)*
+        $($crate::state::sync_field!($s, $field $(, $how)?);)*
     }};
 }
 pub(crate) use sync_fields;
 
-/// Implements [`State`] for a small struct whose every field is saved and needs no check.
+macro_rules! sync_field {
+    ($s:expr, $field:ident) => {
+        $s.note(format_args!("{}", stringify!($field)));
+        $crate::state::State::sync($field, $s)
+    };
+    ($s:expr, $field:ident, $since:literal) => {
+        if $s.version() >= $since {
+            $crate::state::sync_field!($s, $field);
+        } else {
+            *$field = Default::default();
+        }
+    };
+    ($s:expr, $field:ident, $method:ident) => {
+        $s.$method($field)
+    };
+}
+pub(crate) use sync_field;
+
+/// Implements [`State`] for a small struct whose every field is saved and needs no check. With a tag and a version
+/// after its name, it is a chunk.
 macro_rules! state_struct {
-    ($name:ty { $($field:ident),* $(,)? }) => {
+    ($name:ty { $($fields:tt)* }) => {
         impl $crate::state::State for $name {
             fn sync(&mut self, s: &mut $crate::state::Stream) {
-                $crate::state::sync_fields!(self, s; $($field),*);
+                $crate::state::sync_fields!(self, s; $($fields)*);
+            }
+        }
+    };
+    ($name:ty, $tag:literal, $version:literal, { $($fields:tt)* }) => {
+        impl $crate::state::State for $name {
+            fn sync(&mut self, s: &mut $crate::state::Stream) {
+                s.chunk($tag, $version, |s| $crate::state::sync_fields!(self, s; $($fields)*));
             }
         }
     };

@@ -1,6 +1,8 @@
 //! The byte stream that components sync with.
 
-use super::{Damage, State};
+use std::fmt::Arguments;
+
+use super::{Damage, FORMAT, State, format1};
 
 enum Direction<'a> {
     /// Counts the most bytes that a save could ever take.
@@ -13,8 +15,11 @@ enum Direction<'a> {
 pub struct Stream<'a> {
     direction: Direction<'a>,
     position: usize,
+    format: u32,
     version: u16,
     fault: Option<Damage>,
+    #[cfg(test)]
+    schema: Option<super::Schema>,
 }
 
 impl<'a> Stream<'a> {
@@ -23,6 +28,14 @@ impl<'a> Stream<'a> {
         let mut stream = Stream::new(Direction::Measure);
         sync(&mut stream);
         stream.position
+    }
+
+    /// Adds the layout of whatever `sync` can write to `schema`.
+    #[cfg(test)]
+    pub fn describe(schema: super::Schema, sync: impl FnOnce(&mut Stream)) -> super::Schema {
+        let mut stream = Stream { schema: Some(schema), ..Stream::new(Direction::Measure) };
+        sync(&mut stream);
+        stream.schema.expect("it was put there above")
     }
 
     /// Returns the number of bytes written.
@@ -35,8 +48,20 @@ impl<'a> Stream<'a> {
         Stream::new(Direction::Load(buffer)).run(sync)
     }
 
+    pub(super) fn load_format(format: u32, buffer: &[u8], sync: impl FnOnce(&mut Stream)) -> Result<usize, Damage> {
+        Stream { format, ..Stream::new(Direction::Load(buffer)) }.run(sync)
+    }
+
     fn new(direction: Direction<'a>) -> Self {
-        Self { direction, position: 0, version: 0, fault: None }
+        Self {
+            direction,
+            position: 0,
+            format: FORMAT,
+            version: 0,
+            fault: None,
+            #[cfg(test)]
+            schema: None,
+        }
     }
 
     fn run(mut self, sync: impl FnOnce(&mut Stream)) -> Result<usize, Damage> {
@@ -65,30 +90,92 @@ impl<'a> Stream<'a> {
         }
     }
 
-    fn fail(&mut self, damage: Damage) {
+    pub fn fail(&mut self, damage: Damage) {
         self.fault.get_or_insert(damage);
     }
 
-    /// A tagged, versioned part of the state. `version` is the newest that this build knows.
+    #[cfg(test)]
+    pub(super) fn is_describing(&self) -> bool {
+        self.schema.is_some()
+    }
+
+    /// A word for the schema, which only tests ask for.
+    #[inline(always)]
+    pub fn note(&mut self, _word: Arguments) {
+        #[cfg(test)]
+        if let Some(schema) = &mut self.schema {
+            schema.note(_word);
+        }
+    }
+
+    /// A part of the state with a tag, a version and a length. `version` is the newest that this build knows.
     pub fn chunk(&mut self, tag: &[u8; 4], version: u16, body: impl FnOnce(&mut Self)) {
-        let outer = self.version();
-        self.version = self.heading(tag, version);
+        let outer = self.version;
+        let length = self.begin_chunk(tag, version);
+        let start = self.position;
         if self.fault.is_none() {
             body(self);
         }
+        self.end_chunk(start, length);
         self.version = outer;
     }
 
-    /// Returns the chunk's version.
-    fn heading(&mut self, tag: &[u8; 4], version: u16) -> u16 {
-        let (mut found_tag, mut found_version) = (*tag, version);
+    /// Syncs the heading, and returns the length that it states.
+    fn begin_chunk(&mut self, tag: &[u8; 4], version: u16) -> u32 {
+        if self.format == 1
+            && let Some(implied) = format1::implied_version(tag, self.version)
+        {
+            self.version = implied;
+            return 0;
+        }
+        #[cfg(test)]
+        let schema = self.schema.take();
+        let (mut found_tag, mut found_version, mut length) = (*tag, version, 0_u32);
         found_tag.sync(self);
         self.require(found_tag == *tag, "chunk tag");
         found_version.sync(self);
         if found_version > version {
             self.fail(Damage::Newer);
         }
-        found_version
+        if self.format > 1 {
+            length.sync(self);
+        }
+        self.version = found_version;
+        #[cfg(test)]
+        if let Some(schema) = schema {
+            self.schema.insert(schema).begin(tag, version);
+        }
+        length
+    }
+
+    fn end_chunk(&mut self, start: usize, stated: u32) {
+        let length = (self.position - start) as u32;
+        match &mut self.direction {
+            Direction::Save(buffer) if self.fault.is_none() => {
+                buffer[start - size_of::<u32>()..start].copy_from_slice(&length.to_le_bytes());
+            }
+            _ => self.require(self.format == 1 || length == stated, "chunk length"),
+        }
+        #[cfg(test)]
+        if let Some(schema) = &mut self.schema {
+            schema.end();
+        }
+    }
+
+    /// An optional part of a machine. The machine's config says whether it is fitted, so nothing is written for one
+    /// that is not.
+    pub fn card<T: State>(&mut self, card: &mut Option<T>) {
+        if let Some(card) = card {
+            card.sync(self);
+        }
+    }
+
+    /// As [`Self::card`], for a part that format 1 saved even where it was not fitted.
+    pub fn card_of_format_1<T: State + Default>(&mut self, card: &mut Option<T>) {
+        if card.is_none() && self.format == 1 {
+            T::default().sync(self);
+        }
+        self.card(card);
     }
 
     /// A list of at most `most` items. Reserve its capacity beforehand, and loading allocates nothing.
@@ -132,7 +219,11 @@ impl<'a> Stream<'a> {
         let mut length = current as u32;
         length.sync(self);
         if self.measuring() {
-            self.position += most * Stream::measure(|s| T::default().sync(s));
+            let start = self.position;
+            self.note(format_args!("["));
+            T::default().sync(self);
+            self.note(format_args!("]"));
+            self.position = start + most * (self.position - start);
             return None;
         }
         if length as usize > most {
@@ -146,8 +237,16 @@ impl<'a> Stream<'a> {
         let mut saved = tag;
         saved.sync(self);
         if self.measuring() {
-            let sizes = (0..=u8::MAX).filter_map(blank).map(|mut each| Stream::measure(|s| fields(&mut each, s)));
-            self.position += sizes.max().unwrap_or(0);
+            let (start, mut end) = (self.position, self.position);
+            for tag in 0..=u8::MAX {
+                if let Some(mut each) = blank(tag) {
+                    self.position = start;
+                    self.note(format_args!("|{tag}"));
+                    fields(&mut each, self);
+                    end = end.max(self.position);
+                }
+            }
+            self.position = end;
             return;
         }
         if saved != tag {
@@ -172,6 +271,7 @@ impl<'a> Stream<'a> {
         }
         let range = self.position..self.position + size(value);
         self.position = range.end;
+        self.note(format_args!("{}", range.len()));
         let done = match &mut self.direction {
             Direction::Measure => Some(()),
             Direction::Save(buffer) => buffer.get_mut(range).map(|out| save(value, out)),

@@ -34,7 +34,7 @@ fn sample() -> Sample {
     Sample { index: 3, words: [0x1234, 0x5678], tasks, maybe: Some(9) }
 }
 
-const SAVED: &[u8] = b"SMPL\x01\0\x03\x34\x12\x78\x56\x02\0\0\0\x05\xfe\xff\x03\0\0\x01\x09\0\0\0";
+const SAVED: &[u8] = b"SMPL\x01\0\x14\0\0\0\x03\x34\x12\x78\x56\x02\0\0\0\x05\xfe\xff\x03\0\0\x01\x09\0\0\0";
 
 #[test]
 fn the_layout_is_fixed_width_and_little_endian() {
@@ -48,7 +48,7 @@ fn the_layout_is_fixed_width_and_little_endian() {
 
 #[test]
 fn measuring_gives_the_largest_size_whatever_the_contents() {
-    let largest = 6 + 1 + 4 + (4 + 3 * 9) + 5;
+    let largest = 10 + 1 + 4 + (4 + 3 * 9) + 5;
     assert_eq!(Stream::measure(|s| Sample::default().sync(s)), largest);
     assert_eq!(Stream::measure(|s| sample().sync(s)), largest);
 }
@@ -58,9 +58,10 @@ fn each_kind_of_damage_is_named() {
     for (at, byte, damage) in [
         (0, b'X', Damage::Invalid("chunk tag")),
         (4, 2, Damage::Newer),
-        (6, 4, Damage::Invalid("index")),
-        (11, 4, Damage::Invalid("list length")),
-        (15, 2, Damage::Invalid("enum tag")),
+        (6, 19, Damage::Invalid("chunk length")),
+        (10, 4, Damage::Invalid("index")),
+        (15, 4, Damage::Invalid("list length")),
+        (19, 2, Damage::Invalid("enum tag")),
     ] {
         let mut bytes = SAVED.to_vec();
         bytes[at] = byte;
@@ -70,10 +71,36 @@ fn each_kind_of_damage_is_named() {
 }
 
 #[test]
-fn a_newer_build_sees_the_version_that_was_saved() {
-    let mut seen = 0;
-    Stream::load(SAVED, |s| s.chunk(b"SMPL", 7, |s| seen = s.version())).unwrap();
-    assert_eq!(seen, 1);
+fn a_field_that_came_later_gets_its_default_from_an_older_state() {
+    struct Later {
+        first: u8,
+        added: u16,
+    }
+    state_struct!(Later, b"LATE", 2, { first, added @ 2 });
+    let mut later = Later { first: 0, added: 7 };
+    Stream::load(b"LATE\x01\0\x01\0\0\0\x05", |s| later.sync(s)).unwrap();
+    assert_eq!((later.first, later.added), (5, 0));
+    Stream::load(b"LATE\x02\0\x03\0\0\0\x05\x06\0", |s| later.sync(s)).unwrap();
+    assert_eq!(later.added, 6);
+}
+
+#[test]
+fn format_1_has_no_lengths_and_no_headings_for_chunks_that_came_later() {
+    let (mut byte, mut absent) = (0_u8, None::<u16>);
+    let read = Stream::load_format(1, b"BORD\x02\0\xAA\xAA\x07", |s| {
+        s.chunk(b"BORD", 2, |s| {
+            s.card_of_format_1(&mut absent);
+            s.chunk(b"PIC ", 1, |s| byte.sync(s));
+        })
+    });
+    assert_eq!((read, byte, absent), (Ok(9), 7, None));
+}
+
+#[test]
+fn the_schema_names_each_field_with_its_size() {
+    let schema = Stream::describe(Schema::default(), |s| sample().sync(s));
+    let expected = "SMPL v1: index 1 words 4 tasks 4 [ 1 |0 |1 8 |5 2 2 ] maybe 1 4";
+    assert_eq!(Vec::from_iter(schema.lines), [expected]);
 }
 
 #[test]
@@ -87,8 +114,10 @@ fn pages_reports_only_those_that_differ() {
 fn an_envelope_notices_any_changed_bit_and_ignores_padding() {
     let mut file = [0xAA; 64];
     let length = Envelope::STATE.seal(&mut file, |s| sample().sync(s)).unwrap();
-    assert_eq!(Envelope::STATE.open(&file), Ok(SAVED));
-    assert_eq!(Envelope::SAVE.open(&file), Err(Damage::Foreign));
+    let mut loaded = Sample::default();
+    Envelope::STATE.open(&file).unwrap().load(|s| loaded.sync(s)).unwrap();
+    assert_eq!(loaded, sample());
+    assert_eq!(Envelope::SAVE.open(&file).err(), Some(Damage::Foreign));
     for at in 0..length {
         let mut damaged = file;
         damaged[at] ^= 2;

@@ -49,12 +49,12 @@ pub fn assert_survives_damage(name: &str, good: &[u8], frames: usize) {
 pub fn assert_survives_forged_states(player: &mut Player) {
     let good = player.save_state();
     let length = u32::from_le_bytes(good[12..16].try_into().unwrap()) as usize;
-    // Registers and counters follow their chunk's tag and version; the bulk after them is plain memory.
+    // Registers and counters follow their chunk's tag, version and length; the bulk after them is plain memory.
     let is_tag = |bytes: &[u8]| bytes[..4].iter().all(|&b| b.is_ascii_uppercase() || b.is_ascii_digit() || b == b' ');
     let body = &good[HEADER_SIZE..][..length];
     let chunks: Vec<_> =
         (0..length - 6).filter(|&at| body[at + 5] == 0 && body[at + 4] < 9 && is_tag(&body[at..])).collect();
-    let place = (any::<Index>(), prop_oneof![-40..0isize, 6..40isize, 6..400isize]);
+    let place = (any::<Index>(), prop_oneof![-40..0isize, 10..44isize, 10..400isize]);
     let player = std::cell::RefCell::new(player);
     let outcome = runner(120).run(&vec((place, telling_byte()), 1..4), |changes| {
         let (mut forged, player) = (good.clone(), &mut *player.borrow_mut());

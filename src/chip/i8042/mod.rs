@@ -43,8 +43,10 @@ pub struct Controller {
 
 impl State for Controller {
     fn sync(&mut self, s: &mut Stream) {
-        sync_fields!(self, s; queue, output, full, ready, command_byte, command, typematic, repeat, a20, reset; skip: mouse);
-        if s.version() >= 2 { self.mouse.sync(s) } else { self.mouse = Mouse::default() }
+        s.chunk(b"8042", 2, |s| {
+            sync_fields!(self, s; queue, output, full, ready, command_byte, command, typematic, repeat, a20, reset,
+                mouse @ 2);
+        });
     }
 }
 

@@ -1,10 +1,12 @@
 //! Disk images. Several Japanese computers share the formats, so the boot sector has to say whose a disk is.
 
-use super::super::claim::{Claim, Evidence, File, Plan};
+use super::{Claim, Plan};
+use crate::content::claim::{Evidence, File};
 use crate::machine::fm7::autostart::{self, Boot};
-use crate::machine::fm7::{charset, config};
+use crate::machine::fm7::charset;
 use crate::media::fm7::d77;
 use crate::media::fm7::file_system::FileSystem;
+use crate::media::shelf::Drive;
 use crate::media::{Kind, Medium, Refusal};
 
 pub fn examine(file: &File) -> Option<Claim> {
@@ -44,14 +46,16 @@ fn short_dump(file: &File) -> Result<Vec<Medium>, Refusal> {
 
 fn plan(disks: Vec<Medium>, named_for_the_fm7: bool) -> Result<Plan, Refusal> {
     let mut plan = Plan::default();
-    disks.into_iter().for_each(|disk| plan.shelf.add(disk));
-    plan.shelf.inserted = Some(0);
+    for disk in disks {
+        plan.shelf.add(disk);
+    }
+    plan.shelf.insert(0);
     let first = &plan.shelf.removable[0];
-    let floppy = d77::layout(first.format, &first.bytes);
+    let floppy = d77::layout(first.format, first.bytes());
     if floppy.tracks.iter().all(Vec::is_empty) {
         return Err(Refusal::damaged("no sector of the disk can be read"));
     }
-    let disk = FileSystem { floppy: &floppy, shelf: &mut plan.shelf, index: 0 };
+    let disk = FileSystem { floppy: &floppy, shelf: &mut plan.shelf, drive: Drive::A };
     let (boot, programs) = (Boot::of(&disk), autostart::programs(&disk));
     plan.reason = match boot {
         Boot::Foreign if !named_for_the_fm7 => {
@@ -59,7 +63,7 @@ fn plan(disks: Vec<Medium>, named_for_the_fm7: bool) -> Result<Plan, Refusal> {
             return Err(Refusal::new(cause, "use an emulator of that computer, or if it is the FM-7's, call it .d77"));
         }
         Boot::Own { dos: true } => {
-            plan.settings.set(config::BOOT, "dos");
+            plan.found.dos_mode = true;
             "2D disk with a boot sector for DOS mode"
         }
         Boot::Own { dos: false } | Boot::Foreign => "2D disk with its own boot sector",

@@ -2,18 +2,22 @@
 
 mod disk;
 
-use super::claim::{Claim, Detector, Evidence, File, Plan};
+use super::claim::{self, Detector, Evidence, File, widen};
 use super::listing;
 use crate::machine::fm7::{self, charset};
 use crate::media::fm7::{t77, tape};
 use crate::media::{Kind, Medium, Refusal, signal};
 
+type Claim = claim::Claim<fm7::config::Partial>;
+type Plan = claim::Plan<fm7::config::Partial>;
+
 pub static DETECTOR: Detector = Detector {
     system: &fm7::SYSTEM,
     extensions: &["t77", "d77", "d88", "2d", "bas", "wav"],
     folder_words: &["fm7", "fm77", "fm77av", "fmnew7", "fm8", "fujitsu"],
-    examine,
-    examine_recording: Some(examine_recording),
+    examine: |file| widen(examine(file)),
+    examine_recording: Some(|file| widen(examine_recording(file))),
+    refine: None,
     examine_volume: None,
 };
 

@@ -1,10 +1,10 @@
 //! Cartridge images. They are bare ROM, so where one belongs and which mapper it has is read from its code.
 
 use super::needs::Needs;
-use crate::content::Plan;
-use crate::content::claim::{Claim, Evidence, File};
+use super::{Claim, Plan};
+use crate::content::claim::{Evidence, File};
 use crate::machine::msx::cartridge::Mapper;
-use crate::machine::msx::config::{MAPPER, Model, NEEDS_AT_LEAST};
+use crate::machine::msx::config::Model;
 use crate::media::{Kind, Refusal};
 
 const EXTENSIONS: [&str; 4] = ["rom", "mx1", "mx2", "ri"];
@@ -85,13 +85,16 @@ pub fn examine(file: &File) -> Option<Claim> {
             .refuse(Refusal::damaged(format!("the cartridge is cut short: it ends before its start at {entry:04X}h")));
     }
     let reason = format!("MSX cartridge header; {}: {why}", mapper.name());
-    let plan = Plan::new(file.medium(Kind::Cartridge, "rom"), reason).with(MAPPER, mapper.name());
+    let mut plan = Plan::new(file.medium(Kind::Cartridge, "rom"), reason);
+    plan.found.mappers[0] = Some(mapper);
     // Few games for the MSX1 are larger than a megabit, and those that are run on an MSX2 too.
     let needs = text.map_or_else(|| Needs::of_code(rom), Needs::of_tokens);
     let later = file.extension == "mx2" || rom.len() > 256 << 10 || (needs.model.is_none() && rom.len() > 128 << 10);
     let least = if later { Model::Msx2 } else { Model::Msx1 };
     // BASIC text has no dead library code, and a very large ROM would be slow to try.
-    let plan = if text.is_some() || rom.len() > 1 << 20 { plan } else { plan.with(NEEDS_AT_LEAST, least.name()) };
+    if text.is_none() && rom.len() <= 1 << 20 {
+        plan.found.least_model = Some(least);
+    }
     evidence.plan(needs.at_least(least).apply(plan))
 }
 

@@ -1,10 +1,10 @@
 //! Disk images, which are bare sectors, and the single files that need a disk around them.
 
 use super::needs::Needs;
-use crate::content::Plan;
-use crate::content::claim::{Claim, Evidence, File};
+use super::{Claim, Plan};
+use crate::content::claim::{Evidence, File};
 use crate::machine::msx::autostart::title;
-use crate::machine::msx::config::{Model, NEEDS_DOS, TWO_DRIVES};
+use crate::machine::msx::config::Model;
 use crate::machine::msx::disk::survey::{self, AUTOEXEC_BAS, AUTOEXEC_BAT, Boot, Program};
 use crate::machine::msx::disk::{self, DOUBLE_SIDED, SECTOR_SIZE};
 use crate::media::fat::{Attributes, Entry, Fat, Name, ROOT, Stamp};
@@ -73,10 +73,10 @@ fn plan(fat: &Fat<&[u8]>, medium: Medium) -> Plan {
     }
     let reason =
         automatic.map_or("MSX disk that starts nothing by itself".into(), |how| format!("MSX disk, started by {how}"));
-    let plan = needs(fat, boot).apply(Plan { programs, ..Plan::new(medium, reason) });
-    let plan =
-        if boot == Boot::Basic && survey::wants_two_drives(fat) { plan.with(TWO_DRIVES, "enabled") } else { plan };
-    if boot == Boot::Dos && !survey::has_system_files(fat) { plan.with(NEEDS_DOS, "enabled") } else { plan }
+    let mut plan = needs(fat, boot).apply(Plan { programs, ..Plan::new(medium, reason) });
+    plan.found.two_drives = boot == Boot::Basic && survey::wants_two_drives(fat);
+    plan.found.lacks_dos = boot == Boot::Dos && !survey::has_system_files(fat);
+    plan
 }
 
 /// What the disk's programs show. Most machine code on disk was written for the MSX2, and is often packed or kept in
@@ -163,7 +163,7 @@ fn short_name(name: &str) -> Name {
 /// A plan that starts `file` from a disk made for it.
 fn plan_alone(file: &File, reason: &str) -> Plan {
     let mut plan = Plan { programs: vec![title(&short_name(file.name))], ..Plan::new(beside(file), reason) };
-    plan.shelf.fixed = Some(file.medium(Kind::Program, "bin"));
+    plan.shelf.program = Some(file.medium(Kind::Program, "bin"));
     plan
 }
 
@@ -191,7 +191,9 @@ pub fn examine_command(file: &File) -> Option<Claim> {
     };
     let needs = Needs::of_code(file.bytes);
     let needs = needs.at_least(needs.model.unwrap_or(Model::Msx2));
-    evidence.plan(needs.apply(plan_alone(file, reason)).with(NEEDS_DOS, "enabled"))
+    let mut plan = needs.apply(plan_alone(file, reason));
+    plan.found.lacks_dos = true;
+    evidence.plan(plan)
 }
 
 /// Any three bytes turn up by chance in a packed program, so a call counts only after the `LD C,n` that picks its

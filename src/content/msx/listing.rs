@@ -5,8 +5,9 @@
 
 use super::disk;
 use super::needs::Needs;
-use crate::content::claim::{Claim, Evidence, File};
-use crate::content::{Plan, listing};
+use super::{Claim, Plan};
+use crate::content::claim::{Evidence, File};
+use crate::content::listing;
 use crate::font;
 use crate::machine::msx::basic::crunch::{self, HIGHEST_LINE};
 use crate::machine::msx::basic::image::{self, TOKENISED_FILE};
@@ -71,8 +72,11 @@ fn plan_listing(file: &File, listing: &Listing) -> Result<Plan, Refusal> {
         lines.push((number as u16, line));
     }
     let plan = plan(file, &image::link(lines.iter().map(|(number, line)| (*number, &line[..]))), "MSX-BASIC listing")?;
-    let plan = Plan { notice, ..plan };
-    Ok(if charset == Charset::Japanese { plan.with(LOCALE, "japanese") } else { plan })
+    let mut plan = Plan { notice, ..plan };
+    if charset == Charset::Japanese {
+        plan.found.japanese = Some(true);
+    }
+    Ok(plan)
 }
 
 /// Joins accents that were saved apart from their letters, and drops NULs, which would end the line.
@@ -104,6 +108,6 @@ fn plan(file: &File, program: &[u8], reason: &str) -> Result<Plan, Refusal> {
             reason,
         )
     };
-    plan.shelf.fixed = Some(file.medium(Kind::Listing, "bas"));
+    plan.shelf.program = Some(file.medium(Kind::Listing, "bas"));
     Ok(Needs::of_tokens(program).apply(plan))
 }

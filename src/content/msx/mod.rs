@@ -6,16 +6,21 @@ mod listing;
 pub mod needs;
 mod rom_disk;
 mod tape;
+mod trial;
 
-use super::claim::{Claim, Detector, File};
+use super::claim::{self, Detector, File, widen};
 use crate::machine::msx;
+
+type Claim = claim::Claim<msx::config::Partial>;
+type Plan = claim::Plan<msx::config::Partial>;
 
 pub static DETECTOR: Detector = Detector {
     system: &msx::SYSTEM,
     extensions: &["rom", "mx1", "mx2", "ri", "dsk", "di1", "di2", "cas", "bas", "asc"],
     folder_words: &["msx", "msx1", "msx2"],
-    examine,
-    examine_recording: Some(tape::examine_recording),
+    examine: |file| widen(examine(file)),
+    examine_recording: Some(|file| widen(tape::examine_recording(file))),
+    refine: Some(trial::refine),
     examine_volume: None,
 };
 

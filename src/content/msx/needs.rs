@@ -2,8 +2,8 @@
 //!
 //! Many MSX1 programs set the palette or the frame rate when they find themselves on an MSX2, so those prove nothing.
 
-use crate::content::Plan;
-use crate::machine::msx::config::{LOCALE, MUSIC, Model, NEEDS};
+use super::Plan;
+use crate::machine::msx::config::Model;
 
 /// How much of a large ROM is searched. Its code comes first, and data only adds chance matches.
 const SEARCHED: usize = 256 << 10;
@@ -31,14 +31,9 @@ impl Needs {
     }
 
     pub fn apply(self, mut plan: Plan) -> Plan {
-        let model = self.model.unwrap_or(Model::Msx1);
-        plan.settings.set(NEEDS, model.name());
-        if self.music {
-            plan.settings.set(MUSIC, "enabled");
-        }
-        if self.japanese {
-            plan.settings.set(LOCALE, "japanese");
-        }
+        plan.found.model = self.model.unwrap_or(Model::Msx1);
+        plan.found.music = self.music;
+        plan.found.japanese = self.japanese.then_some(true);
         plan
     }
 

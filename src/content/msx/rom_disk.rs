@@ -4,8 +4,8 @@
 //! After the 16K of disk ROM come the sectors, either plain or behind an index. An index entry is an 8K bank, an
 //! address from 4000h and a size, and a sector of less than the full size is packed by Pletter.
 
-use super::disk;
-use crate::content::claim::{Claim, Evidence, File};
+use super::{Claim, disk};
+use crate::content::claim::{Evidence, File};
 use crate::machine::msx::disk::SECTOR_SIZE;
 use crate::media::Refusal;
 

@@ -1,8 +1,8 @@
 //! Tapes: .cas files and recordings.
 
 use super::needs::Needs;
-use crate::content::Plan;
-use crate::content::claim::{Claim, Evidence, File};
+use super::{Claim, Plan};
+use crate::content::claim::{Evidence, File};
 use crate::media::cas::{self, FileType, Header, MARKER};
 use crate::media::{Kind, Medium, Refusal, signal};
 

@@ -5,7 +5,7 @@ mod program;
 
 use std::sync::Arc;
 
-use super::claim::{Claim, Detector, Evidence, File, Plan};
+use super::claim::{self, Detector, Evidence, File, widen};
 use crate::machine::pc::floppy::{self, SECTOR_SIZE};
 use crate::machine::pc::{self, config};
 use crate::media::source::Volume;
@@ -13,12 +13,16 @@ use crate::media::text::Text;
 use crate::media::{Kind, Refusal};
 use program::Needs;
 
+type Claim = claim::Claim<config::Partial>;
+type Plan = claim::Plan<config::Partial>;
+
 pub static DETECTOR: Detector = Detector {
     system: &pc::SYSTEM,
     extensions: &["com", "exe", "bat", "img", "ima"],
     folder_words: &["dos", "ibmpc"],
-    examine,
-    examine_volume: Some(examine_volume),
+    examine: |file| widen(examine(file)),
+    examine_volume: Some(|volume, name| widen(examine_volume(volume, name))),
+    refine: None,
     examine_recording: None,
 };
 
@@ -65,14 +69,14 @@ fn examine(file: &File) -> Option<Claim> {
 
 impl Plan {
     fn needing(self, needs: Needs) -> Self {
-        match needs {
-            Needs::Little => self.with(config::SPEED, "300"),
-            Needs::Usual => self.with(config::SPEED, "6000"),
-            Needs::Speed => self.with(config::SPEED, "25000"),
-            Needs::SmallExtender => self.with(config::SPEED, "25000").with(config::MEMORY, "8"),
-            // Extenders with virtual memory make a swap file.
-            Needs::Extender => self.with(config::SPEED, "50000").with(config::MEMORY, "32").with(config::OVERLAY, "16"),
-        }
+        let (speed, mebibytes) = match needs {
+            Needs::Little => (300, 4),
+            Needs::Usual => (6000, 4),
+            Needs::Speed => (25_000, 4),
+            Needs::SmallExtender => (25_000, 8),
+            Needs::Extender => (50_000, 32),
+        };
+        Self { found: config::Partial { speed: Some(speed), mebibytes: Some(mebibytes) }, ..self }
     }
 }
 

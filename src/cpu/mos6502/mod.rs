@@ -81,21 +81,8 @@ pub struct Mos6502 {
     /// A taken branch within a page does not poll in its extra cycle. This is when the last one ended.
     branched_at: u64,
 }
-state_struct!(Mos6502 {
-    now,
-    pc,
-    a,
-    x,
-    y,
-    s,
-    carry,
-    masked,
-    decimal,
-    overflow,
-    sign,
-    nonzero,
-    mask_flipped_at,
-    branched_at
+state_struct!(Mos6502, b"6502", 1, {
+    now, pc, a, x, y, s, carry, masked, decimal, overflow, sign, nonzero, mask_flipped_at, branched_at
 });
 
 /// How an instruction ended.

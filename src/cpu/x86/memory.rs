@@ -3,6 +3,7 @@
 //! An offset into the arena is called a *place*. RAM comes first, so its places are its physical addresses; the board
 //! keeps what it likes behind it, and maps it in.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 
 use super::Size;
@@ -37,17 +38,21 @@ impl Page {
     }
 }
 
+type DecodedPage = [u8; PAGE_SIZE];
+
 /// The map is the board's wiring and is not saved: the board sets it again after a load.
 #[repr(C)]
 pub struct Memory {
     bytes: Box<[u8]>,
-    /// Not 0 for each byte that a cached block was decoded from.
+    /// All ones for each byte that a cached block was decoded from.
     marks: Box<[u8]>,
     /// For each linear page, the place of its *end* for reading and for writing. An empty entry is 0, which leads to a
     /// place outside the arena, so that the bounds check is also the test for a miss. Untouched parts of the table
     /// take no host memory.
     tlb: Box<[[u32; 2]; LINEAR_PAGES]>,
     filled: Vec<u32>,
+    /// The number of each page that has had marks, and its marked bytes as they were decoded.
+    decoded: BTreeMap<usize, Box<DecodedPage>>,
     /// Marked places that were written since the cache last looked.
     changes: Vec<Range<usize>>,
     ram_size: usize,
@@ -63,6 +68,7 @@ impl Memory {
         Self {
             bytes: vec![0; ram_size + extra].into(),
             marks: vec![0; ram_size + extra].into(),
+            decoded: BTreeMap::new(),
             changes: Vec::new(),
             ram_size,
             first_megabyte: Box::new(std::array::from_fn(|page| Page::Ram(page * PAGE_SIZE))),
@@ -220,7 +226,27 @@ impl Memory {
     }
 
     pub(super) fn mark(&mut self, places: Range<usize>, is_code: bool) {
-        self.marks[places].fill(is_code.into());
+        self.marks[places.clone()].fill(if is_code { u8::MAX } else { 0 });
+        if is_code {
+            // No block crosses a page.
+            let page = self.decoded.entry(places.start / PAGE_SIZE).or_insert_with(|| Box::new([0; PAGE_SIZE]));
+            page[places.start % PAGE_SIZE..][..places.len()].copy_from_slice(&self.bytes[places]);
+        }
+    }
+
+    /// Notes a change for each page whose code is no longer what was decoded.
+    pub(super) fn check_decoded_pages(&mut self) {
+        for (&number, decoded) in &self.decoded {
+            let places = number * PAGE_SIZE..(number + 1) * PAGE_SIZE;
+            let (bytes, marks) = (&self.bytes[places.clone()], &self.marks[places.clone()]);
+            let mut differences = 0;
+            for at in 0..PAGE_SIZE {
+                differences |= (bytes[at] ^ decoded[at]) & marks[at];
+            }
+            if differences != 0 {
+                note_change(&mut self.changes, &self.marks, places);
+            }
+        }
     }
 
     pub(super) fn code_changed(&self) -> bool {

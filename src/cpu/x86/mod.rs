@@ -318,6 +318,11 @@ impl<B: ?Sized> Cpu<B> {
         self.flags.has(Eflags::VM)
     }
 
+    /// Catches what a frontend has written through its pointer to RAM, which no tracking sees. Call it between runs.
+    pub fn notice_outside_writes(&mut self) {
+        self.memory.check_decoded_pages();
+    }
+
     /// The TLB is no part of a state, yet a program can tell what it holds. Call this wherever a state may be taken.
     pub fn forget_translations(&mut self) {
         if self.cr0.contains(Cr0::PG) {

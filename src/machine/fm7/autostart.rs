@@ -4,6 +4,7 @@ use arrayvec::ArrayVec;
 
 use super::bus::Bus;
 use super::charset;
+use crate::media::Kind;
 use crate::media::fm7::Label;
 use crate::media::fm7::file_system::FileSystem;
 use crate::state::state_struct;
@@ -30,7 +31,7 @@ impl Boot {
     pub fn of(disk: &FileSystem) -> Self {
         let mut code = [0; 256];
         if let Some(sector) = disk.floppy.track(0, 0).iter().find(|sector| sector.id[2] == 1) {
-            disk.shelf.read(disk.index, sector.offset, &mut code[..sector.size.min(256)]);
+            disk.shelf.read(disk.drive, sector.offset, &mut code[..sector.size.min(256)]);
         }
         let pairs = || code.windows(2).map(|pair| [pair[0], pair[1]]);
         let count = |test: fn([u8; 2]) -> bool| pairs().filter(|&pair| test(pair)).count();
@@ -90,13 +91,12 @@ impl Autostart {
             };
             [verb, name, end].concat()
         };
-        if bus.shelf.fixed.is_some() {
-            // A listing is on the tape, which a disk displaces as the default device.
-            keys.extend(command(
-                Label::new(b"", Label::BASIC, true),
-                if bus.drives.are_fitted() { b"CAS0:" } else { b"" },
-            ));
-        } else if let Some(disk) = bus.drives.file_system(0, &mut bus.shelf) {
+        // A disk displaces the tape as the default device.
+        let cassette: &[u8] = if bus.drives.are_fitted() { b"CAS0:" } else { b"" };
+        let from_disk = bus.shelf.leading().is_some_and(|medium| medium.kind == Kind::Disk);
+        if bus.shelf.program.is_some() {
+            keys.extend(command(Label::new(b"", Label::BASIC, true), cassette));
+        } else if from_disk && let Some(disk) = bus.drives.file_system(0, &mut bus.shelf) {
             let named =
                 |name| disk.entries().map(|entry| entry.label).find(|l| charset::decode(l.trimmed_name()) == name);
             let label = program.and_then(named).or_else(|| programs(&disk).first().copied());
@@ -110,7 +110,7 @@ impl Autostart {
                 _ => {}
             }
         } else if let Some(label) = bus.cassette.first_program(&bus.shelf) {
-            keys.extend(command(label, b""));
+            keys.extend(command(label, cassette));
         }
         Self { keys }
     }

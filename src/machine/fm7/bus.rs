@@ -250,7 +250,7 @@ impl Bus {
             }
             KANJI_LEFT | KANJI_RIGHT => {
                 let offset = usize::from(u16::from_be_bytes(self.kanji_address)) * 2 + usize::from(port & 1);
-                self.kanji.as_ref().map_or(0xFF, |rom| rom[offset])
+                self.kanji.as_ref().and_then(|rom| rom.get(offset).copied()).unwrap_or(0xFF)
             }
             PALETTE..=PALETTE_LAST => 0xF0 | self.sub.bus.display.palette[usize::from(port - PALETTE)],
             _ => 0xFF,

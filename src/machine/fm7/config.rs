@@ -1,6 +1,14 @@
-//! The FM-7's options.
+//! The FM-7's options, and the machine that they describe.
 
-use crate::machine::settings::{AUTO, Setting};
+use super::boot;
+use super::originals::{self as known, RomSet};
+use crate::machine::Machine;
+use crate::machine::config::Hardware;
+use crate::machine::originals::{self, Original, Roms};
+use crate::machine::settings::{AUTO, Setting, Settings};
+use crate::media::Refusal;
+use crate::media::shelf::Shelf;
+use crate::state::state_struct;
 
 pub const BOOT: &str = "quartet_fm7_boot";
 pub const CURSOR_KEYS: &str = "quartet_fm7_cursor_keys";
@@ -30,3 +38,57 @@ pub const SETTINGS: &[Setting] = &[
         needs_restart: false,
     },
 ];
+
+#[derive(Clone, Debug, Default)]
+pub struct Partial {
+    pub dos_mode: bool,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Config {
+    /// The boot switch.
+    pub dos_mode: bool,
+    /// `None` for the built-in firmware.
+    pub originals: Option<RomSet>,
+    pub kanji: Option<Original>,
+    /// The cursor keys stand for the keypad.
+    pub cursor_keys_steer: bool,
+    /// The code that is sent when steering ends.
+    pub stop_code: Option<u8>,
+}
+state_struct!(Config, b"F7CF", 1, { dos_mode, originals, kanji, cursor_keys_steer, stop_code });
+
+impl Hardware for Config {
+    type Partial = Partial;
+
+    fn settle(found: &Partial, options: &Settings, shelf: &Shelf, roms: &dyn Roms) -> Result<Self, Refusal> {
+        let dos_mode = options.choice(BOOT, &[("basic", false), ("dos", true)]).unwrap_or(found.dos_mode);
+        let originals = if boot::needs_built_in_disk_basic(shelf) {
+            None
+        } else {
+            originals::choose(options, "the FM-7's BASIC, sub-system or boot ROM", || RomSet::find(roms, dos_mode))?
+        };
+        Ok(Self { dos_mode, originals, kanji: known::kanji(roms), ..Self::default() }.tuned(found, options))
+    }
+
+    fn tuned(self, _: &Partial, options: &Settings) -> Self {
+        let stop_code = options.choice(STOP_KEY, &[("none", None), ("0", Some(b'0'))]).unwrap_or(Some(b'5'));
+        Self { cursor_keys_steer: options.get(CURSOR_KEYS) == "keypad", stop_code, ..self }
+    }
+
+    fn largest(self, _: &Shelf) -> Self {
+        Self { originals: None, kanji: None, ..self }
+    }
+
+    fn boot(self, shelf: Shelf, roms: &dyn Roms) -> Result<Box<dyn Machine>, Refusal> {
+        Ok(Box::new(boot::build(self, shelf, roms)?))
+    }
+
+    fn model_name(&self) -> &'static str {
+        "fm7"
+    }
+
+    fn runs_originals(&self) -> bool {
+        self.originals.is_some()
+    }
+}

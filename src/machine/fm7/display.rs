@@ -117,6 +117,8 @@ fn draw(Source { planes: [blue, red, green], colours }: &Source, pixels: &mut [u
 
 impl State for Display {
     fn sync(&mut self, s: &mut Stream) {
-        sync_fields!(self, s; palette, hidden, on, offset; skip: frame_start, drawn, sources, pixels);
+        s.chunk(b"CRT ", 1, |s| {
+            sync_fields!(self, s; palette, hidden, on, offset; skip: frame_start, drawn, sources, pixels);
+        });
     }
 }

@@ -6,7 +6,7 @@ use crate::media::Kind;
 use crate::media::floppy::Floppy;
 use crate::media::fm7::d77;
 use crate::media::fm7::file_system::FileSystem;
-use crate::media::shelf::Shelf;
+use crate::media::shelf::{Drive, Shelf};
 use crate::state::{State, Stream, sync_fields};
 
 const SIDE: u8 = 4;
@@ -23,9 +23,10 @@ pub struct Drives {
 }
 
 fn disk<'a>(layouts: &'a [(u32, Floppy)], drive: u8, shelf: &'a mut Shelf) -> Option<Disk<'a>> {
-    let index = shelf.inserted.filter(|_| drive < 2)? + usize::from(drive);
-    let is_disk = shelf.removable.get(index)?.kind == Kind::Disk;
-    is_disk.then_some(Disk { floppy: &layouts.get(index)?.1, shelf, index })
+    let drive = *[Drive::A, Drive::B].get(usize::from(drive))?;
+    let inserted = shelf.in_drive(drive)?.id;
+    let (_, floppy) = layouts.iter().find(|(id, _)| *id == inserted)?;
+    Some(Disk { floppy, shelf, drive })
 }
 
 impl Drives {
@@ -33,7 +34,7 @@ impl Drives {
     pub fn survey(&mut self, shelf: &Shelf) {
         if !self.layouts.iter().map(|(id, _)| *id).eq(shelf.removable.iter().map(|medium| medium.id)) {
             let layouts = shelf.removable.iter().map(|medium| match medium.kind {
-                Kind::Disk => (medium.id, d77::layout(medium.format, &medium.bytes)),
+                Kind::Disk => (medium.id, d77::layout(medium.format, medium.bytes())),
                 _ => (medium.id, Floppy::default()),
             });
             self.layouts = layouts.collect();
@@ -45,7 +46,7 @@ impl Drives {
     }
 
     pub fn file_system<'a>(&'a self, drive: u8, shelf: &'a mut Shelf) -> Option<FileSystem<'a>> {
-        disk(&self.layouts, drive, shelf).map(|Disk { floppy, shelf, index }| FileSystem { floppy, shelf, index })
+        disk(&self.layouts, drive, shelf).map(|Disk { floppy, shelf, drive }| FileSystem { floppy, shelf, drive })
     }
 
     pub fn read(&mut self, register: u8, now: u64, shelf: &mut Shelf) -> u8 {
@@ -83,6 +84,6 @@ impl Drives {
 
 impl State for Drives {
     fn sync(&mut self, s: &mut Stream) {
-        sync_fields!(self, s; fdc, motor; skip: layouts);
+        s.chunk(b"FLOP", 1, |s| sync_fields!(self, s; fdc, motor; skip: layouts));
     }
 }

@@ -2,10 +2,10 @@
 
 use arrayvec::ArrayVec;
 
+use super::config::Config;
 use super::layout::*;
-use super::{MILLISECOND, charset, config};
+use super::{MILLISECOND, charset};
 use crate::machine::input::Joystick;
-use crate::machine::settings::Settings;
 use crate::state::{State, Stream, sync_fields};
 
 const REPEAT_DELAY: u64 = 700 * MILLISECOND;
@@ -31,13 +31,9 @@ pub struct Encoder {
 }
 
 impl Encoder {
-    pub fn apply(&mut self, settings: &Settings) {
-        self.cursor_keys_steer = settings.get(config::CURSOR_KEYS) == "keypad";
-        self.stop_code = match settings.get(config::STOP_KEY) {
-            "none" => None,
-            "0" => Some(b'0'),
-            _ => Some(b'5'),
-        };
+    pub fn tune(&mut self, config: &Config) {
+        self.cursor_keys_steer = config.cursor_keys_steer;
+        self.stop_code = config.stop_code;
     }
 
     pub fn is_down(&self, key: u8) -> bool {
@@ -168,7 +164,7 @@ mod tests {
     #[test]
     fn directions_become_the_keypad_and_a_release_the_stop_key() {
         let mut encoder = Encoder::default();
-        encoder.apply(&[(config::CURSOR_KEYS, "keypad")].into_iter().collect());
+        encoder.tune(&Config { cursor_keys_steer: true, stop_code: Some(b'5'), ..Config::default() });
         encoder.steer(Joystick::UP, 0);
         encoder.key(LEFT, true, 0);
         encoder.steer(Joystick::UP, 0);

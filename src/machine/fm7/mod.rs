@@ -5,6 +5,7 @@
 
 pub mod autostart;
 mod basic;
+mod boot;
 mod bus;
 pub mod charset;
 pub mod config;
@@ -21,45 +22,41 @@ mod tape;
 #[cfg(test)]
 mod tests;
 
-use autostart::{Autostart, Boot};
+use autostart::Autostart;
 use bus::Bus;
 use firmware::Firmware;
-use sub::Sub;
-use tape::Cassette;
 
+use super::config::Config;
 use super::input::{Action, Button, Controls, Joystick};
 use super::keyboard::Layout;
 use super::report::Report;
-use super::settings::{AUTO, FIRMWARE, Settings};
-use super::{Launch, Machine, Picture, Region, System, Variant};
+use super::{Machine, Picture, Region, System, deck};
 use crate::audio::Sample;
 use crate::cpu::Stop;
 use crate::cpu::mc6809::Mc6809;
-use crate::media::fm7::d77;
-use crate::media::fm7::file_system::{self, FileSystem};
-use crate::media::pool::Pool;
+use crate::media::Kind;
 use crate::media::shelf::Shelf;
-use crate::media::{Kind, Medium, Refusal};
 use crate::state::{State, Stream, sync_fields};
 
-pub static SYSTEM: System = System { id: "fm7", name: "Fujitsu FM-7", settings: config::SETTINGS, boot, blank };
+pub static SYSTEM: System = System {
+    id: "fm7",
+    name: "Fujitsu FM-7",
+    settings: config::SETTINGS,
+    nothing_found: || config::Partial::default().into(),
+    pool_size: |_| super::SMALL_POOL,
+    blank: boot::blank,
+};
 
 const CLOCK_HZ: u64 = 16_128_000;
 const MILLISECOND: u64 = CLOCK_HZ / 1000;
 const LINE: u64 = 1024;
 const FRAME: u64 = 262 * LINE;
 
-/// Room for what the guest saves on tape, and for each of up to three disks to be filled.
-const TAPE_POOL: usize = 48 << 10;
-const DISK_POOL: usize = 352 << 10;
-
-/// Both firmwares take keys by then.
-const BOOT_TIME: u64 = 1500 * MILLISECOND;
 /// BASIC keeps no keys while it is busy with the line before.
 const LINE_TIME: u64 = 500 * MILLISECOND;
 
 fn micros(time: u64) -> u64 {
-    time / MILLISECOND * 1000 + time % MILLISECOND * 1000 / MILLISECOND
+    deck::micros(time, CLOCK_HZ)
 }
 
 enum Software {
@@ -68,7 +65,7 @@ enum Software {
 }
 
 struct Fm7 {
-    dos_mode: bool,
+    config: config::Config,
     cpu: Mc6809,
     bus: Bus,
     software: Software,
@@ -76,57 +73,6 @@ struct Fm7 {
     frame_start: u64,
     /// No key is typed for a script before this time, unless a line is asked for.
     typing_from: u64,
-}
-
-fn boot(Launch { mut shelf, settings, roms }: Launch) -> Result<Box<dyn Machine>, Refusal> {
-    let disks = shelf.removable.iter().filter(|medium| medium.kind == Kind::Disk).count();
-    shelf.pool = Pool::new(TAPE_POOL + disks.min(3) * DISK_POOL);
-    let dos_mode = settings.get(config::BOOT) == "dos";
-    let found = match settings.get(FIRMWARE) {
-        "builtin" => None,
-        _ if needs_built_in_disk_basic(&mut shelf) => None,
-        AUTO => originals::find(roms, dos_mode),
-        _ => Some(originals::find(roms, dos_mode).ok_or_else(|| {
-            Refusal::new(
-                "the system directory lacks the FM-7's BASIC, sub-system or boot ROM",
-                "put them there, or set the firmware option to automatic",
-            )
-        })?),
-    };
-    let (rom, sub, software) = match found {
-        Some(set) => (set.main, Sub::new(&set.sub, None), Software::Original(set.patch)),
-        None => {
-            let sub = Sub::new(&firmware::sub_image(), Some(Default::default()));
-            (firmware::main_image(dos_mode), sub, Software::BuiltIn(Box::default()))
-        }
-    };
-    let mut bus = Bus::new(rom, dos_mode, originals::kanji(roms), sub, shelf);
-    bus.listener.transcribes = matches!(software, Software::Original(_));
-    bus.keyboard.apply(settings);
-    let cpu = Mc6809::new(bus::BOOT_ROM);
-    Ok(Box::new(Fm7 {
-        dos_mode,
-        cpu,
-        bus,
-        software,
-        autostart: Autostart::default(),
-        frame_start: 0,
-        typing_from: BOOT_TIME,
-    }))
-}
-
-/// The original Disk BASIC is not in ROM, so a disk without it cannot be read with the original ROMs.
-fn needs_built_in_disk_basic(shelf: &mut Shelf) -> bool {
-    let disk = shelf.current().filter(|medium| medium.kind == Kind::Disk);
-    let floppy = disk.map(|disk| d77::layout(disk.format, &disk.bytes)).zip(shelf.inserted);
-    floppy.is_some_and(|(floppy, index)| {
-        matches!(Boot::of(&FileSystem { floppy: &floppy, shelf, index }), Boot::Files | Boot::Nothing)
-    })
-}
-
-fn blank(kind: Kind) -> Option<Medium> {
-    let image = || d77::from_plain(&file_system::blank());
-    (kind == Kind::Disk).then(|| Medium::new(kind, d77::FORMAT, "Blank disk", image()))
 }
 
 impl Fm7 {
@@ -145,11 +91,14 @@ impl Fm7 {
 }
 
 impl Machine for Fm7 {
-    fn variant(&self) -> Variant {
-        Variant {
-            model: "fm7",
-            original_firmware: matches!(self.software, Software::Original(_)),
-            settings: vec![(config::BOOT, if self.dos_mode { "dos" } else { "basic" })],
+    fn config(&self) -> Config {
+        Config::Fm7(self.config)
+    }
+
+    fn tune(&mut self, config: Config) {
+        if let Config::Fm7(config) = config {
+            self.config = config;
+            self.bus.keyboard.tune(&config);
         }
     }
 
@@ -233,26 +182,21 @@ impl Machine for Fm7 {
         &mut self.bus.shelf
     }
 
-    fn medium_changed(&mut self) {
-        self.bus.cassette.rewind();
-    }
-
-    fn apply(&mut self, settings: &Settings) {
-        self.bus.keyboard.apply(settings);
+    fn medium_changed(&mut self, kind: Kind) {
+        if kind == Kind::Tape {
+            self.bus.cassette.deck.rewind();
+        }
     }
 
     fn exports(&self) -> Vec<(&'static str, Vec<u8>)> {
-        let shelf = &self.bus.shelf;
-        let disks =
-            shelf.removable.iter().enumerate().filter_map(|(n, disk)| Some((disk.format, shelf.written_image(n)?)));
-        disks.chain(Cassette::export(shelf).map(|image| ("t77", image))).collect()
+        self.bus.cassette.export(&self.bus.shelf).map(|image| ("t77", image)).into_iter().collect()
     }
 }
 
 impl State for Fm7 {
     fn sync(&mut self, s: &mut Stream) {
         s.chunk(b"FM-7", 1, |s| {
-            sync_fields!(self, s; cpu, bus, autostart, frame_start, typing_from; skip: dos_mode, software);
+            sync_fields!(self, s; cpu, bus, autostart, frame_start, typing_from; skip: config, software);
             if let Software::BuiltIn(firmware) = &mut self.software {
                 self.bus.rom.sync(s);
                 firmware.sync(s);

@@ -182,6 +182,8 @@ impl Sound {
 
 impl State for Sound {
     fn sync(&mut self, s: &mut Stream) {
-        sync_fields!(self, s; joystick_wanted_until, beeper, ports, psg_register, psg, fm, synth; skip: joysticks);
+        s.chunk(b"SND ", 1, |s| {
+            sync_fields!(self, s; joystick_wanted_until, beeper, ports, psg_register, psg, fm, synth; skip: joysticks);
+        });
     }
 }

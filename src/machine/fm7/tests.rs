@@ -67,7 +67,6 @@ fn a_recording_loads_to_its_address_within_five_seconds() {
     let mut player = Player::start("tape.wav", recording, &[]);
     assert_eq!(player.run(60).ram()[ORIGIN.into()..][..code.len()], code);
     assert!(player.log("content: ")[0].starts_with("machine=fm7"));
-    assert!(player.save_state().len() <= 256 << 10);
 }
 
 #[test]

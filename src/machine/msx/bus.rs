@@ -1,6 +1,7 @@
 //! The board around the Z80: what answers at each address and port.
 
 use super::CLOCK_HZ;
+use super::cartridge::Mapper;
 use super::config::{Config, Model};
 use super::disk::controller::{self, Controller};
 use super::joystick::Ports;
@@ -17,7 +18,7 @@ use crate::chip::ym2413::Ym2413;
 use crate::cpu::z80;
 use crate::machine::report::Report;
 use crate::media::Kind;
-use crate::media::shelf::Shelf;
+use crate::media::shelf::{Drive, Shelf};
 use crate::state::{State, Stream, sync_fields};
 
 const OPLL_ADDRESS: u8 = 0x7C;
@@ -65,14 +66,16 @@ pub struct Bus {
     pub keys: [u8; 16],
     pub config: Config,
     pub clock: Rp5c01,
-    pub opll: Ym2413,
+    opll: Option<Ym2413>,
     pub cassette: Cassette,
     pub printer: Printer,
-    pub kanji: Kanji,
-    controller: Controller,
+    pub kanji: Option<Kanji>,
+    controller: Option<Controller>,
     psg: Psg,
     psg_address: u8,
-    scc: Scc,
+    /// The first cartridge's and the second's.
+    scc: Option<Scc>,
+    second_scc: Option<Scc>,
     opll_address: u8,
     synth: Synth,
     ppi_outputs: u8,
@@ -98,16 +101,17 @@ impl Bus {
             config,
             psg: Psg::new(1, 2, PSG_LOUDEST),
             psg_address: 0,
-            scc: Scc::default(),
-            opll: Ym2413::default(),
+            scc: config.mapper.has_scc().then(Scc::default),
+            second_scc: config.second_mapper.is_some_and(Mapper::has_scc).then(Scc::default),
+            opll: config.music.then(Ym2413::default),
             opll_address: 0,
             synth: Synth::new(CLOCK_HZ),
             ppi_outputs: MOTOR_OFF,
             clock: Rp5c01::default(),
             cassette: Cassette::default(),
             printer: Printer::default(),
-            kanji: Kanji::default(),
-            controller: Controller::default(),
+            kanji: None,
+            controller: config.drive.then(Controller::default),
             clock_address: 0,
             reset_flag: 0xFF,
             breakpoints: Vec::new(),
@@ -119,12 +123,21 @@ impl Bus {
     /// Reads memory through the current slots, without touching a device.
     #[inline]
     pub fn peek(&self, address: u16) -> u8 {
-        self.memory.read(address).unwrap_or_else(|| match self.memory.secondary() {
-            Some(subslots) if address == SUBSLOT_REGISTER => !subslots,
-            _ => self
-                .scc_at(address)
-                .map_or_else(|| self.memory.read_beside_device(address), |map| self.scc.read(map, address as u8)),
-        })
+        self.memory.read(address).unwrap_or_else(|| self.peek_device(address))
+    }
+
+    fn peek_device(&self, address: u16) -> u8 {
+        if address == SUBSLOT_REGISTER
+            && let Some(subslots) = self.memory.secondary()
+        {
+            return !subslots;
+        }
+        if let Some((number, map)) = self.scc_at(address)
+            && let Some(scc) = [&self.scc, &self.second_scc][number]
+        {
+            return scc.read(map, address as u8);
+        }
+        self.memory.read_beside_device(address)
     }
 
     /// Writes as the CPU would, as early in this frame as each device allows.
@@ -140,12 +153,14 @@ impl Bus {
     }
 
     fn controller_at(&self, address: u16) -> Option<u16> {
-        controller::register_at(address).filter(|_| self.memory.slot_at(address) == Slot::Disk && self.has_drive())
+        controller::register_at(address).filter(|_| self.memory.slot_at(address) == Slot::Disk)
     }
 
-    fn scc_at(&self, address: u16) -> Option<Map> {
-        let (start, map) = self.memory.cartridge.scc()?;
-        (address & 0xF800 == start && self.memory.slot_at(address) == Slot::Cartridge).then_some(map)
+    /// The cartridge whose SCC is at `address`, and the layout of its registers.
+    fn scc_at(&self, address: u16) -> Option<(usize, Map)> {
+        let Slot::Cartridge(number) = self.memory.slot_at(address) else { return None };
+        let (start, map) = self.memory.cartridge(number).scc()?;
+        (address & 0xF800 == start).then_some((number, map))
     }
 
     #[cold]
@@ -159,12 +174,12 @@ impl Bus {
 
     #[cold]
     fn read_device(&mut self, address: u16, time: u64) -> u8 {
-        match self.controller_at(address) {
-            Some(register) => {
+        match (self.controller_at(address), &mut self.controller) {
+            (Some(register), Some(controller)) => {
                 self.controller_was_read = true;
-                self.controller.read(register, time, &mut self.shelf)
+                controller.read(register, time, &mut self.shelf)
             }
-            None => self.peek(address),
+            _ => self.peek(address),
         }
     }
 
@@ -173,17 +188,19 @@ impl Bus {
         if address == SUBSLOT_REGISTER && self.memory.secondary().is_some() {
             return self.memory.select_secondary(value);
         }
-        if let Some(register) = self.controller_at(address) {
+        if let (Some(register), Some(controller)) = (self.controller_at(address), &mut self.controller) {
             if controller::is_activity(register) {
                 self.report.activity = Some(Kind::Disk);
             }
-            return self.controller.write(register, value, time, &mut self.shelf);
+            return controller.write(register, value, time, &mut self.shelf);
         }
         match (self.memory.slot_at(address), self.scc_at(address)) {
-            (Slot::Cartridge, Some(map)) if address < 0xBFFE => {
-                self.scc.write(map, address as u8, value, time, &mut self.synth)
+            (_, Some((number, map))) if address < 0xBFFE => {
+                if let Some(scc) = if number == 0 { &mut self.scc } else { &mut self.second_scc } {
+                    scc.write(map, address as u8, value, time, &mut self.synth);
+                }
             }
-            (Slot::Cartridge, _) => self.memory.write_cartridge(address, value),
+            (Slot::Cartridge(number), _) => self.memory.write_cartridge(number, address, value),
             _ => self.memory.write_beside_device(address, value),
         }
     }
@@ -208,6 +225,11 @@ impl Bus {
         }
     }
 
+    /// What was last written to a register of the MSX-MUSIC chip.
+    pub fn opll_register(&self, register: u8) -> u8 {
+        self.opll.as_ref().map_or(0, |opll| opll.read(register))
+    }
+
     pub fn switch_motor(&mut self, on: bool, time: u64) {
         self.set_ppi_outputs(if on { self.ppi_outputs & !MOTOR_OFF } else { self.ppi_outputs | MOTOR_OFF }, time);
     }
@@ -229,7 +251,11 @@ impl Bus {
     fn output_other(&mut self, port: u8, value: u8, time: u64) {
         match port {
             OPLL_ADDRESS => self.opll_address = value,
-            OPLL_DATA if self.config.music => self.opll.write(self.opll_address, value, time, &mut self.synth),
+            OPLL_DATA => {
+                if let Some(opll) = &mut self.opll {
+                    opll.write(self.opll_address, value, time, &mut self.synth);
+                }
+            }
             PRINTER_CONTROL => self.strobe_printer(value & 1 != 0),
             PRINTER_DATA => self.printer.data = value,
             PSG_ADDRESS => self.psg_address = value & 15,
@@ -243,7 +269,11 @@ impl Bus {
             }
             CLOCK_ADDRESS => self.clock_address = value & 15,
             CLOCK_DATA => self.clock.write(self.clock_address.into(), value),
-            KANJI_FIRST..=KANJI_LAST => self.kanji.write(port, value),
+            KANJI_FIRST..=KANJI_LAST => {
+                if let Some(kanji) = &mut self.kanji {
+                    kanji.write(port, value);
+                }
+            }
             RESET_FLAG => self.reset_flag = value | 0x7F,
             MAPPER_FIRST.. => self.memory.select_segment(usize::from(port - MAPPER_FIRST), value),
             _ => {}
@@ -253,10 +283,14 @@ impl Bus {
     pub fn end_frame(&mut self, time: u64, audio: &mut Vec<Sample>) {
         self.vdp.end_frame();
         self.psg.run_until(time, &mut self.synth);
-        self.scc.run_until(time, &mut self.synth);
-        self.opll.run_until(time, &mut self.synth);
+        for scc in [&mut self.scc, &mut self.second_scc].into_iter().flatten() {
+            scc.run_until(time, &mut self.synth);
+        }
+        if let Some(opll) = &mut self.opll {
+            opll.run_until(time, &mut self.synth);
+        }
         self.synth.end_frame(time, audio);
-        if self.cassette.is_turning() && !super::tape::signal(&self.shelf).is_empty() {
+        if self.cassette.deck.motor() && self.shelf.in_drive(Drive::Tape).is_some() {
             self.report.activity = Some(Kind::Tape);
         }
         self.clock.run_until(time / CLOCK_HZ);
@@ -297,7 +331,7 @@ impl z80::Bus for Bus {
             CLOCK_DATA if self.config.model != Model::Msx1 || self.has_drive() => {
                 0xF0 | self.clock.read(self.clock_address.into())
             }
-            KANJI_FIRST..=KANJI_LAST if port & 1 != 0 => self.kanji.read(port),
+            KANJI_FIRST..=KANJI_LAST if port & 1 != 0 => self.kanji.as_mut().map_or(0xFF, |kanji| kanji.read(port)),
             RESET_FLAG if self.config.model == Model::Msx2Plus => self.reset_flag,
             MAPPER_FIRST.. => self.memory.segment(usize::from(port - MAPPER_FIRST)),
             _ => 0xFF,
@@ -330,15 +364,18 @@ impl z80::Bus for Bus {
 impl State for Bus {
     fn sync(&mut self, s: &mut Stream) {
         s.chunk(b"BORD", 2, |s| {
-            sync_fields!(self, s; memory, vdp, ports, keys, psg, psg_address, scc, synth, ppi_outputs, clock,
-                clock_address, reset_flag, cassette, controller, opll, opll_address, printer;
+            sync_fields!(self, s; memory, vdp, ports, keys, psg, psg_address, scc @ card_of_format_1, synth,
+                ppi_outputs, clock, clock_address, reset_flag, cassette, controller @ card_of_format_1,
+                opll @ card_of_format_1, opll_address, printer, second_scc @ card;
                 skip: kanji, report, shelf, config, breakpoints, stopped_at, controller_was_read);
             if s.version() >= 2 {
-                self.kanji.sync(s);
+                s.card_of_format_1(&mut self.kanji);
             }
         });
         let now = self.vdp.frame_times().start;
-        s.require(self.psg.is_near(now) && self.scc.is_near(now) && self.opll.is_near(now), "sound chip time");
+        s.require(self.psg.is_near(now), "PSG time");
+        s.require(self.scc.iter().chain(&self.second_scc).all(|scc| scc.is_near(now)), "SCC time");
+        s.require(self.opll.iter().all(|opll| opll.is_near(now)), "OPLL time");
         self.stopped_at = 0;
     }
 }

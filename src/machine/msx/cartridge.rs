@@ -1,7 +1,7 @@
-//! What is in the cartridge slot: a ROM, the mapper that shows it through 8K windows, and perhaps RAM and an SCC.
+//! What is in a cartridge slot: a ROM, the mapper that shows it through 8K windows, and perhaps RAM and an SCC.
 
 use crate::chip::scc::Map;
-use crate::state::{State, Stream, sync_fields};
+use crate::state::{State, Stream, state_enum, sync_fields};
 
 pub const WINDOW: usize = 0x2000;
 
@@ -22,6 +22,17 @@ pub enum Mapper {
     RType,
     /// Konami's Sound Cartridge: an SCC+, and RAM in place of a ROM.
     SoundCartridge,
+}
+
+state_enum!(Mapper {
+    0 => Plain { page }, 1 => Konami, 2 => KonamiScc, 3 => Ascii8, 4 => Ascii16, 5 => Ascii16X, 6 => Neo8, 7 => Neo16,
+    8 => RType, 9 => SoundCartridge,
+});
+
+impl Default for Mapper {
+    fn default() -> Self {
+        Self::Plain { page: 1 }
+    }
 }
 
 const NAMES: [(&str, Mapper); 11] = [

@@ -1,26 +1,26 @@
 //! The MSX's options, and the machine that they describe.
 
+use super::boot;
 use super::cartridge::Mapper;
+use super::originals::{self as known, RomSet};
 use crate::chip::vdp;
-use crate::machine::settings::{AUTO, REGION, Setting, Settings};
+use crate::machine::Machine;
+use crate::machine::config::Hardware;
+use crate::machine::input::Port;
+use crate::machine::originals::{self, Original, Roms};
+use crate::machine::settings::{AUTO, FIRMWARE, Setting, Settings};
+use crate::media::shelf::Shelf;
+use crate::media::{Kind, Refusal};
+use crate::state::{state_enum, state_struct};
 
 pub const MODEL: &str = "quartet_msx_model";
 pub const LOCALE: &str = "quartet_msx_locale";
 pub const MAPPER: &str = "quartet_msx_mapper";
 pub const TAPE_SPEED: &str = "quartet_msx_tape_speed";
 pub const MOUSE: &str = "quartet_msx_mouse";
-/// From detection: the plainest model that the content needs.
-pub const NEEDS: &str = "msx_needs";
-/// From detection: a cartridge may prove to run on a plainer model than that, down to this one.
-pub const NEEDS_AT_LEAST: &str = "msx_needs_at_least";
-/// From detection: the disk needs MSX-DOS and lacks its files, which only the built-in firmware makes up for.
-pub const NEEDS_DOS: &str = "msx_needs_dos";
-
-/// From detection: the cartridge looks for MSX-MUSIC, which an MSX1 then gets in its second slot.
-pub const MUSIC: &str = "msx_music";
-
-/// From detection: memory is to be laid out as for two drives, which leaves BASIC less of it.
-pub const TWO_DRIVES: &str = "msx_two_drives";
+/// No options: only states of format 1 have these keys.
+const MUSIC: &str = "msx_music";
+const TWO_DRIVES: &str = "msx_two_drives";
 
 pub const SETTINGS: &[Setting] = &[
     Setting {
@@ -73,12 +73,14 @@ pub const SETTINGS: &[Setting] = &[
     },
 ];
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Model {
+    #[default]
     Msx1,
     Msx2,
     Msx2Plus,
 }
+state_enum!(Model { 0 => Msx1, 1 => Msx2, 2 => Msx2Plus });
 
 impl Model {
     pub const ALL: [Self; 3] = [Self::Msx1, Self::Msx2, Self::Msx2Plus];
@@ -108,33 +110,115 @@ impl Model {
     }
 }
 
-/// What is fixed when the machine is built.
-#[derive(Clone, Copy)]
+#[derive(Clone, Debug, Default)]
+pub struct Partial {
+    /// The plainest model that the content needs.
+    pub model: Model,
+    /// A trial run may show that a plainer model will do, down to this one.
+    pub least_model: Option<Model>,
+    pub japanese: Option<bool>,
+    /// Each cartridge's.
+    pub mappers: [Option<Mapper>; 2],
+    /// The content looks for MSX-MUSIC, which an MSX1 then gets in its second slot.
+    pub music: bool,
+    /// Memory is to be laid out as for two drives, which leaves BASIC less of it.
+    pub two_drives: bool,
+    /// The disk needs MSX-DOS and lacks its files, which only the built-in firmware makes up for.
+    pub lacks_dos: bool,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Config {
     pub model: Model,
     pub japanese: bool,
     pub hz50: bool,
+    /// What is in the first slot, and in the second.
     pub mapper: Mapper,
-    pub music: bool,
+    pub second_mapper: Option<Mapper>,
+    pub drive: bool,
     pub two_drives: bool,
+    pub music: bool,
+    /// `None` for the built-in firmware.
+    pub originals: Option<RomSet>,
+    pub kanji: Option<Original>,
     pub real_tape_speed: bool,
+    pub mouse_port: Option<Port>,
 }
+state_struct!(Config, b"MXCF", 1, {
+    model, japanese, hz50, mapper, second_mapper, drive, two_drives, music, originals, kanji, real_tape_speed, mouse_port
+});
 
 impl Config {
-    pub fn settings(&self) -> Vec<(&'static str, &'static str)> {
-        vec![
-            (MODEL, self.model.name()),
-            (LOCALE, if self.japanese { "japanese" } else { "international" }),
-            (REGION, if self.hz50 { "pal" } else { "ntsc" }),
-            (MAPPER, self.mapper.name()),
-            (TWO_DRIVES, if self.two_drives { "enabled" } else { "disabled" }),
-            (MUSIC, if self.music { "enabled" } else { "disabled" }),
-            (TAPE_SPEED, if self.real_tape_speed { "real" } else { "instant" }),
-        ]
+    /// Whether slot 3 has subslots. An MSX1 has none, unless a cartridge takes the slot that its add-on would.
+    pub fn is_expanded(&self) -> bool {
+        self.model != Model::Msx1 || (self.second_mapper.is_some() && (self.drive || self.music))
     }
 }
 
-/// The joystick port that has the mouse.
-pub fn mouse_port(settings: &Settings) -> Option<usize> {
-    ["port1", "port2"].iter().position(|&port| port == settings.get(MOUSE))
+impl Hardware for Config {
+    type Partial = Partial;
+
+    fn settle(found: &Partial, options: &Settings, shelf: &Shelf, roms: &dyn Roms) -> Result<Self, Refusal> {
+        let model = Model::named(options.get(MODEL)).unwrap_or(found.model);
+        let locale = options.choice(LOCALE, &[("international", false), ("japanese", true)]).or(found.japanese);
+        let drive = shelf.has(Kind::Disk);
+        let music = model != Model::Msx1 || ((found.music || options.enabled(MUSIC)) && !drive);
+        let [has_game, has_second] = shelf.cartridges.each_ref().map(Option::is_some);
+
+        let wanted = format!("a whole set of original ROMs for this {}", model.name());
+        let wanted = if drive { wanted + " and its drive" } else { wanted };
+        let set = if found.lacks_dos && options.get(FIRMWARE) == AUTO {
+            None
+        } else {
+            originals::choose(options, &wanted, || known::find(roms, model, locale, drive, music))?
+        };
+        let japanese = set.map_or(locale == Some(true), |set| set.japanese);
+        // Most cartridges were written for Japan's 60 Hz, and most other international software for Europe's 50.
+        let hz50 = options.is_pal().unwrap_or(set.map_or(!japanese && !has_game, |set| set.hz50));
+        // With no game in the slot, the later models have the cartridge that disk games look for there.
+        let mapper = if has_game || model == Model::Msx1 {
+            Mapper::named(options.get(MAPPER)).or(found.mappers[0]).unwrap_or_default()
+        } else {
+            Mapper::SoundCartridge
+        };
+        // The kanji ROM is only data, so it serves the built-in firmware's games as well.
+        let wants_kanji = model != Model::Msx1 && options.get(FIRMWARE) != "builtin";
+        let config = Self {
+            model,
+            japanese,
+            hz50,
+            mapper,
+            second_mapper: has_second.then(|| found.mappers[1].unwrap_or_default()),
+            drive,
+            two_drives: found.two_drives || options.enabled(TWO_DRIVES),
+            music,
+            originals: set.map(|set| set.roms),
+            kanji: if wants_kanji { known::kanji(roms) } else { None },
+            real_tape_speed: options.get(TAPE_SPEED) == "real",
+            mouse_port: None,
+        };
+        Ok(config.tuned(found, options))
+    }
+
+    fn tuned(self, _: &Partial, options: &Settings) -> Self {
+        Self { mouse_port: options.choice(MOUSE, &Port::VALUES), ..self }
+    }
+
+    fn largest(self, _: &Shelf) -> Self {
+        let mapper = Mapper::SoundCartridge;
+        let fullest = Self { model: Model::Msx2Plus, drive: true, music: true, originals: None, kanji: None, ..self };
+        Self { mapper, second_mapper: Some(mapper), ..fullest }
+    }
+
+    fn boot(self, shelf: Shelf, roms: &dyn Roms) -> Result<Box<dyn Machine>, Refusal> {
+        Ok(Box::new(boot::build(self, shelf, roms)?))
+    }
+
+    fn model_name(&self) -> &'static str {
+        self.model.name()
+    }
+
+    fn runs_originals(&self) -> bool {
+        self.originals.is_some()
+    }
 }

@@ -7,7 +7,6 @@ const GLYPH_SIZE: usize = 32;
 
 #[derive(Default)]
 pub struct Kanji {
-    /// Empty unless the player has the original.
     rom: Vec<u8>,
     /// For each level, the glyph and the next of its bytes.
     glyphs: [u16; 2],
@@ -37,7 +36,7 @@ impl Kanji {
 
 impl State for Kanji {
     fn sync(&mut self, s: &mut Stream) {
-        sync_fields!(self, s; glyphs, bytes; skip: rom);
+        s.chunk(b"KNJI", 1, |s| sync_fields!(self, s; glyphs, bytes; skip: rom));
     }
 }
 

@@ -4,17 +4,20 @@
 //! |------|----------|-----------------------------------------------------------|
 //! | 0    | main ROM | main ROM                                                  |
 //! | 1    | game     | game                                                      |
-//! | 2    | add-on   | empty                                                     |
+//! | 2    | add-on   | a second cartridge                                        |
 //! | 3    | 64K RAM  | expanded: mapped RAM, sub-ROM, disk ROM and the music ROM |
 //!
-//! The MSX1's add-on is the disk ROM or the music ROM, if the content wants one.
+//! The MSX1's add-on is the disk ROM or the music ROM, if the content wants one. A second cartridge takes its place,
+//! and slot 3 is then expanded to hold it.
 //!
 //! All memory lies in one arena. Two tables say what to add to an address, by its high byte, to get its place there.
 //! Where a device answers, the sum is beyond the arena, so the bounds check is also the only test on the fast path.
 
 use std::ops::Range;
 
-use super::cartridge::{Cartridge, Mapper, WINDOW, Window};
+use arrayvec::ArrayVec;
+
+use super::cartridge::{Cartridge, WINDOW, Window};
 use super::config::{Config, Model};
 use crate::state::{State, Stream, sync_fields};
 
@@ -32,7 +35,8 @@ const HOOKS: usize = 0xFD;
 pub enum Slot {
     Empty,
     Main,
-    Cartridge,
+    /// The first or the second.
+    Cartridge(usize),
     Ram,
     Sub,
     Disk,
@@ -62,17 +66,27 @@ struct Placed {
     built_in: bool,
 }
 
+/// A cartridge, and where its RAM and its ROM begin in the arena.
+struct Plugged {
+    cartridge: Cartridge,
+    ram: usize,
+    rom: usize,
+}
+
 pub struct Memory {
     reads: [u32; 256],
     writes: [u32; 256],
-    /// RAM, the cartridge's RAM, the system ROMs and the cartridge's ROM.
+    /// RAM, the cartridges' RAM, the system ROMs and the cartridges' ROM.
     arena: Box<[u8]>,
     ram_size: usize,
     /// Main, sub, disk and music.
     roms: [Placed; 4],
-    cartridge_rom: usize,
-    pub cartridge: Cartridge,
+    /// The first slot always has one, which may be empty of ROM.
+    plugged: ArrayVec<Plugged, 2>,
+    /// Where the cartridges' RAM ends in the arena.
+    all_ram_size: usize,
     expanded: bool,
+    has_mapper: bool,
     /// Two bits for each page: its slot, and its subslot in slot 3.
     primary: u8,
     secondary: u8,
@@ -81,13 +95,15 @@ pub struct Memory {
 }
 
 impl Memory {
-    pub fn new(config: &Config, system: SystemRoms, game: Option<&[u8]>) -> Self {
-        let expanded = config.model != Model::Msx1;
-        // With no game in the slot, the later models have the cartridge that disk games look for there.
-        let mapper = if game.is_none() && expanded { Mapper::SoundCartridge } else { config.mapper };
-        let (game, ram_size) = (game.unwrap_or_default(), config.model.ram_size());
-        let mut arena = Vec::with_capacity(ram_size + mapper.ram_size() + 6 * PAGE + game.len());
-        arena.resize(ram_size + mapper.ram_size(), 0xFF);
+    pub fn new(config: &Config, system: SystemRoms, games: [&[u8]; 2]) -> Self {
+        let ram_size = config.model.ram_size();
+        let mut arena = vec![0xFF; ram_size];
+        let mut plugged = ArrayVec::new();
+        for (mapper, game) in [Some(config.mapper), config.second_mapper].into_iter().flatten().zip(games) {
+            plugged.push(Plugged { cartridge: Cartridge::new(mapper, game), ram: arena.len(), rom: 0 });
+            arena.resize(arena.len() + mapper.ram_size(), 0xFF);
+        }
+        let all_ram_size = arena.len();
         let roms = [system.main, system.sub, system.disk, system.music].map(|rom| {
             let Some(rom) = rom else { return Placed::default() };
             let start = arena.len();
@@ -95,18 +111,21 @@ impl Memory {
             arena.resize(arena.len().next_multiple_of(WINDOW), 0xFF);
             Placed { range: start..arena.len(), built_in: rom.built_in }
         });
-        let cartridge_rom = arena.len();
-        arena.extend(game);
-        arena.resize(arena.len().next_multiple_of(WINDOW), 0xFF);
+        for (plugged, game) in plugged.iter_mut().zip(games) {
+            plugged.rom = arena.len();
+            arena.extend(game);
+            arena.resize(arena.len().next_multiple_of(WINDOW), 0xFF);
+        }
         let mut memory = Self {
             reads: [DEVICE; 256],
             writes: [DEVICE; 256],
             arena: arena.into(),
             ram_size,
             roms,
-            cartridge_rom,
-            cartridge: Cartridge::new(mapper, game),
-            expanded,
+            plugged,
+            all_ram_size,
+            expanded: config.is_expanded(),
+            has_mapper: config.model != Model::Msx1,
             primary: 0,
             secondary: 0,
             segments: [3, 2, 1, 0],
@@ -143,7 +162,8 @@ impl Memory {
         let shift = address >> 14 << 1;
         match (self.primary >> shift & 3, self.expanded) {
             (0, _) => Slot::Main,
-            (1, _) => Slot::Cartridge,
+            (1, _) => Slot::Cartridge(0),
+            (2, _) if self.plugged.len() > 1 => Slot::Cartridge(1),
             (2, false) if self.has_disk_rom() => Slot::Disk,
             (2, false) => Slot::Music,
             (2, true) => Slot::Empty,
@@ -173,7 +193,7 @@ impl Memory {
             Slot::Sub => Some((&self.roms[1], 0)),
             Slot::Disk => Some((&self.roms[2], PAGE)),
             Slot::Music => Some((&self.roms[3], PAGE)),
-            Slot::Empty | Slot::Cartridge | Slot::Ram => None,
+            Slot::Empty | Slot::Cartridge(_) | Slot::Ram => None,
         }
     }
 
@@ -198,24 +218,31 @@ impl Memory {
 
     /// Bits that the mapper does not have read as ones.
     pub fn segment(&self, page: usize) -> u8 {
-        if self.expanded { self.segments[page] | !((self.ram_size / PAGE - 1) as u8) } else { 0xFF }
+        if self.has_mapper { self.segments[page] | !((self.ram_size / PAGE - 1) as u8) } else { 0xFF }
     }
 
     pub fn select_segment(&mut self, page: usize, segment: u8) {
-        if self.expanded {
+        if self.has_mapper {
             self.segments[page] = segment;
             self.map_pages(1 << (2 * page));
         }
     }
 
-    pub fn write_cartridge(&mut self, address: u16, value: u8) {
-        if self.cartridge.write(address, value) {
-            self.map_pages(self.primary & !(self.primary >> 1) & 0b0101_0101);
-            // The write that shows that there is battery RAM belongs in it.
-            if self.cartridge.mapper.has_battery() {
-                self.write_beside_device(address, value);
-            }
-        } else {
+    pub fn cartridge(&self, number: usize) -> &Cartridge {
+        &self.plugged[number].cartridge
+    }
+
+    pub fn write_cartridge(&mut self, number: usize, address: u16, value: u8) {
+        let cartridge = &mut self.plugged[number].cartridge;
+        let has_switched = cartridge.write(address, value);
+        // The write that shows that there is battery RAM belongs in it.
+        let is_data = !has_switched || cartridge.mapper.has_battery();
+        if has_switched {
+            let (own, other) =
+                if number == 0 { (self.primary, self.primary >> 1) } else { (self.primary >> 1, self.primary) };
+            self.map_pages(own & !other & 0b0101_0101);
+        }
+        if is_data {
             self.write_beside_device(address, value);
         }
     }
@@ -256,17 +283,21 @@ impl Memory {
         &mut self.arena[..self.ram_size]
     }
 
+    /// That of each cartridge which has it, in a row.
     pub fn battery_ram(&mut self) -> Option<&mut [u8]> {
-        let mapper = self.cartridge.mapper;
-        mapper.has_battery().then(|| &mut self.arena[self.ram_size..][..mapper.ram_size()])
+        let mut batteries = self.plugged.iter().filter(|plugged| plugged.cartridge.mapper.has_battery());
+        let first = batteries.next()?;
+        let last = batteries.next().unwrap_or(first);
+        Some(&mut self.arena[first.ram..last.ram + last.cartridge.mapper.ram_size()])
     }
 
     /// To be called once the frontend has filled the battery RAM from its file.
     pub fn notice_saved_game(&mut self) {
-        if self.battery_ram().is_some_and(|ram| ram.iter().any(|&byte| byte != 0xFF)) {
-            self.cartridge.has_saved = true;
-            self.map_all();
+        for Plugged { cartridge, ram, .. } in &mut self.plugged {
+            let ram = &self.arena[*ram..][..cartridge.mapper.ram_size()];
+            cartridge.has_saved |= cartridge.mapper.has_battery() && ram.iter().any(|&byte| byte != 0xFF);
         }
+        self.map_all();
     }
 
     /// Where in the arena an 8K window begins, and whether it is RAM.
@@ -277,11 +308,14 @@ impl Memory {
                 let segment = usize::from(self.segments[address / PAGE] ^ 3);
                 Some(((segment * PAGE + address % PAGE) & (self.ram_size - 1), true))
             }
-            Slot::Cartridge => match self.cartridge.window(window) {
-                Window::Nothing => None,
-                Window::Rom(offset) => Some((self.cartridge_rom + offset, false)),
-                Window::Ram { offset, writable } => Some((self.ram_size + offset, writable)),
-            },
+            Slot::Cartridge(number) => {
+                let Plugged { cartridge, ram, rom } = &self.plugged[number];
+                match cartridge.window(window) {
+                    Window::Nothing => None,
+                    Window::Rom(offset) => Some((rom + offset, false)),
+                    Window::Ram { offset, writable } => Some((ram + offset, writable)),
+                }
+            }
             slot => {
                 let (rom, start) = self.rom(slot)?;
                 let offset = address.checked_sub(start).filter(|&offset| offset < rom.range.len())?;
@@ -307,9 +341,11 @@ impl Memory {
         if self.slot_at(0x4000) == Slot::Disk {
             self.reads[DISK_REGISTERS] = DEVICE;
         }
-        if self.slot_at(0x8000) == Slot::Cartridge && self.cartridge.mapper.has_scc() {
+        if let Slot::Cartridge(number) = self.slot_at(0x8000)
+            && self.cartridge(number).mapper.has_scc()
+        {
             self.writes[0xBF] = DEVICE;
-            if let Some((start, _)) = self.cartridge.scc() {
+            if let Some((start, _)) = self.cartridge(number).scc() {
                 self.reads[usize::from(start >> 8)..][..8].fill(DEVICE);
             }
         }
@@ -332,9 +368,12 @@ fn place(table: &[u32; 256], address: u16) -> usize {
 impl State for Memory {
     fn sync(&mut self, s: &mut Stream) {
         s.chunk(b"SLOT", 1, |s| {
-            sync_fields!(self, s; cartridge, primary, secondary, segments;
-                skip: reads, writes, arena, ram_size, roms, cartridge_rom, expanded);
-            self.arena[..self.ram_size + self.cartridge.mapper.ram_size()].sync(s);
+            for plugged in &mut self.plugged {
+                plugged.cartridge.sync(s);
+            }
+            sync_fields!(self, s; primary, secondary, segments;
+                skip: reads, writes, arena, ram_size, roms, plugged, all_ram_size, expanded, has_mapper);
+            self.arena[..self.all_ram_size].sync(s);
             for rom in self.roms.iter().filter(|rom| rom.built_in) {
                 self.arena[rom.range.clone()].sync(s);
             }

@@ -19,12 +19,12 @@ mod keyboard;
 mod memory;
 mod originals;
 mod printer;
+pub mod probe;
 mod recorder;
 mod tape;
 #[cfg(test)]
 mod tests;
 mod transcript;
-mod trial;
 
 use autostart::Autostart;
 use bus::Bus;
@@ -36,11 +36,11 @@ use fm_bios::FmBios;
 use memory::Slot;
 use transcript::Transcript;
 
+use super::config::Config;
 use super::input::{Action, Button, Controls, Joystick};
 use super::keyboard::Layout;
 use super::report::Report;
-use super::settings::Settings;
-use super::{Machine, Picture, Region, System, Variant};
+use super::{Machine, Picture, Region, System, deck};
 use crate::audio::Sample;
 use crate::cpu::Stop;
 use crate::cpu::z80::Z80;
@@ -52,7 +52,8 @@ pub static SYSTEM: System = System {
     id: "msx",
     name: "MSX",
     settings: config::SETTINGS,
-    boot: boot::boot,
+    nothing_found: || config::Partial::default().into(),
+    pool_size: |_| super::SMALL_POOL,
     blank: |kind| (kind == Kind::Disk).then(disk::blank),
 };
 
@@ -123,14 +124,22 @@ impl Msx {
 }
 
 impl Machine for Msx {
-    fn variant(&self) -> Variant {
-        let config = &self.bus.config;
-        Variant { model: config.model.name(), original_firmware: self.firmware.is_none(), settings: config.settings() }
+    fn config(&self) -> Config {
+        Config::Msx(self.bus.config)
+    }
+
+    fn tune(&mut self, config: Config) {
+        if let Config::Msx(config) = config {
+            self.bus.config = config;
+        }
     }
 
     fn start(&mut self, program: Option<&str>) {
-        self.autostart.plan_tape(tape::signal(&self.bus.shelf));
-        self.autostart.plan_disk(&mut self.bus, program, self.firmware.is_none());
+        if self.bus.shelf.leading().is_some_and(|medium| medium.kind == Kind::Tape) {
+            self.autostart.plan_tape(deck::signal(&self.bus.shelf));
+        } else {
+            self.autostart.plan_disk(&mut self.bus, program, self.firmware.is_none());
+        }
         // That look at the disk was not the guest's.
         self.bus.report.activity = None;
     }
@@ -140,6 +149,7 @@ impl Machine for Msx {
         if times.start == 0 {
             self.bus.memory.notice_saved_game();
         }
+        self.bus.ports.mouse_port = self.bus.config.mouse_port.map(|port| port as usize);
         self.bus.ports.begin_frame(controls);
         if self.firmware.is_none() && self.bus.has_drive() && !self.bus.config.two_drives {
             self.ask_for_one_drive(times.start);
@@ -212,21 +222,20 @@ impl Machine for Msx {
         &mut self.bus.shelf
     }
 
-    fn medium_changed(&mut self) {
-        self.bus.cassette.rewind(self.cpu.now);
+    fn medium_changed(&mut self, kind: Kind) {
+        if kind == Kind::Tape {
+            self.bus.cassette.rewind(self.cpu.now);
+        }
     }
 
     fn exports(&self) -> Vec<(&'static str, Vec<u8>)> {
-        let shelf = &self.bus.shelf;
-        let tape = Some(shelf.pool.contents(tape::RECORDING)).filter(|tape| !tape.is_empty());
-        let suffixes = ["dsk", "2.dsk", "3.dsk", "4.dsk", "5.dsk", "6.dsk", "7.dsk", "8.dsk", "9.dsk", "10.dsk"];
-        let disks = (0..).zip(suffixes).filter_map(|(index, suffix)| Some((suffix, shelf.written_image(index)?)));
-        let printout = self.bus.printout().map(|text| ("txt", text));
-        tape.map(|tape| ("cas", tape)).into_iter().chain(disks).chain(printout).collect()
-    }
-
-    fn apply(&mut self, settings: &Settings) {
-        self.bus.ports.mouse_port = config::mouse_port(settings);
+        let mut files = Vec::new();
+        let tape = self.bus.cassette.deck.recording(&self.bus.shelf.pool);
+        if !tape.is_empty() {
+            files.push(("cas", tape));
+        }
+        files.extend(self.bus.printout().map(|text| ("txt", text)));
+        files
     }
 }
 

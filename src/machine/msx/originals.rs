@@ -1,15 +1,27 @@
 //! The original ROMs, known by their CRC32s.
 
 use super::config::Model;
-use crate::machine::Roms;
+use crate::machine::originals::{Original, Roms};
+use crate::state::state_struct;
 
 /// A machine's system software.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct RomSet {
-    pub japanese: bool,
-    pub main: Vec<u8>,
+    pub main: Original,
     /// The MSX2's sub-ROM.
-    pub sub: Option<Vec<u8>>,
-    pub disk: Option<Vec<u8>>,
+    pub sub: Option<Original>,
+    pub disk: Option<Original>,
+    /// The original BASIC's CALL MUSIC lies in this ROM, but games do as well with ours.
+    pub music: Option<Original>,
+}
+state_struct!(RomSet { main, sub, disk, music });
+
+/// A set, and the country that it was made for.
+#[derive(Clone, Copy)]
+pub struct Found {
+    pub roms: RomSet,
+    pub japanese: bool,
+    pub hz50: bool,
 }
 
 struct Known {
@@ -30,31 +42,31 @@ const KNOWN: &[Known] = &[
 /// Disk ROMs that drive a WD2793 wired as ours is.
 const DISK: &[u32] = &[0xCA33_07D3, 0x721F_61DF];
 
-/// A whole set for this model, in the given language or else in either.
-pub fn find(roms: &dyn Roms, model: Model, japanese: Option<bool>, with_drive: bool) -> Option<RomSet> {
-    let disk = if with_drive { Some(roms.find(0x4000, DISK)?) } else { None };
-    let fitting =
-        KNOWN.iter().filter(|known| known.model == model && japanese.is_none_or(|wish| wish == known.japanese));
-    fitting.into_iter().find_map(|known| {
-        let main = roms.find(0x8000, known.main)?;
-        let sub = if known.sub.is_empty() { None } else { Some(roms.find(0x4000, known.sub)?) };
-        Some(RomSet { japanese: known.japanese, main, sub, disk: disk.clone() })
-    })
-}
+const MUSIC: &[u32] = &[0x456E_494E];
 
-pub fn music(roms: &dyn Roms) -> Option<Vec<u8>> {
-    roms.find(0x4000, &[0x456E_494E])
+/// A whole set for this model, in the given language or else in either.
+pub fn find(roms: &dyn Roms, model: Model, japanese: Option<bool>, drive: bool, music: bool) -> Option<Found> {
+    /// In the main ROM, which says what television it was made for.
+    const REGION_BYTE: usize = 0x2B;
+    const FIFTY_HERTZ: u8 = 0x80;
+    let disk = if drive { Some(roms.find(0x4000, DISK)?) } else { None };
+    let music = if music { roms.find(0x4000, MUSIC) } else { None };
+    for known in KNOWN {
+        if known.model != model || japanese.is_some_and(|wish| wish != known.japanese) {
+            continue;
+        }
+        let sub = roms.find(0x4000, known.sub);
+        if let Some(main) = roms.find(0x8000, known.main)
+            && (sub.is_some() || known.sub.is_empty())
+        {
+            let hz50 = roms.get(main)?[REGION_BYTE] & FIFTY_HERTZ != 0;
+            return Some(Found { roms: RomSet { main, sub, disk, music }, japanese: known.japanese, hz50 });
+        }
+    }
+    None
 }
 
 /// With both JIS levels, or else the first alone.
-pub fn kanji(roms: &dyn Roms) -> Option<Vec<u8>> {
+pub fn kanji(roms: &dyn Roms) -> Option<Original> {
     roms.find(0x4_0000, &[0x1F64_06FB]).or_else(|| roms.find(0x2_0000, &[0xC965_1B32]))
-}
-
-impl RomSet {
-    /// The main ROM says which television it was made for.
-    pub fn is_50_hz(&self) -> bool {
-        const REGION_BYTE: usize = 0x2B;
-        self.main[REGION_BYTE] & 0x80 != 0
-    }
 }

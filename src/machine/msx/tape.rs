@@ -1,20 +1,16 @@
-//! The cassette deck, and the BIOS's tape routines done in no time.
-//!
-//! The inserted tape is always a signal. It plays into the PSG's port while the motor runs, for games that read it
-//! themselves, and the routines here read on from the same place. What the guest saves goes to a second tape, kept in
-//! the pool as a .cas file, at which reading arrives after the end of the first.
+//! The MSX's use of the [`Deck`], and the BIOS's tape routines done in no time. The recording is a .cas file.
 
 use super::CLOCK_HZ;
 use super::bus::Bus;
 use super::recorder::{Heard, Recorder};
+use crate::machine::deck::{Deck, Unheard, signal};
 use crate::media::Kind;
 use crate::media::cas::{self, Header, MARKER, Reader};
 use crate::media::shelf::Shelf;
-use crate::media::signal::{Deck, Position};
-use crate::state::{state_enum, state_struct};
+use crate::state::{State, Stream, state_enum, sync_fields};
 
 /// The recorded tape's file in the pool.
-pub const RECORDING: u32 = u32::from_be_bytes(*b"MSXT");
+const RECORDING: u32 = u32::from_be_bytes(*b"MSXT");
 
 /// Where the next byte comes from.
 #[derive(Default)]
@@ -27,48 +23,57 @@ enum Source {
 }
 state_enum!(Source { 0 => Nowhere, 1 => Inserted(reader), 2 => Recorded(end) });
 
-#[derive(Default)]
 pub struct Cassette {
-    deck: Deck,
+    pub deck: Deck,
     source: Source,
-    /// How far the recorded tape was read.
-    recorded_offset: usize,
     recorder: Recorder,
 }
-state_struct!(Cassette { deck, source, recorded_offset, recorder });
 
-/// The inserted tape, or none as an empty one.
-pub fn signal(shelf: &Shelf) -> &[u8] {
-    shelf.current().filter(|medium| medium.kind == Kind::Tape).map_or(&[], |tape| &tape.bytes)
+impl Default for Cassette {
+    fn default() -> Self {
+        let deck = Deck::new(CLOCK_HZ, Unheard::RunsOn, RECORDING);
+        Self { deck, source: Source::Nowhere, recorder: Recorder::default() }
+    }
 }
 
-pub fn micros(time: u64) -> u64 {
-    time / CLOCK_HZ * 1_000_000 + time % CLOCK_HZ * 1_000_000 / CLOCK_HZ
+impl State for Cassette {
+    fn sync(&mut self, s: &mut Stream) {
+        s.chunk(b"TAPE", 2, |s| {
+            if s.version() == 1 {
+                self.deck.sync_around(s, &mut self.source);
+                return self.recorder.sync(s);
+            }
+            sync_fields!(self, s; deck, source, recorder);
+        });
+    }
 }
 
 impl Cassette {
     pub fn set_motor(&mut self, shelf: &Shelf, on: bool, time: u64) {
-        self.deck.set_motor(signal(shelf), micros(time), on);
-    }
-
-    pub fn is_turning(&self) -> bool {
-        self.deck.motor()
+        self.deck.listen(time);
+        self.deck.set_motor(signal(shelf), on);
     }
 
     pub fn level(&mut self, shelf: &Shelf, time: u64) -> bool {
-        self.deck.motor() && self.deck.level(signal(shelf), micros(time))
+        if !self.deck.motor() {
+            return false;
+        }
+        self.deck.listen(time);
+        self.deck.level(signal(shelf))
     }
 
     /// A tape that is read in no time does not run on from where the reading has come to.
     pub fn hold_at_reader(&mut self, time: u64) {
         if let Source::Inserted(reader) = self.source {
-            self.deck.seek(reader.position, micros(time));
+            self.deck.listen(time);
+            self.deck.seek(reader.position);
         }
     }
 
     pub fn rewind(&mut self, time: u64) {
-        self.deck.seek(Position::default(), micros(time));
-        (self.source, self.recorded_offset) = (Source::Nowhere, 0);
+        self.deck.listen(time);
+        self.deck.rewind();
+        self.source = Source::Nowhere;
     }
 }
 
@@ -82,14 +87,16 @@ impl Bus {
     pub fn tape_find_block(&mut self) -> bool {
         let (time, signal, cassette) = (self.tape_time(), signal(&self.shelf), &mut self.cassette);
         self.report.activity = Some(Kind::Tape);
-        if let Some(reader) = Reader::find_block(signal, cassette.deck.position(signal, micros(time))) {
-            cassette.deck.seek(reader.position, micros(time));
+        cassette.deck.listen(time);
+        if let Some(reader) = Reader::find_block(signal, cassette.deck.position(signal)) {
+            cassette.deck.seek(reader.position);
             cassette.source = Source::Inserted(reader);
             return true;
         }
-        let recording = self.shelf.pool.contents(RECORDING);
-        if let Some((start, block)) = current_blocks(&recording).find(|&(start, _)| start > cassette.recorded_offset) {
-            (cassette.recorded_offset, cassette.source) = (start, Source::Recorded(start + block.len()));
+        let recording = cassette.deck.recording(&self.shelf.pool);
+        if let Some((start, block)) = current_blocks(&recording).find(|&(start, _)| start > cassette.deck.read_back) {
+            cassette.deck.read_back = start;
+            cassette.source = Source::Recorded(start + block.len());
             return true;
         }
         cassette.rewind(time);
@@ -103,31 +110,29 @@ impl Bus {
     }
 
     pub fn tape_read(&mut self) -> Option<u8> {
-        let (time, cassette) = (micros(self.tape_time()), &mut self.cassette);
+        let (time, cassette) = (self.tape_time(), &mut self.cassette);
+        cassette.deck.listen(time);
         self.report.activity = Some(Kind::Tape);
         match &mut cassette.source {
             Source::Inserted(reader) => {
                 let before = reader.position;
                 let byte = reader.read_byte(signal(&self.shelf));
-                cassette.deck.seek(if byte.is_some() { reader.position } else { before }, time);
+                cassette.deck.seek(if byte.is_some() { reader.position } else { before });
                 if byte.is_none() {
                     cassette.source = Source::Nowhere;
                     self.report.message(format_args!("The tape's block breaks off at {}", before.clock()));
                 }
                 byte
             }
-            Source::Recorded(end) if cassette.recorded_offset < *end => {
-                let mut byte = [0];
-                self.shelf.pool.read(RECORDING, &[], cassette.recorded_offset, &mut byte);
-                cassette.recorded_offset += 1;
-                Some(byte[0])
+            Source::Recorded(end) if cassette.deck.read_back < *end => {
+                cassette.deck.next_recorded_byte(&self.shelf.pool)
             }
             _ => None,
         }
     }
 
     pub fn tape_begin_block(&mut self) -> bool {
-        let length = self.shelf.pool.length(RECORDING);
+        let length = self.cassette.deck.recorded_length(&self.shelf.pool);
         self.record(&[0; 8][..length.next_multiple_of(MARKER.len()) - length]) && self.record(&MARKER)
     }
 
@@ -146,7 +151,7 @@ impl Bus {
 
     fn record(&mut self, bytes: &[u8]) -> bool {
         self.report.activity = Some(Kind::Tape);
-        let recorded = self.shelf.pool.set_tail(RECORDING, self.shelf.pool.length(RECORDING), bytes).is_ok();
+        let recorded = self.cassette.deck.record(&mut self.shelf.pool, bytes).is_ok();
         if !recorded {
             self.report.message(format_args!("The tape for saves is full"));
         }

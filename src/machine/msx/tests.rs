@@ -113,7 +113,7 @@ fn with_tape(blocks: &[&[u8]]) -> Rig {
     rig.frames(30);
     let shelf = rig.msx.shelf();
     shelf.add(Medium::new(Kind::Tape, signal::FORMAT, "tape", cas::modulate(blocks.iter().copied(), 1200)));
-    shelf.inserted = Some(0);
+    shelf.insert(0);
     rig
 }
 

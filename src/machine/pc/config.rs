@@ -1,6 +1,13 @@
-//! The PC's core options.
+//! The PC's options, and the machine that they describe.
 
+use super::boot;
+use crate::machine::Machine;
+use crate::machine::config::Hardware;
+use crate::machine::originals::Roms;
 use crate::machine::settings::{AUTO, Setting, Settings};
+use crate::media::Refusal;
+use crate::media::shelf::Shelf;
+use crate::state::{State, Stream, sync_fields};
 
 pub const SPEED: &str = "quartet_pc_speed";
 pub const MEMORY: &str = "quartet_pc_memory";
@@ -32,50 +39,67 @@ pub const SETTINGS: &[Setting] = &[
     },
     Setting {
         key: OVERLAY,
-        name: "PC space for writes",
-        about: "How much a game may write to its drives before DOS says that the disk is full. Auto is 4 MiB, or \
-                16 for a game with a DOS extender. Save states grow with it.",
+        name: "PC writes in a state",
+        about: "How much of what a game has written travels inside a save state. The rest is kept in the save \
+                directory. Auto is 1 MiB. Load the game again after a change.",
         values: &[(AUTO, "Auto"), ("1", "1 MiB"), ("4", "4 MiB"), ("16", "16 MiB"), ("64", "64 MiB")],
         needs_restart: true,
     },
 ];
 
-/// The sizes that a state depends on, as option values.
-#[derive(Clone, Copy)]
+/// Where neither the player nor detection has chosen.
+const USUAL_SPEED: u32 = 6000;
+const USUAL_MEBIBYTES: u8 = 4;
+
+#[derive(Clone, Debug, Default)]
+pub struct Partial {
+    pub speed: Option<u32>,
+    pub mebibytes: Option<u8>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Config {
-    memory: &'static str,
-    overlay: &'static str,
+    /// Of RAM.
+    pub mebibytes: u8,
+    /// Instructions per millisecond.
+    pub speed: u32,
 }
 
-/// The option's value, unless it is `auto` or unknown.
-fn chosen(settings: &Settings, key: &str) -> Option<&'static str> {
-    let values = SETTINGS.iter().filter(|setting| setting.key == key).flat_map(|setting| setting.values);
-    values.map(|&(value, _)| value).find(|&value| value == settings.get(key) && value != AUTO)
-}
-
-/// Instructions per millisecond. Detection also uses rates that the option does not offer.
-pub fn speed(settings: &Settings) -> Option<u64> {
-    settings.get(SPEED).parse().ok().filter(|speed| (100..=1_000_000).contains(speed))
-}
-
-impl Config {
-    pub fn new(settings: &Settings) -> Self {
-        Self { memory: chosen(settings, MEMORY).unwrap_or("4"), overlay: chosen(settings, OVERLAY).unwrap_or("4") }
-    }
-
-    pub fn memory_size(self) -> usize {
-        bytes(self.memory)
-    }
-
-    pub fn overlay_size(self) -> usize {
-        bytes(self.overlay)
-    }
-
-    pub fn settings(self) -> Vec<(&'static str, &'static str)> {
-        vec![(MEMORY, self.memory), (OVERLAY, self.overlay)]
+impl State for Config {
+    fn sync(&mut self, s: &mut Stream) {
+        s.chunk(b"PCCF", 1, |s| sync_fields!(self, s; mebibytes, speed));
+        s.require((2..=64).contains(&self.mebibytes), "memory size");
+        s.require((100..=1_000_000).contains(&self.speed), "speed");
     }
 }
 
-fn bytes(mebibytes: &str) -> usize {
-    mebibytes.parse::<usize>().expect("the option's values are numbers") << 20
+impl Hardware for Config {
+    type Partial = Partial;
+
+    fn settle(found: &Partial, options: &Settings, _: &Shelf, _: &dyn Roms) -> Result<Self, Refusal> {
+        let mebibytes = options.get(MEMORY).parse().ok().filter(|chosen| (2..=64).contains(chosen));
+        let mebibytes = mebibytes.or(found.mebibytes).unwrap_or(USUAL_MEBIBYTES);
+        Ok(Self { mebibytes, speed: 0 }.tuned(found, options))
+    }
+
+    fn tuned(self, found: &Partial, options: &Settings) -> Self {
+        Self { speed: options.get(SPEED).parse().ok().or(found.speed).unwrap_or(USUAL_SPEED), ..self }
+    }
+
+    /// The size of the memory is the one exception to the rule: room for the most would rule out rewinding.
+    fn largest(self, _: &Shelf) -> Self {
+        self
+    }
+
+    fn boot(self, shelf: Shelf, _: &dyn Roms) -> Result<Box<dyn Machine>, Refusal> {
+        Ok(boot::build(self, shelf))
+    }
+
+    fn model_name(&self) -> &'static str {
+        "486"
+    }
+
+    fn runs_originals(&self) -> bool {
+        false
+    }
 }

@@ -70,6 +70,6 @@ impl GamePort {
 
 impl State for GamePort {
     fn sync(&mut self, s: &mut Stream) {
-        sync_fields!(self, s; ends, history; skip: controls);
+        s.chunk(b"JOY ", 1, |s| sync_fields!(self, s; ends, history; skip: controls));
     }
 }

@@ -3,6 +3,7 @@
 //! [`bus`] is the wiring diagram. `docs/pc.md` describes the machine for its users.
 
 mod bios;
+mod boot;
 mod bus;
 mod charset;
 pub mod config;
@@ -16,29 +17,30 @@ mod sound;
 #[cfg(test)]
 mod tests;
 
+use super::config::Config;
 use super::input::{Action, Button, Controls, Joystick, MouseButtons};
 use super::keyboard::Layout;
 use super::report::Report;
-use super::settings::Settings;
-use super::{Launch, Machine, Picture, Region, System, Variant};
+use super::{Machine, Picture, Region, System};
 use crate::audio::Sample;
 use crate::chip::vga;
 use crate::cpu::Stop;
-use crate::cpu::x86::{Cpu, Memory};
-use crate::media::fat::Geometry;
-use crate::media::pool::Pool;
+use crate::cpu::x86::Cpu;
+use crate::media::Kind;
 use crate::media::shelf::Shelf;
-use crate::media::{Kind, Medium, Refusal};
 use crate::state::{State, Stream, sync_fields};
-use bus::{Bus, CLOCK_HZ, FRAME_BUFFER, MICROSECOND};
-use config::Config;
+use bus::{CLOCK_HZ, MICROSECOND};
 use firmware::Firmware;
 use firmware::guest::Guest;
 
-pub static SYSTEM: System = System { id: "pc", name: "DOS PC", settings: config::SETTINGS, boot, blank };
-
-/// Instructions per millisecond, where neither the player nor detection has chosen.
-const USUAL_SPEED: u64 = 6000;
+pub static SYSTEM: System = System {
+    id: "pc",
+    name: "DOS PC",
+    settings: config::SETTINGS,
+    nothing_found: || config::Partial::default().into(),
+    pool_size: |options| options.get(config::OVERLAY).parse().unwrap_or(1) << 20,
+    blank: boot::blank,
+};
 
 /// The processor writes most video memory unseen, so the picture is drawn in this many parts as the beam passes.
 const SLICES: u64 = 8;
@@ -65,26 +67,15 @@ const PAD: &[(Button, Action)] = &[
 struct Pc {
     cpu: Guest,
     firmware: Firmware,
-    config: Config,
-}
-
-fn boot(Launch { mut shelf, settings, .. }: Launch) -> Result<Box<dyn Machine>, Refusal> {
-    let config = Config::new(settings);
-    shelf.pool = Pool::new(config.overlay_size());
-    let firmware = Firmware::new(&shelf);
-    let memory = Memory::new(config.memory_size(), vga::MEMORY_SIZE, FRAME_BUFFER);
-    let mut pc = Box::new(Pc { cpu: Cpu::new(memory, Bus::new(shelf)), firmware, config });
-    pc.apply(settings);
-    firmware::image::install(&mut pc.cpu);
-    pc.cpu.bus.map(&mut pc.cpu.memory);
-    Ok(pc)
-}
-
-fn blank(kind: Kind) -> Option<Medium> {
-    (kind == Kind::Disk).then(|| Medium::new(kind, "img", "Save disk", Geometry::floppy(0xF9, 80, 2, 9).blank_image()))
+    config: config::Config,
 }
 
 impl Pc {
+    fn set_pace(&mut self) {
+        // A cycle of the ISA bus takes a microsecond on any processor, and delay loops count on that.
+        self.cpu.set_pace(1000 * MICROSECOND / u64::from(self.config.speed), MICROSECOND);
+    }
+
     fn run_until(&mut self, end: u64) {
         while self.cpu.now() < end {
             match Cpu::run(&mut self.cpu, end) {
@@ -102,8 +93,15 @@ impl Pc {
 }
 
 impl Machine for Pc {
-    fn variant(&self) -> Variant {
-        Variant { model: "486", original_firmware: false, settings: self.config.settings() }
+    fn config(&self) -> Config {
+        Config::Pc(self.config)
+    }
+
+    fn tune(&mut self, config: Config) {
+        if let Config::Pc(config) = config {
+            self.config = config;
+            self.set_pace();
+        }
     }
 
     fn start(&mut self, program: Option<&str>) {
@@ -113,6 +111,7 @@ impl Machine for Pc {
     fn run_frame(&mut self, controls: &Controls, draw: bool, audio: &mut Vec<Sample>) {
         let (start, end) = self.cpu.bus.vga.frame_times();
         self.cpu.forget_translations();
+        self.cpu.notice_outside_writes();
         self.cpu.bus.begin_frame(controls, draw);
         self.firmware.begin_frame(&mut self.cpu, controls);
         for slice in 1..=SLICES {
@@ -177,18 +176,8 @@ impl Machine for Pc {
         &mut self.cpu.bus.shelf
     }
 
-    fn medium_changed(&mut self) {
-        self.firmware.bios.disk_changed = true;
-    }
-
-    fn apply(&mut self, settings: &Settings) {
-        // A cycle of the ISA bus takes a microsecond on any processor, and delay loops count on that.
-        self.cpu.set_pace(1000 * MICROSECOND / config::speed(settings).unwrap_or(USUAL_SPEED), MICROSECOND);
-    }
-
-    fn exports(&self) -> Vec<(&'static str, Vec<u8>)> {
-        let shelf = &self.cpu.bus.shelf;
-        shelf.inserted.and_then(|index| shelf.written_image(index)).map(|image| ("img", image)).into_iter().collect()
+    fn medium_changed(&mut self, kind: Kind) {
+        self.firmware.bios.disk_changed |= kind == Kind::Disk;
     }
 }
 

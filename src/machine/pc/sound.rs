@@ -204,8 +204,11 @@ impl Sound {
 
 impl State for Sound {
     fn sync(&mut self, s: &mut Stream) {
-        self.output.0.sync(s);
-        sync_fields!(self, s; speaker_control, speaker_level, speaker_time, opl, dsp, irq_is_settled, midi_uart, midi_reply; skip: output);
+        s.chunk(b"SND ", 1, |s| {
+            self.output.0.sync(s);
+            sync_fields!(self, s; speaker_control, speaker_level, speaker_time, opl, dsp, irq_is_settled, midi_uart,
+                midi_reply; skip: output);
+        });
         s.require((0..=SPEAKER_LEVEL).contains(&self.speaker_level), "speaker level");
     }
 }

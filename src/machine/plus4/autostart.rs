@@ -77,8 +77,9 @@ impl Autostart {
             |name: &[u8]| wanted.is_none_or(|wanted| petscii::to_string(name).trim_end() == wanted.trim_end());
         let entry_of = |file: &[u8]| Program::parse(file).map_or(Entry::Run, Entry::of);
         let bus = &mut g.bus;
-        let found = match (bus.shelf.fixed.as_ref(), bus.shelf.current().map(|medium| medium.kind)) {
-            (Some(fixed), _) => (fixed.kind != Kind::Cartridge).then(|| (b"*".to_vec(), 8, entry_of(&fixed.bytes))),
+        let found = match (&bus.shelf.program, bus.shelf.leading().map(|medium| medium.kind)) {
+            _ if bus.shelf.cartridges[0].is_some() => None,
+            (Some(program), _) => Some((b"*".to_vec(), 8, entry_of(program.bytes()))),
             (None, Some(Kind::Tape)) => bus.cassette.blocks(&bus.shelf).windows(2).find_map(|pair| {
                 let header =
                     Header::parse(&pair[0].bytes).filter(|header| header.is_program() && is_wanted(header.name()))?;
@@ -103,7 +104,7 @@ impl Autostart {
         let mut text = ArrayVec::new();
         text.extend(b"LOAD\"".iter().chain(&name).copied());
         write!(text, "\",{device}{}\r", if entry == Entry::RunRelocated { "" } else { ",1" }).ok();
-        Self { step: Step::Booting, entry, own_program: bus.shelf.fixed.is_some(), text, error: 0 }
+        Self { step: Step::Booting, entry, own_program: bus.shelf.program.is_some(), text, error: 0 }
     }
 
     pub fn is_over(&self) -> bool {

@@ -24,7 +24,7 @@ use crate::machine::input::Controls;
 use crate::machine::report::Report;
 use crate::media::Kind;
 use crate::media::cbm::disk::{Disk, Format};
-use crate::media::shelf::Shelf;
+use crate::media::shelf::{self, Shelf};
 use crate::state::{State, Stream, sync_fields};
 
 const PORT_DIRECTION: u16 = 0x0000;
@@ -75,9 +75,8 @@ pub struct Bus {
 
 impl Bus {
     pub fn new(config: Config, memory: Memory, shelf: Shelf) -> Self {
-        let has_disk = shelf.removable.iter().any(|medium| medium.kind == Kind::Disk);
         Self {
-            ted: Ted::new(config.standard, config.ram_mask()),
+            ted: Ted::new(config.standard(), config.ram_mask()),
             memory,
             keys: Keys::default(),
             port_direction: 0,
@@ -87,7 +86,7 @@ impl Bus {
             cassette: Cassette::new(&shelf),
             drive: Drive::default(),
             drive_addressed: false,
-            blank_disk: (!has_disk).then(|| drive::blank_disk().into()),
+            blank_disk: (!shelf.has(Kind::Disk)).then(|| drive::blank_disk().into()),
             config,
             shelf,
             report: Report::default(),
@@ -95,19 +94,21 @@ impl Bus {
     }
 
     pub fn begin_frame(&mut self, controls: &Controls, draw: bool) {
+        self.keys.port = self.config.joystick_port.map(|port| port as usize);
         self.keys.begin_frame(controls);
         self.ted.television.draw = draw;
     }
 
     /// The drive, and what is in it.
     pub fn drive_and_disk(&mut self) -> (&mut Drive, Option<Disk<'_>>) {
-        let Shelf { removable, inserted, pool, .. } = &mut self.shelf;
-        let medium = inserted.and_then(|index| removable.get(index)).filter(|medium| medium.kind == Kind::Disk);
-        let image = medium.map(|medium| (&medium.bytes, medium.id)).or(self.blank_disk.as_ref().zip(Some(BLANK_DISK)));
-        (
-            &mut self.drive,
-            image.and_then(|(image, id)| Some(Disk { format: Format::of_size(image.len())?, image, id, pool })),
-        )
+        let inserted = self.shelf.in_drive(shelf::Drive::A).map(|medium| medium.id);
+        let Shelf { removable, pool, .. } = &mut self.shelf;
+        let (image, id) = match (removable.iter().find(|medium| Some(medium.id) == inserted), &self.blank_disk) {
+            (Some(medium), _) => (medium.bytes(), medium.id),
+            (None, Some(blank)) => (&blank[..], BLANK_DISK),
+            (None, None) => return (&mut self.drive, None),
+        };
+        (&mut self.drive, Format::of_size(image.len()).map(|format| Disk { format, image, id, pool }))
     }
 
     /// The stand-in disk, if anything was saved to it.
@@ -173,7 +174,7 @@ impl Bus {
         inputs.set(Port::DATA_IN, !outputs.contains(Port::DATA_OUT));
         if !outputs.contains(Port::MOTOR_OFF) && Cassette::is_playing(&self.shelf) {
             let periods = u128::from(self.ted.time(cycle, &self.memory));
-            let micros = periods * 1_000_000 / u128::from(self.config.standard.crystal_hz());
+            let micros = periods * 1_000_000 / u128::from(self.config.standard().crystal_hz());
             inputs.set(Port::TAPE_IN, self.cassette.level(&self.shelf, micros as u64, &mut self.report));
         }
         (self.port & self.port_direction | inputs.bits() & !self.port_direction) & !Port::NO_PIN.bits()
@@ -222,8 +223,10 @@ impl mos6502::Bus for Bus {
 
 impl State for Bus {
     fn sync(&mut self, s: &mut Stream) {
-        sync_fields!(self, s; ted, memory, keys, port_direction, port, acia, user_port, cassette, drive, drive_addressed;
-            skip: blank_disk, config, shelf, report);
+        s.chunk(b"P4BD", 1, |s| {
+            sync_fields!(self, s; ted, memory, keys, port_direction, port, acia, user_port, cassette, drive,
+                drive_addressed; skip: blank_disk, config, shelf, report);
+        });
         self.memory.show_rom(self.ted.rom());
     }
 }

@@ -1,7 +1,16 @@
 //! The Plus/4's options, and the machine that they describe.
 
+use super::boot;
+use super::originals::RomSet;
 use crate::chip::ted::Standard;
-use crate::machine::settings::{AUTO, REGION, Setting, Settings};
+use crate::machine::Machine;
+use crate::machine::config::Hardware;
+use crate::machine::input::Port;
+use crate::machine::originals::{self, Roms};
+use crate::machine::settings::{AUTO, Setting, Settings};
+use crate::media::Refusal;
+use crate::media::shelf::Shelf;
+use crate::state::state_struct;
 
 pub const MODEL: &str = "quartet_plus4_model";
 pub const JOYSTICK: &str = "quartet_plus4_joystick";
@@ -33,34 +42,61 @@ pub const SETTINGS: &[Setting] = &[
     },
 ];
 
-/// What is fixed when the machine is built.
-#[derive(Clone, Copy)]
-pub struct Config {
-    pub c16: bool,
-    pub standard: Standard,
+#[derive(Clone, Debug, Default)]
+pub struct Partial {
+    pub ntsc: bool,
 }
 
-impl Config {
-    pub fn of(settings: &Settings) -> Self {
-        let standard = if settings.get(REGION) == "ntsc" { Standard::Ntsc } else { Standard::Pal };
-        Self { c16: settings.get(MODEL) == "c16", standard }
-    }
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Config {
+    pub c16: bool,
+    pub ntsc: bool,
+    /// `None` for the built-in firmware.
+    pub originals: Option<RomSet>,
+    /// The port of the first pad, if the player has chosen one.
+    pub joystick_port: Option<Port>,
+}
+state_struct!(Config, b"P4CF", 1, { c16, ntsc, originals, joystick_port });
 
-    pub fn model_name(self) -> &'static str {
-        if self.c16 { "c16" } else { "plus4" }
+impl Config {
+    pub fn standard(self) -> Standard {
+        if self.ntsc { Standard::Ntsc } else { Standard::Pal }
     }
 
     /// The address lines that reach the RAM.
     pub fn ram_mask(self) -> u16 {
         if self.c16 { 0x3FFF } else { 0xFFFF }
     }
-
-    pub fn settings(self) -> Vec<(&'static str, &'static str)> {
-        vec![(MODEL, self.model_name()), (REGION, if self.standard == Standard::Pal { "pal" } else { "ntsc" })]
-    }
 }
 
-/// The port of the first pad, if the player has chosen one.
-pub fn joystick_port(settings: &Settings) -> Option<usize> {
-    ["port1", "port2"].iter().position(|&port| port == settings.get(JOYSTICK))
+impl Hardware for Config {
+    type Partial = Partial;
+
+    fn settle(found: &Partial, options: &Settings, _: &Shelf, roms: &dyn Roms) -> Result<Self, Refusal> {
+        let c16 = options.get(MODEL) == "c16";
+        let ntsc = options.is_pal().map_or(found.ntsc, |pal| !pal);
+        let wanted = "the original BASIC 3.5 and KERNAL for this region";
+        let originals = originals::choose(options, wanted, || RomSet::find(roms, ntsc, c16))?;
+        Ok(Self { c16, ntsc, originals, joystick_port: None }.tuned(found, options))
+    }
+
+    fn tuned(self, _: &Partial, options: &Settings) -> Self {
+        Self { joystick_port: options.choice(JOYSTICK, &Port::VALUES), ..self }
+    }
+
+    fn largest(self, _: &Shelf) -> Self {
+        Self { c16: false, originals: None, ..self }
+    }
+
+    fn boot(self, shelf: Shelf, roms: &dyn Roms) -> Result<Box<dyn Machine>, Refusal> {
+        Ok(Box::new(boot::build(self, shelf, roms)?))
+    }
+
+    fn model_name(&self) -> &'static str {
+        if self.c16 { "c16" } else { "plus4" }
+    }
+
+    fn runs_originals(&self) -> bool {
+        self.originals.is_some()
+    }
 }

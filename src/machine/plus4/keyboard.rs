@@ -63,7 +63,7 @@ impl Keys {
 
 impl State for Keys {
     fn sync(&mut self, s: &mut Stream) {
-        sync_fields!(self, s; rows, down, two_players, recently_read; skip: port, joysticks);
+        s.chunk(b"MTRX", 1, |s| sync_fields!(self, s; rows, down, two_players, recently_read; skip: port, joysticks));
     }
 }
 

@@ -24,19 +24,25 @@ use firmware::guest::Guest;
 use firmware::{Firmware, rom};
 use originals::Breakpoints;
 
+use super::config::Config;
 use super::input::{Action, Button, Controls, Joystick};
 use super::keyboard::Layout;
 use super::report::Report;
-use super::settings::Settings;
-use super::{Machine, Picture, Region, System, Variant};
+use super::{Machine, Picture, Region, System};
 use crate::audio::Sample;
 use crate::cpu::Stop;
-use crate::media::Medium;
+use crate::media::Kind;
 use crate::media::shelf::Shelf;
 use crate::state::{State, Stream, sync_fields};
 
-pub static SYSTEM: System =
-    System { id: "plus4", name: "Commodore Plus/4", settings: config::SETTINGS, boot: boot::boot, blank: boot::blank };
+pub static SYSTEM: System = System {
+    id: "plus4",
+    name: "Commodore Plus/4",
+    settings: config::SETTINGS,
+    nothing_found: || config::Partial::default().into(),
+    pool_size: |_| super::SMALL_POOL,
+    blank: boot::blank,
+};
 
 const PAD: &[(Button, Action)] = &[
     (Button::Up, Action::joystick(Joystick::UP).or_key("up")),
@@ -89,9 +95,14 @@ impl Plus4 {
 }
 
 impl Machine for Plus4 {
-    fn variant(&self) -> Variant {
-        let config = self.guest.bus.config;
-        Variant { model: config.model_name(), original_firmware: self.firmware.is_none(), settings: config.settings() }
+    fn config(&self) -> Config {
+        Config::Plus4(self.guest.bus.config)
+    }
+
+    fn tune(&mut self, config: Config) {
+        if let Config::Plus4(config) = config {
+            self.guest.bus.config = config;
+        }
     }
 
     fn start(&mut self, program: Option<&str>) {
@@ -130,7 +141,7 @@ impl Machine for Plus4 {
     }
 
     fn frame_rate(&self) -> f64 {
-        self.guest.bus.config.standard.frame_rate()
+        self.guest.bus.config.standard().frame_rate()
     }
 
     fn layout(&self) -> &'static Layout {
@@ -171,21 +182,17 @@ impl Machine for Plus4 {
         &mut self.guest.bus.shelf
     }
 
-    fn medium_changed(&mut self) {
-        self.guest.bus.drive.forget_files();
-        self.guest.bus.cassette.rewind();
-    }
-
-    fn apply(&mut self, settings: &Settings) {
-        self.guest.bus.keys.port = config::joystick_port(settings);
+    fn medium_changed(&mut self, kind: Kind) {
+        match kind {
+            Kind::Tape => self.guest.bus.cassette.deck.rewind(),
+            _ => self.guest.bus.drive.forget_files(),
+        }
     }
 
     fn exports(&self) -> Vec<(&'static str, Vec<u8>)> {
         let bus = &self.guest.bus;
-        let written = |(index, medium): (usize, &Medium)| Some((medium.format, bus.shelf.written_image(index)?));
-        let disk =
-            bus.shelf.removable.iter().enumerate().find_map(written).or_else(|| Some(("d64", bus.written_blank()?)));
-        disk.into_iter().chain(tape::recording(&bus.shelf).map(|tap| ("tap", tap))).collect()
+        let disk = bus.written_blank().map(|image| ("d64", image));
+        disk.into_iter().chain(bus.cassette.export(&bus.shelf).map(|tap| ("tap", tap))).collect()
     }
 }
 

@@ -3,11 +3,47 @@
 use super::autostart::Autostart;
 use super::firmware::guest::Guest;
 use super::firmware::rom::*;
-use super::memory::Memory;
+use super::memory::{BASIC, FUNCTION_HIGH, FUNCTION_LOW, KERNAL, Memory};
 use super::services::serial::{self, Call};
 use super::services::{SCREEN, TAPE, tape, transfer};
 use crate::cpu::Stop;
 use crate::cpu::mos6502::JAM;
+use crate::machine::originals::{Original, Roms};
+use crate::media::cbm::cartridge::ROM_SIZE;
+use crate::state::state_struct;
+
+const BASIC_CRC32: u32 = 0x74EA_AE87;
+const PAL_KERNAL_CRC32: u32 = 0x71C0_7BD4;
+const NTSC_KERNAL_CRC32: u32 = 0x7029_5038;
+const THREE_PLUS_ONE_CRC32S: [u32; 2] = [0x4FD1_D8CB, 0x109D_E2FC];
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct RomSet {
+    pub basic: Original,
+    pub kernal: Original,
+    /// The Plus/4's applications, if they are there.
+    pub functions: Option<(Original, Original)>,
+}
+state_struct!(RomSet { basic, kernal, functions });
+
+impl RomSet {
+    pub fn find(roms: &dyn Roms, ntsc: bool, c16: bool) -> Option<Self> {
+        let find = |crc32| roms.find(ROM_SIZE, &[crc32]);
+        let basic = find(BASIC_CRC32)?;
+        let kernal = find(if ntsc { NTSC_KERNAL_CRC32 } else { PAL_KERNAL_CRC32 })?;
+        let [low, high] = THREE_PLUS_ONE_CRC32S.map(find);
+        Some(Self { basic, kernal, functions: if c16 { None } else { low.zip(high) } })
+    }
+
+    /// Each ROM with its socket.
+    pub fn sockets(self) -> Vec<(usize, Original)> {
+        let mut sockets = vec![(BASIC, self.basic), (KERNAL, self.kernal)];
+        if let Some((low, high)) = self.functions {
+            sockets.extend([(FUNCTION_LOW, low), (FUNCTION_HIGH, high)]);
+        }
+        sockets
+    }
+}
 
 #[derive(Clone, Copy)]
 enum Service {

@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
+use crate::machine::deck::{Deck, Unheard};
 use crate::machine::report::Report;
 use crate::media::cbm::{program, tape};
 use crate::media::pool::Full;
-use crate::media::shelf::Shelf;
-use crate::media::signal::Deck;
+use crate::media::shelf::{Drive, Shelf};
 use crate::media::{Kind, Medium};
 use crate::state::{State, Stream, sync_fields};
 
@@ -24,67 +24,56 @@ struct Tape {
 
 impl Tape {
     fn of(medium: &Medium) -> Self {
-        let (signal, blocks) = match program::unwrap_t64(&medium.bytes).ok().filter(|_| medium.format == "t64") {
+        let (signal, blocks) = match program::unwrap_t64(medium.bytes()).ok().filter(|_| medium.format == "t64") {
             Some(programs) => {
                 let (silence, blocks) = tape::blocks_of_programs(&programs);
                 (silence.into(), blocks)
             }
-            None => (medium.bytes.clone(), tape::read_blocks(&medium.bytes)),
+            None => (medium.bytes().into(), tape::read_blocks(medium.bytes())),
         };
         Self { id: medium.id, signal, blocks }
     }
 }
 
 pub struct Cassette {
-    deck: Deck,
-    /// For how long the tape has run, and the machine's time when it was last looked at.
-    played: u64,
-    last_look: u64,
-    /// What the guest has saved follows the tape's own blocks. This is how much of it has been read.
-    recording_read: usize,
+    /// Its clock counts microseconds.
+    pub deck: Deck,
     tapes: Vec<Tape>,
 }
 
 impl Cassette {
     pub fn new(shelf: &Shelf) -> Self {
         let tapes = shelf.removable.iter().filter(|medium| medium.kind == Kind::Tape).map(Tape::of).collect();
-        let mut deck = Deck::default();
-        deck.set_motor(&[], 0, true);
-        Self { deck, played: 0, last_look: 0, recording_read: 0, tapes }
+        let mut deck = Deck::new(1_000_000, Unheard::WaitsFrom(PATIENCE_MICROS), RECORDING);
+        deck.set_motor(&[], true);
+        Self { deck, tapes }
     }
 
     pub fn is_playing(shelf: &Shelf) -> bool {
-        shelf.current().is_some_and(|medium| medium.kind == Kind::Tape)
-    }
-
-    pub fn rewind(&mut self) {
-        self.deck.seek(Default::default(), self.played);
-        self.recording_read = 0;
+        shelf.in_drive(Drive::Tape).is_some()
     }
 
     /// The read line, with the motor on.
     pub fn level(&mut self, shelf: &Shelf, micros: u64, report: &mut Report) -> bool {
-        let gap = micros.wrapping_sub(std::mem::replace(&mut self.last_look, micros));
-        if gap < PATIENCE_MICROS {
-            self.played = self.played.wrapping_add(gap);
+        if self.deck.listen(micros) {
             report.activity = Some(Kind::Tape);
         }
-        self.current(shelf).is_some_and(|index| self.deck.level(&self.tapes[index].signal, self.played))
+        self.current(shelf).is_some_and(|index| self.deck.level(&self.tapes[index].signal))
     }
 
     /// Winds past the next block and hands it to `take`, with whether it was read without error.
     pub fn next_block<T>(&mut self, shelf: &Shelf, take: impl FnOnce(&[u8], bool) -> T) -> Option<T> {
         if let Some(index) = self.current(shelf) {
             let Tape { signal, blocks, .. } = &self.tapes[index];
-            let here = self.deck.position(signal, self.played).micros;
+            let here = self.deck.position(signal).micros;
             if let Some(block) = blocks.iter().find(|block| block.end.micros > here) {
-                self.deck.seek(block.end, self.played);
+                self.deck.seek(block.end);
                 return Some(take(&block.bytes, block.intact));
             }
         }
-        let recorded = shelf.pool.contents(RECORDING);
-        let block = recorded_blocks(recorded.get(self.recording_read..)?).next()?;
-        self.recording_read += 2 + block.len();
+        let recorded = self.deck.recording(&shelf.pool);
+        let block = recorded_blocks(recorded.get(self.deck.read_back..)?).next()?;
+        self.deck.read_back += 2 + block.len();
         Some(take(block, true))
     }
 
@@ -95,24 +84,28 @@ impl Cassette {
 
     /// A tape that the player has added since the start is read now.
     fn current(&mut self, shelf: &Shelf) -> Option<usize> {
-        let medium = shelf.current().filter(|medium| medium.kind == Kind::Tape)?;
+        let medium = shelf.in_drive(Drive::Tape)?;
         self.tapes.iter().position(|tape| tape.id == medium.id).or_else(|| {
             self.tapes.push(Tape::of(medium));
             Some(self.tapes.len() - 1)
         })
     }
-}
 
-/// Adds blocks to what the guest has saved, all or none.
-pub fn record(shelf: &mut Shelf, blocks: &[&[u8]]) -> Result<(), Full> {
-    let framed =
-        blocks.iter().flat_map(|block| (block.len() as u16).to_le_bytes().into_iter().chain(block.iter().copied()));
-    shelf.pool.set_tail(RECORDING, shelf.pool.length(RECORDING), &framed.collect::<Vec<_>>())
-}
+    /// Adds blocks to what the guest has saved, all or none.
+    pub fn record(&mut self, shelf: &mut Shelf, blocks: &[&[u8]]) -> Result<(), Full> {
+        let mut framed = Vec::new();
+        for block in blocks {
+            framed.extend((block.len() as u16).to_le_bytes());
+            framed.extend(*block);
+        }
+        self.deck.record(&mut shelf.pool, &framed)
+    }
 
-/// What the guest has saved, as a .tap image.
-pub fn recording(shelf: &Shelf) -> Option<Vec<u8>> {
-    shelf.pool.holds(RECORDING).then(|| tape::write_tap(recorded_blocks(&shelf.pool.contents(RECORDING))))
+    /// What the guest has saved, as a .tap image.
+    pub fn export(&self, shelf: &Shelf) -> Option<Vec<u8>> {
+        let recording = self.deck.recording(&shelf.pool);
+        (!recording.is_empty()).then(|| tape::write_tap(recorded_blocks(&recording)))
+    }
 }
 
 fn recorded_blocks(mut rest: &[u8]) -> impl Iterator<Item = &[u8]> {
@@ -126,6 +119,6 @@ fn recorded_blocks(mut rest: &[u8]) -> impl Iterator<Item = &[u8]> {
 
 impl State for Cassette {
     fn sync(&mut self, s: &mut Stream) {
-        sync_fields!(self, s; deck, played, last_look, recording_read; skip: tapes);
+        sync_fields!(self, s; deck; skip: tapes);
     }
 }

@@ -14,7 +14,7 @@ use std::ops::Range;
 pub use entry::{Attributes, Entry, Name, Stamp};
 pub use geometry::Geometry;
 
-use super::shelf::Shelf;
+use super::shelf::{Drive, Shelf};
 use entry::{DELETED, END_OF_FOLDER, ENTRY_SIZE};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -52,21 +52,21 @@ impl<T: AsRef<[u8]> + AsMut<[u8]>> ImageMut for T {
     }
 }
 
-/// One of a shelf's removable media, with what the guest has written to it.
+/// The disk in one of a shelf's drives, with what the guest has written to it.
 pub struct Shelved<'a> {
     pub shelf: &'a mut Shelf,
-    pub index: usize,
+    pub drive: Drive,
 }
 
 impl Image for Shelved<'_> {
     fn read_at(&self, offset: usize, out: &mut [u8]) {
-        self.shelf.read(self.index, offset, out);
+        self.shelf.read(self.drive, offset, out);
     }
 }
 
 impl ImageMut for Shelved<'_> {
     fn write_at(&mut self, offset: usize, data: &[u8]) -> Result<(), Error> {
-        self.shelf.write(self.index, offset, data).map_err(|_| Error::DiskFull)
+        self.shelf.write(self.drive, offset, data).map_err(|_| Error::DiskFull)
     }
 }
 

@@ -5,7 +5,7 @@
 use super::Label;
 use super::d77::{PLAIN_SIZE, SECTOR_SIZE, SECTORS};
 use crate::media::floppy::{self, Floppy};
-use crate::media::shelf::Shelf;
+use crate::media::shelf::{Drive, Shelf};
 
 pub type Sector = [u8; SECTOR_SIZE];
 
@@ -52,8 +52,7 @@ crate::state::state_struct!(Entry { label, random_access, first_cluster, place }
 pub struct FileSystem<'a> {
     pub floppy: &'a Floppy,
     pub shelf: &'a mut Shelf,
-    /// The disk's place among the shelf's removable media.
-    pub index: usize,
+    pub drive: Drive,
 }
 
 /// A dump of a newly formatted disk.
@@ -80,7 +79,7 @@ impl FileSystem<'_> {
 
     pub fn read_sector(&self, number: usize) -> Result<Sector, Fault> {
         let (sector, mut data) = (self.locate(number)?, [0; SECTOR_SIZE]);
-        self.shelf.read(self.index, sector.offset, &mut data);
+        self.shelf.read(self.drive, sector.offset, &mut data);
         if sector.bad_id_crc || sector.bad_data_crc { Err(Fault::Unreadable) } else { Ok(data) }
     }
 
@@ -88,7 +87,7 @@ impl FileSystem<'_> {
         if self.floppy.write_protected {
             return Err(Fault::WriteProtected);
         }
-        self.shelf.write(self.index, self.locate(number)?.offset, data).map_err(|_| Fault::DiskFull)
+        self.shelf.write(self.drive, self.locate(number)?.offset, data).map_err(|_| Fault::DiskFull)
     }
 
     pub fn is_formatted(&self) -> bool {
@@ -213,9 +212,11 @@ mod tests {
     use crate::media::{Kind, Medium};
 
     fn with_disk(test: impl FnOnce(&mut FileSystem)) {
-        let mut shelf = Shelf { pool: Pool::new(PLAIN_SIZE), ..Shelf::default() };
+        let mut shelf = Shelf::default();
+        shelf.pool = Pool::new(PLAIN_SIZE);
         shelf.add(Medium::new(Kind::Disk, d77::PLAIN_FORMAT, "", blank()));
-        test(&mut FileSystem { floppy: &d77::layout(d77::PLAIN_FORMAT, &blank()), shelf: &mut shelf, index: 0 });
+        shelf.insert(0);
+        test(&mut FileSystem { floppy: &d77::layout(d77::PLAIN_FORMAT, &blank()), shelf: &mut shelf, drive: Drive::A });
     }
 
     #[test]

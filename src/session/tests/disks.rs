@@ -1,5 +1,6 @@
 use super::disk;
 use crate::machine::input::Button;
+use crate::media::shelf::Drive;
 use crate::testkit::{Home, Player, zipped};
 
 fn labels(player: &mut Player) -> Vec<String> {
@@ -7,7 +8,7 @@ fn labels(player: &mut Player) -> Vec<String> {
 }
 
 fn in_drive(player: &mut Player) -> Option<u8> {
-    player.session.rig.machine.shelf().current().and_then(|medium| medium.bytes.last().copied())
+    player.session.rig.machine.shelf().in_drive(Drive::A).and_then(|medium| medium.bytes().last().copied())
 }
 
 fn listed() -> Home {

@@ -3,9 +3,11 @@
 mod content;
 mod disks;
 mod golden;
+mod imports;
 mod input;
 mod manual;
 mod saves;
+mod schema;
 mod states;
 
 use crate::machine::SYSTEMS;
@@ -19,7 +21,7 @@ fn cartridge() -> &'static [u8] {
 /// A formatted MSX disk with `mark` in its last byte.
 fn disk(mark: u8) -> Vec<u8> {
     let msx = SYSTEMS.iter().find(|system| system.id == "msx").unwrap();
-    let mut image = (msx.blank)(Kind::Disk).unwrap().bytes.to_vec();
+    let mut image = (msx.blank)(Kind::Disk).unwrap().bytes().to_vec();
     *image.last_mut().unwrap() = mark;
     image
 }

@@ -4,6 +4,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use super::disk;
+use crate::media::shelf::Drive;
 use crate::media::source::Source;
 use crate::session::{Files, Host, NativeFiles, Purpose, Stat, Wanted};
 use crate::testkit::{Home, Player, settings};
@@ -20,13 +21,13 @@ fn load(home: &Home) -> Player {
 
 /// As the guest would.
 fn write(player: &mut Player, value: u8) -> &mut Player {
-    player.session.rig.machine.shelf().write(0, PLACE, &[value]).unwrap();
+    player.session.rig.machine.shelf().write(Drive::A, PLACE, &[value]).unwrap();
     player
 }
 
 fn read(player: &mut Player) -> u8 {
     let mut byte = [0];
-    player.session.rig.machine.shelf().read(0, PLACE, &mut byte);
+    player.session.rig.machine.shelf().read(Drive::A, PLACE, &mut byte);
     byte[0]
 }
 
@@ -191,6 +192,6 @@ fn saves_follow_a_disk_when_its_playlist_is_reordered() {
     let home = home().with("games/b.dsk", disk(1)).with("games/list.m3u", "a.dsk\nb.dsk");
     write(&mut home.load("list.m3u", &[]).unwrap(), 5).session.close();
     let mut player = home.with("games/list.m3u", "b.dsk\na.dsk").load("list.m3u", &[]).unwrap();
-    let image = player.session.rig.machine.shelf().written_image(1).unwrap();
-    assert_eq!(image[PLACE], 5);
+    let (_, image) = &player.session.rig.machine.shelf().written_images()[0];
+    assert_eq!((image[PLACE], image.last()), (5, Some(&0)));
 }

@@ -15,7 +15,7 @@ fn a_bad_state_is_refused_by_name_and_changes_nothing() {
     for (state, cause) in [
         (old[..100].to_vec(), "it is cut short"),
         (changed(5000), "its checksum is wrong"),
-        (changed(8), "it was written by a newer Quartet; update the core"),
+        ([&old[..8], &[3], &old[9..]].concat(), "it was written by a newer Quartet; update the core"),
         (vec![0; old.len()], "it was not written by Quartet"),
         (Player::start("a.dsk", disk(0), &[]).save_state(), "it is from other content"),
     ] {
@@ -33,6 +33,34 @@ fn a_state_brings_its_own_hardware_whatever_the_options_say_now() {
     assert_eq!(now.session.frame_rate().round(), 50.0);
     now.session.reset(settings(&[]));
     assert!(now.run(50).save_state() == game(&[]).run(50).save_state());
+}
+
+#[test]
+fn a_state_loads_after_the_blank_medium_was_taken_away_and_its_size_follows_no_option() {
+    let mut then = game(&[("quartet_blank_medium", "disk"), ("quartet_msx_model", "msx2plus")]);
+    let mut now = game(&[]);
+    assert_eq!(then.session.state_size(), now.session.state_size());
+    then.run(80).assert_replays_in(&mut now, 10);
+    assert_eq!(then.session.state_size(), now.session.state_size());
+}
+
+#[test]
+fn a_restart_that_needs_larger_states_waits_for_the_next_load() {
+    let mut player = Player::start("a.com", b"\xEB\xFE\xCD\x21", &[]);
+    let size = player.session.state_size();
+    player.session.reset(settings(&[("quartet_pc_memory", "16")]));
+    assert_eq!((player.session.state_size(), player.ram().len()), (size, 4 << 20));
+    assert!(player.log("message: ")[0].contains("loaded again"));
+}
+
+#[test]
+fn a_write_through_the_frontends_pointer_reaches_code_that_has_run() {
+    // Waits for its own operand to change: MOV AL,0, OR AL,AL, JZ back, and exits with AL.
+    let code = b"\xB0\x00\x08\xC0\x74\xFA\xB4\x4C\xCD\x21";
+    let mut player = Player::start("a.com", code, &[]);
+    let start = player.run(20).ram().windows(code.len()).position(|bytes| bytes == code).unwrap();
+    player.ram()[start + 1] = 7;
+    player.run_until_logged("exit: code=7", 5);
 }
 
 #[test]

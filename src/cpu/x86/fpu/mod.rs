@@ -43,9 +43,11 @@ impl Default for Fpu {
 
 impl State for Fpu {
     fn sync(&mut self, s: &mut Stream) {
-        sync_fields!(self, s; registers, used, top, conditions; skip: math);
-        self.math.control.sync(s);
-        self.math.raised.sync(s);
+        s.chunk(b"X87 ", 1, |s| {
+            sync_fields!(self, s; registers, used, top, conditions; skip: math);
+            self.math.control.sync(s);
+            self.math.raised.sync(s);
+        });
     }
 }
 

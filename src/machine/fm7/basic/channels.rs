@@ -365,7 +365,7 @@ impl Interpreter<'_> {
         let wound_back = *self.basic.files.searching.get_or_insert(false);
         let block = match self.next_block() {
             Err(_) if !wound_back => {
-                self.bus.cassette.rewind();
+                self.bus.cassette.deck.rewind();
                 self.basic.files.searching = Some(true);
                 None
             }

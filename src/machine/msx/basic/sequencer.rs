@@ -35,7 +35,9 @@ impl Step {
             Self::Fm(register, value) => {
                 [(OPLL_ADDRESS, register), (OPLL_DATA, value)].into_iter().for_each(|(port, byte)| g.output(port, byte))
             }
-            Self::FmBits(register, mask, bits) => Self::Fm(register, g.bus.opll.read(register) & !mask | bits).write(g),
+            Self::FmBits(register, mask, bits) => {
+                Self::Fm(register, g.bus.opll_register(register) & !mask | bits).write(g)
+            }
             Self::Psg(register, value) => g.write_psg(register, value),
             Self::Wait(_) | Self::End => {}
         }

@@ -2,10 +2,10 @@
 
 use super::SECTOR_SIZE;
 use crate::chip::fdc::{Disk, Fdc};
-use crate::machine::msx::tape::micros;
-use crate::media::Kind;
+use crate::machine::deck;
+use crate::machine::msx::CLOCK_HZ;
 use crate::media::floppy::Floppy;
-use crate::media::shelf::Shelf;
+use crate::media::shelf::{Drive, Shelf};
 use crate::state::{State, Stream, sync_fields};
 
 /// The chip's four registers come first.
@@ -43,11 +43,18 @@ fn layout(image: &[u8]) -> Floppy {
     Floppy::plain(image.len(), sides as u8, sectors as u8, SECTOR_SIZE)
 }
 
+fn micros(time: u64) -> u64 {
+    deck::micros(time, CLOCK_HZ)
+}
+
 fn disk<'a>(tracks: &'a mut Option<(u32, Floppy)>, drive_latch: u8, shelf: &'a mut Shelf) -> Option<Disk<'a>> {
-    let medium = shelf.current().filter(|medium| medium.kind == Kind::Disk && drive_latch & DRIVE_B == 0)?;
+    if drive_latch & DRIVE_B != 0 {
+        return None;
+    }
+    let medium = shelf.in_drive(Drive::A)?;
     tracks.take_if(|(id, _)| *id != medium.id);
-    let (_, floppy) = tracks.get_or_insert_with(|| (medium.id, layout(&medium.bytes)));
-    Some(Disk { floppy, index: shelf.inserted?, shelf })
+    let (_, floppy) = tracks.get_or_insert_with(|| (medium.id, layout(medium.bytes())));
+    Some(Disk { floppy, drive: Drive::A, shelf })
 }
 
 impl Controller {
@@ -80,6 +87,6 @@ impl Controller {
 
 impl State for Controller {
     fn sync(&mut self, s: &mut Stream) {
-        sync_fields!(self, s; fdc, drive_latch; skip: tracks);
+        s.chunk(b"FLOP", 1, |s| sync_fields!(self, s; fdc, drive_latch; skip: tracks));
     }
 }

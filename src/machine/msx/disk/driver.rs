@@ -3,7 +3,9 @@
 use super::{DOUBLE_SIDED, SECTOR_SIZE, geometry_of};
 use crate::cpu::z80::flag;
 use crate::machine::msx::firmware::guest::Guest;
+use crate::media::Medium;
 use crate::media::fat::{Geometry, Image, ImageMut};
+use crate::media::shelf::Drive;
 
 /// T-states for each byte moved. A real drive takes a hundred times as long; this only bounds the work in a frame.
 pub const BYTE_TIME: u32 = 2;
@@ -24,7 +26,7 @@ fn finish(g: &mut Guest, result: Result<(), Fault>) {
 /// Moves one sector between the disk and `address`.
 pub fn transfer(g: &mut Guest, sector: u16, address: u16, write: bool) -> Result<(), Fault> {
     let mut bytes: [u8; SECTOR_SIZE] = if write { g.bytes(address) } else { [0; SECTOR_SIZE] };
-    let (offset, size) = (usize::from(sector) * SECTOR_SIZE, g.bus.shelf.current().map_or(0, |disk| disk.bytes.len()));
+    let (offset, size) = (usize::from(sector) * SECTOR_SIZE, g.bus.shelf.in_drive(Drive::A).map_or(0, Medium::size));
     g.take(BYTE_TIME * SECTOR_SIZE as u32);
     let mut image = g.bus.disk_image().map_err(|_| Fault::NotReady)?;
     if offset >= size {
@@ -79,7 +81,7 @@ pub fn describe(g: &mut Guest, block: u16, geometry: Geometry) {
 
 /// Gives the disk an empty file system of its own size.
 pub fn dskfmt(g: &mut Guest) {
-    let size = g.bus.shelf.current().map_or(0, |disk| disk.bytes.len());
+    let size = g.bus.shelf.in_drive(Drive::A).map_or(0, Medium::size);
     let geometry =
         (0xF8..=0xFF).filter_map(geometry_of).find(|geometry| geometry.size() == size).unwrap_or(DOUBLE_SIDED);
     let empty = super::blank_image(geometry);

@@ -29,6 +29,7 @@ use super::bus::Bus;
 use super::firmware::guest::{Guest, TRAP_LENGTH};
 use crate::cpu::z80::{Z80, flag};
 use crate::media::fat::{Fat, Geometry, Image, Name, Shelved, Stamp};
+use crate::media::shelf::Drive;
 use crate::media::{Kind, Medium};
 use crate::state::{State, Stream, sync_fields};
 
@@ -74,10 +75,9 @@ impl Bus {
 
     /// The sectors of the disk in the drive.
     pub fn disk_image(&mut self) -> Result<Shelved<'_>, DriveError> {
-        let is_disk = self.shelf.current().is_some_and(|medium| medium.kind == Kind::Disk);
-        let index = self.shelf.inserted.filter(|_| is_disk).ok_or(DriveError::Offline)?;
+        self.shelf.in_drive(Drive::A).ok_or(DriveError::Offline)?;
         self.report.activity = Some(Kind::Disk);
-        Ok(Shelved { shelf: &mut self.shelf, index })
+        Ok(Shelved { shelf: &mut self.shelf, drive: Drive::A })
     }
 
     /// Its files.

@@ -40,17 +40,17 @@ impl<'a> Guest<'a> {
         self.bus.peek(address)
     }
 
-    #[inline(never)]
+    #[inline]
     pub fn poke(&mut self, address: u16, value: u8) {
         self.bus.poke(address, value);
     }
 
-    #[inline(never)]
+    #[inline]
     pub fn word(&self, address: u16) -> u16 {
         u16::from_le_bytes(self.bytes(address))
     }
 
-    #[inline(never)]
+    #[inline]
     pub fn set_word(&mut self, address: u16, value: u16) {
         self.set_bytes(address, &value.to_le_bytes());
     }

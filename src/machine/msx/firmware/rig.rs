@@ -4,25 +4,21 @@ use super::console::Page;
 use super::guest::Guest;
 use super::rom::*;
 use crate::cpu::z80::Z80;
+use crate::machine::Machine;
+use crate::machine::config::Hardware;
 use crate::machine::input::Controls;
 use crate::machine::msx::charset::Charset;
+use crate::machine::msx::config::{Config, Partial};
 use crate::machine::msx::{Msx, boot::build};
+use crate::machine::originals::NoRoms;
 use crate::machine::report::Event;
-use crate::machine::{Launch, Machine, Roms};
+use crate::media::pool::Pool;
 use crate::media::shelf::Shelf;
 use crate::media::{Kind, Medium};
 
 pub const JAPANESE: (&str, &str) = ("quartet_msx_locale", "japanese");
 /// Where [`Rig::call`] puts its `CALL`.
 const CALLER: u16 = 0xC000;
-
-struct NoRoms;
-
-impl Roms for NoRoms {
-    fn find(&self, _: usize, _: &[u32]) -> Option<Vec<u8>> {
-        None
-    }
-}
 
 pub struct Rig {
     pub(in crate::machine::msx) msx: Msx,
@@ -32,11 +28,13 @@ pub struct Rig {
 
 impl Rig {
     pub fn new(settings: &[(&str, &str)], cartridge: Option<&[u8]>) -> Self {
-        let fixed = cartridge.map(|bytes| Medium::new(Kind::Cartridge, "rom", "test", bytes));
-        let shelf = Shelf { fixed, ..Shelf::default() };
+        let mut shelf = Shelf::default();
+        shelf.cartridges[0] = cartridge.map(|bytes| Medium::new(Kind::Cartridge, "rom", "test", bytes));
+        shelf.pool = Pool::new(128 << 10);
         let region = ("quartet_region", if settings.contains(&JAPANESE) { "ntsc" } else { "pal" });
         let settings = [region].iter().chain(settings).copied().collect();
-        let mut msx = build(Launch { shelf, settings: &settings, roms: &NoRoms }).expect("it needs no ROM files");
+        let config = Config::settle(&Partial::default(), &settings, &shelf, &NoRoms).unwrap();
+        let mut msx = build(config, shelf, &NoRoms).expect("it needs no ROM files");
         msx.report().console = true;
         Self { msx, controls: Controls::default(), events: Vec::new() }
     }

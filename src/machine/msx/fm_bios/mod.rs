@@ -70,7 +70,7 @@ fn write(g: &mut Guest, register: u8, value: u8) {
 }
 
 fn change(g: &mut Guest, register: u8, mask: u8, bits: u8) {
-    write(g, register, g.bus.opll.read(register) & !mask | bits & mask);
+    write(g, register, g.bus.opll_register(register) & !mask | bits & mask);
 }
 
 fn load_instrument(g: &mut Guest, settings: [u8; 8]) {

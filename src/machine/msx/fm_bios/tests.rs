@@ -12,7 +12,7 @@ fn controls(melody: &[u8], plays: u8, interrupts: usize) -> Vec<u8> {
     bios.trap(TRAP_MSTART as u8, &mut rig.msx.cpu, &mut rig.msx.bus);
     let tick = |_| {
         bios.trap(TRAP_OPLDRV as u8, &mut rig.msx.cpu, &mut rig.msx.bus);
-        rig.msx.bus.opll.read(CONTROL + 5)
+        rig.msx.bus.opll_register(CONTROL + 5)
     };
     (0..interrupts).map(tick).collect()
 }

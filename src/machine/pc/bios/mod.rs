@@ -96,8 +96,7 @@ pub struct Bios {
 
 impl State for Bios {
     fn sync(&mut self, s: &mut Stream) {
-        sync_fields!(self, s; video, wait_until, disk_changed; skip: pointer);
-        if s.version() >= 2 { self.pointer.sync(s) } else { self.pointer = pointer::Pointer::default() }
+        sync_fields!(self, s; video, wait_until, disk_changed, pointer @ 2);
     }
 }
 

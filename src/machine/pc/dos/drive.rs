@@ -10,10 +10,9 @@ use super::overlay::{Layered, Overlay};
 use super::path::{BUILT_IN, Error, FLOPPY, HARD_DISK, Outcome, Path};
 use crate::machine::pc::firmware::{image, rom};
 use crate::machine::pc::floppy;
-use crate::media::Kind;
 use crate::media::fat::{self, Attributes, Fat, Name, ROOT, Shelved, Stamp};
 use crate::media::pool::Pool;
-use crate::media::shelf::Shelf;
+use crate::media::shelf::{self, Shelf};
 use crate::media::source::{Entry, Source, Volume};
 
 #[derive(Clone, Copy, Default)]
@@ -74,22 +73,17 @@ pub struct Drives {
 
 impl Drives {
     pub fn new(shelf: &Shelf) -> Self {
-        let lone = |name: &str, bytes: Vec<u8>| (name.to_owned(), Arc::new(bytes) as Arc<dyn Source>);
-        let program =
-            || Arc::new(Lone(shelf.fixed.as_ref().map(|program| lone(&program.label, program.bytes.to_vec())))) as _;
+        let program = || Arc::new(Lone(shelf.program.clone().map(|program| (program.label, program.source)))) as _;
         Self {
             hard_disk: Overlay::new(shelf.volume.clone().unwrap_or_else(program)),
-            built_in: Overlay::new(Arc::new(Lone(Some(lone("COMMAND.COM", shell()))))),
+            built_in: Overlay::new(Arc::new(Lone(Some(("COMMAND.COM".into(), Arc::new(shell())))))),
             no_pool: Pool::default(),
         }
     }
 
     pub fn get<'a>(&'a mut self, shelf: &'a mut Shelf, drive: u8) -> Outcome<Box<dyn Drive + 'a>> {
         Ok(match drive {
-            FLOPPY => {
-                let index = shelf.inserted.filter(|_| shelf.current().is_some_and(|disk| disk.kind == Kind::Disk));
-                Box::new(index.and_then(|index| floppy::file_system(Shelved { shelf, index })).ok_or(Error::NotReady)?)
-            }
+            FLOPPY => Box::new(floppy::file_system(Shelved { shelf, drive: shelf::Drive::A }).ok_or(Error::NotReady)?),
             HARD_DISK => Box::new(Layered::new(&mut self.hard_disk, &mut shelf.pool)),
             BUILT_IN => Box::new(Layered::new(&mut self.built_in, &mut self.no_pool)),
             _ => return Err(Error::Drive),

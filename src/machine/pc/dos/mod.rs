@@ -23,7 +23,7 @@ use super::firmware::guest::{Guest, follow};
 use super::firmware::rom::{DosTrap, Entry};
 use super::floppy::SECTOR_SIZE;
 use crate::cpu::x86::{Reg, Seg};
-use crate::media::shelf::Shelf;
+use crate::media::shelf::{self, Shelf};
 use crate::state::{State, Stream, sync_fields};
 use console::Console;
 use drive::{Drive, Drives};
@@ -156,7 +156,8 @@ impl Kernel<'_> {
             0xFFFF => (g.word(packet), g.word(packet + 4), follow(g.dword(packet + 6))),
             count => (g.dx(), count, packet),
         };
-        let (disk, g) = (g.bus.shelf.inserted.filter(|_| g.al() == FLOPPY), &mut *self.g);
+        let has_disk = g.al() == FLOPPY && g.bus.shelf.in_drive(shelf::Drive::A).is_some();
+        let (disk, g) = (has_disk.then_some(shelf::Drive::A), &mut *self.g);
         let (offset, mut bytes) =
             (usize::from(first) * SECTOR_SIZE, g.fetch(buffer, usize::from(count.min(128)) * SECTOR_SIZE));
         g.set_ax(0x8002);

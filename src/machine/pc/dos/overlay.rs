@@ -22,8 +22,10 @@ const RECORD_SIZE: usize = 256;
 const MOST_RECORDS: usize = 8192;
 const LARGEST_FILE: u32 = i32::MAX as u32;
 
-const CLUSTER_SIZE: usize = 4096;
-const CLUSTERS: u16 = 0xF000;
+/// A disk of 512 MiB with 250 free, whatever it holds. Old programs miscount more.
+const CLUSTER_SIZE: usize = 16 << 10;
+const CLUSTERS: u16 = 32_765;
+const FREE_CLUSTERS: usize = 16_000;
 
 type Names = ArrayVec<Name, DEEPEST>;
 
@@ -268,7 +270,7 @@ impl Drive for Layered<'_> {
     fn rename(&mut self, from: &[Name], to: &[Name]) -> Outcome {
         let ((_, record), hides) = (self.find(from)?, self.host_has(from));
         // A rename takes up to two records, and must not stop half way.
-        if self.pool.free_bytes() < 2 * BLOCK_SIZE || self.overlay.by_path.len() + 2 > MOST_RECORDS {
+        if self.pool.free_bytes() < 8 * BLOCK_SIZE || self.overlay.by_path.len() + 2 > MOST_RECORDS {
             return Err(Error::DiskFull);
         }
         let index = self.enter(record.clone())?;
@@ -284,6 +286,6 @@ impl Drive for Layered<'_> {
     }
 
     fn space(&mut self) -> (u16, u16, u16) {
-        (CLUSTER_SIZE as u16, (self.pool.free_bytes() / CLUSTER_SIZE) as u16, CLUSTERS)
+        (CLUSTER_SIZE as u16, FREE_CLUSTERS.min(self.pool.free_bytes() / CLUSTER_SIZE) as u16, CLUSTERS)
     }
 }

@@ -35,7 +35,7 @@ pub struct Drivers {
     a20_requests: u16,
     handles: [Option<ems::Handle>; ems::HANDLES],
 }
-state_struct!(Drivers { mouse, owners, blocks, high_area_taken, a20_requests, handles });
+state_struct!(Drivers, b"DRVS", 1, { mouse, owners, blocks, high_area_taken, a20_requests, handles });
 
 impl Default for Drivers {
     fn default() -> Self {

@@ -17,7 +17,7 @@ use super::dos::shell::Shell;
 use super::drivers::Drivers;
 use super::floppy;
 use crate::machine::input::Controls;
-use crate::media::shelf::Shelf;
+use crate::media::shelf::{Drive, Shelf};
 use crate::state::{State, Stream, sync_fields};
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -58,7 +58,7 @@ impl Firmware {
         g.reset();
         (self.bios, self.drivers, self.shell) = Default::default();
         self.bios.power_on(g);
-        if program.is_none() && g.bus.shelf.current().is_some_and(|disk| floppy::is_booter(&disk.bytes)) {
+        if program.is_none() && g.bus.shelf.in_drive(Drive::A).is_some_and(|disk| floppy::is_booter(disk.bytes())) {
             return self.boot(g);
         }
         self.stage = Stage::Dos;

@@ -49,9 +49,9 @@ fn writes_outlast_the_session_and_leave_the_players_files_alone() {
 }
 
 #[test]
-fn a_full_overlay_is_a_full_disk() {
+fn a_file_may_outgrow_what_a_state_holds() {
     let code = "service 21h, 3C00h, bx, 0, name / xor si, si / more: inc si / service 21h, 4000h, 5, 8000h, 0 / expect nc / \
-        test ax, ax / jnz more / expect si, e, 32 / jmp passed / name: db 'big', 0";
+        expect ax, e, 8000h / cmp si, 80 / jb more / jmp passed / name: db 'big', 0";
     assert_eq!(output(&mut Player::start("full.com", checks(code), &[("quartet_pc_overlay", "1")])), ["passed"]);
 }
 

@@ -4,7 +4,6 @@ use arrayvec::ArrayVec;
 
 use super::editor;
 use super::rom::*;
-use crate::chip::ted::Standard;
 use crate::machine::plus4::firmware::guest::Guest;
 use crate::machine::plus4::services::SCREEN;
 
@@ -15,7 +14,7 @@ const MACRO_ROOM: usize = 128;
 const LUMINANCES: [u8; 16] = [0, 7, 3, 6, 4, 3, 4, 7, 4, 2, 5, 6, 5, 6, 2, 5];
 
 pub fn init_io(g: &mut Guest) {
-    let ntsc = if g.bus.config.standard == Standard::Ntsc { 0x40 } else { 0 };
+    let ntsc = if g.bus.config.ntsc { 0x40 } else { 0 };
     #[rustfmt::skip]
     let registers = [
         (PORT_DIRECTION, 0x0F), (PORT, 0x08), (USER_PORT, 0xFF),

@@ -3,7 +3,6 @@
 use super::IoError;
 use crate::machine::plus4::firmware::guest::Guest;
 use crate::machine::plus4::firmware::rom::*;
-use crate::machine::plus4::tape;
 use crate::media::Kind;
 use crate::media::cbm::tape::{BUFFER_BLOCK, END_OF_TAPE, Header};
 
@@ -40,7 +39,7 @@ pub fn find_header(g: &mut Guest, name: &[u8], wanted: fn(Header) -> bool) -> Re
                 _ => {}
             }
         }
-        g.bus.cassette.rewind();
+        g.bus.cassette.deck.rewind();
     }
     Err(IoError::FileNotFound)
 }
@@ -58,7 +57,7 @@ pub fn fill_buffer(g: &mut Guest, block: &Buffered) {
 
 pub fn record(g: &mut Guest, blocks: &[&[u8]]) -> Result<(), IoError> {
     g.bus.report.activity = Some(Kind::Tape);
-    tape::record(&mut g.bus.shelf, blocks).map_err(|full| {
+    g.bus.cassette.record(&mut g.bus.shelf, blocks).map_err(|full| {
         g.bus.report.message(format_args!("Nothing was saved: {full}."));
         IoError::DeviceNotPresent
     })

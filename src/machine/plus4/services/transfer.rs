@@ -110,14 +110,14 @@ fn begin(g: &mut Guest, target: &mut Target, address: u16, absolute: bool) {
 }
 
 fn load_own_program(g: &mut Guest, target: &mut Target) -> Result<(), IoError> {
-    let file = g.bus.shelf.fixed.as_ref().ok_or(IoError::FileNotFound)?.bytes.clone();
+    let file = g.bus.shelf.program.clone().ok_or(IoError::FileNotFound)?;
     announce_search(g);
-    load_file(g, &file, target)
+    load_file(g, file.bytes(), target)
 }
 
 /// A program file that comes in parts finds the others in its folder or archive, with or without `.prg`.
 fn file_beside(g: &Guest) -> Option<Vec<u8>> {
-    let (volume, own) = g.bus.shelf.volume.as_ref().zip(g.bus.shelf.fixed.as_ref())?;
+    let (volume, own) = g.bus.shelf.volume.as_ref().zip(g.bus.shelf.program.as_ref())?;
     let (folder, wanted) = (own.label.rsplit_once('/').map_or("", |(folder, _)| folder), g.file_name());
     let entry = volume.list(folder).into_iter().find(|entry| {
         let name = entry.name.to_ascii_uppercase();

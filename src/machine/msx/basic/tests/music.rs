@@ -23,7 +23,7 @@ fn notes(rig: &mut Rig, command: &str) -> Vec<(usize, u8, u16)> {
     let mut notes: Vec<(usize, u8, u16)> = Vec::new();
     for frame in 0..150 {
         rig.frames(1);
-        let [low, control, voice] = [PITCH, CONTROL, VOICE].map(|register| rig.msx.bus.opll.read(register));
+        let [low, control, voice] = [PITCH, CONTROL, VOICE].map(|register| rig.msx.bus.opll_register(register));
         let pitch = u16::from_le_bytes([low, control & 1]) << (control >> 1 & 7);
         if control & KEY != 0 && notes.last().is_none_or(|last| (last.1, last.2) != (voice, pitch)) {
             notes.push((frame, voice, pitch));
@@ -52,7 +52,7 @@ fn an_array_defines_a_voice() {
     let rig = &mut with_music();
     rig.type_text("DIM V%(15):V%(4)=&H200:V%(5)=14:V%(8)=&H1221:V%(9)=&H3456:V%(12)=&HC131:V%(13)=&H789A\r");
     assert_eq!(notes(rig, r#"_VOICE COPY(V%,@63):PLAY#2,"@63C""#), [(0, 0x03, 1548)]);
-    let registers = [0, 1, 2, 3, 4, 5, 6, 7].map(|register| rig.msx.bus.opll.read(register));
+    let registers = [0, 1, 2, 3, 4, 5, 6, 7].map(|register| rig.msx.bus.opll_register(register));
     assert_eq!(registers, [0x21, 0x31, 0x12, 0xC7, 0x56, 0x9A, 0x34, 0x78]);
 }
 

@@ -40,7 +40,9 @@ impl Interpreter<'_, '_> {
                 self.k.drive(drive)?;
                 self.k.dos.drive = drive;
             }
-            b"BOOT" if rest.is_empty() && self.k.g.bus.shelf.inserted.is_some() => self.boots = true,
+            b"BOOT" if rest.is_empty() && self.k.g.bus.shelf.in_drive(crate::media::shelf::Drive::A).is_some() => {
+                self.boots = true
+            }
             b"CALL" => self.external(rest, true)?,
             b"CD" | b"CHDIR" if first.is_empty() => self.say(self.k.current(None)?.text()),
             b"CD" | b"CHDIR" => self.k.change_folder(&self.k.parse(first)?)?,

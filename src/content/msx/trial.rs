@@ -1,0 +1,74 @@
+//! Finding the plainest model for a cartridge by trying it.
+//!
+//! Detection sees all the code that a ROM holds, and the libraries that games are built on hold routines for every
+//! model, used or not. So a cartridge whose code points to a later model is run unseen for a few seconds, with fire
+//! pressed now and then. If it uses less than its code suggests, and comes to the same picture on the model that has
+//! just that much, that model is taken.
+
+use crate::content::Plan;
+use crate::machine::config::{Hardware, Partial};
+use crate::machine::msx::config::{Config, MODEL, Model};
+use crate::machine::msx::probe::Probe;
+use crate::machine::originals::NoRoms;
+use crate::machine::settings::{AUTO, FIRMWARE, Settings};
+use crate::media::shelf::Shelf;
+
+const FRAMES: usize = 140;
+/// Fire is pressed for the last few frames of each such stretch.
+const STRETCH: usize = 40;
+const PRESS: usize = 6;
+const SHARED_VRAM: usize = 0x4000;
+/// The models take different times to start, so what moves is not at the same place in both.
+const MOST_DIFFERENCES: usize = SHARED_VRAM / 32;
+
+pub fn refine(plan: &mut Plan, options: &Settings) {
+    let Partial::Msx(found) = &mut plan.found else { return };
+    let mut options = options.clone();
+    options.set(FIRMWARE, "builtin");
+    if let Some(least) = found.least_model
+        && least < found.model
+        && options.get(MODEL) == AUTO
+        && let Ok(config) = Config::settle(found, &options, &plan.shelf, &NoRoms)
+        && let Some(plainer) = plainer_model(config, &plan.shelf, least)
+    {
+        found.model = plainer;
+    }
+}
+
+/// `config` has the model that the code points to.
+fn plainer_model(config: Config, shelf: &Shelf, least: Model) -> Option<Model> {
+    let mut fuller = Probe::new(config, shelf);
+    let mut used = least;
+    for frame in 0..FRAMES {
+        if !play(&mut fuller, frame) || fuller.model_in_use() >= config.model {
+            return None;
+        }
+        used = used.max(fuller.model_in_use());
+    }
+    if !fuller.is_showing() {
+        return None;
+    }
+    // Most games come to rest at a title, so the second run seldom needs all its time.
+    let mut plainer = Probe::new(Config { model: used, ..config }, shelf);
+    for frame in 0..FRAMES {
+        if !play(&mut plainer, frame) {
+            return None;
+        }
+        if frame % 10 == 9 && look_alike(&mut fuller, &mut plainer) {
+            return Some(used);
+        }
+    }
+    None
+}
+
+fn play(probe: &mut Probe, frame: usize) -> bool {
+    probe.run_frame(frame % STRETCH >= STRETCH - PRESS)
+}
+
+fn look_alike(one: &mut Probe, other: &mut Probe) -> bool {
+    if !other.is_showing() || !one.shows_as(other) {
+        return false;
+    }
+    let pairs = one.vram()[..SHARED_VRAM].iter().zip(&other.vram()[..SHARED_VRAM]);
+    pairs.filter(|(one, other)| one != other).count() <= MOST_DIFFERENCES
+}
