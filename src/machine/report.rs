@@ -19,6 +19,7 @@ pub enum Event {
     Console(String),
     Exit(u32),
     Unsupported(String),
+    Note(String),
     Message(String),
     Midi(u8),
 }
@@ -32,6 +33,7 @@ pub struct Report {
     pub activity: Option<Kind>,
     line: ArrayVec<char, LONGEST_LINE>,
     unsupported_count: usize,
+    note_count: usize,
 }
 
 impl Report {
@@ -72,6 +74,15 @@ impl Report {
         }
     }
 
+    /// The program asked for something that is not known and was let go on, as when it looks for an optional driver.
+    /// Repeats are logged once, at debug level.
+    pub fn note(&mut self, what: Arguments) {
+        if self.note_count < MOST_UNSUPPORTED {
+            self.note_count += 1;
+            self.push(Event::Note(what.to_string()));
+        }
+    }
+
     /// Shown on screen and logged.
     pub fn message(&mut self, text: Arguments) {
         self.push(Event::Message(text.to_string()));
@@ -87,6 +98,7 @@ impl Report {
         self.events.clear();
         self.activity = None;
         self.unsupported_count = 0;
+        self.note_count = 0;
     }
 
     fn emit_line(&mut self) {
@@ -105,6 +117,10 @@ impl Report {
 
 impl State for Report {
     fn sync(&mut self, s: &mut Stream) {
-        s.chunk(b"RPRT", 1, |s| sync_fields!(self, s; line; skip: console, events, activity, unsupported_count));
+        s.chunk(
+            b"RPRT",
+            1,
+            |s| sync_fields!(self, s; line; skip: console, events, activity, unsupported_count, note_count),
+        );
     }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use log::{error, info, warn};
+use log::{debug, error, info, warn};
 
 use crate::machine::report::Event;
 use crate::media::Refusal;
@@ -20,6 +20,7 @@ pub struct Outbox {
     /// The started program has ended.
     pub exited: bool,
     unsupported: HashSet<String>,
+    noted: HashSet<String>,
     held: Vec<Event>,
     /// Frames run since a state was taken for run-ahead.
     guessing: Option<u32>,
@@ -76,6 +77,11 @@ impl Outbox {
                 Event::Unsupported(what) => {
                     if self.unsupported.len() < MOST_UNSUPPORTED && self.unsupported.insert(what.clone()) {
                         warn!("unsupported: {what}");
+                    }
+                }
+                Event::Note(what) => {
+                    if self.noted.len() < MOST_UNSUPPORTED && self.noted.insert(what.clone()) {
+                        debug!("ignored: {what}");
                     }
                 }
                 Event::Message(message) => self.tell(message),
