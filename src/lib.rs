@@ -7,6 +7,7 @@ mod basic;
 mod chip;
 mod content;
 mod cpu;
+mod dos;
 mod font;
 mod libretro;
 mod machine;

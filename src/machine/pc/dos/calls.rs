@@ -1,13 +1,14 @@
 //! INT 21h: from registers to the kernel's operations and back.
 
-use super::drive::Info;
+use super::drive::{FLOPPY, HARD_DISK};
 use super::files::{CREATE, Device, File, INPUT, OPEN, REPLACE, UPDATING};
 use super::folders::Cursor;
-use super::path::{Error, FLOPPY, HARD_DISK, Outcome, Path};
 use super::process::{Arguments, Ending};
 use super::{Kernel, fcb, memory, tables};
 use crate::chip::mc146818::{DAY, Date};
 use crate::cpu::x86::{Eflags, Reg, Seg};
+use crate::dos::drive::Info;
+use crate::dos::path::{Error, Outcome, Path};
 use crate::machine::pc::bios::data;
 use crate::machine::pc::bios::time::{self, TICKS_A_DAY};
 use crate::machine::pc::firmware::guest::{address, far, follow};

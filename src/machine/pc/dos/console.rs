@@ -4,7 +4,7 @@ use arrayvec::ArrayVec;
 
 use super::Kernel;
 use super::files::{Device, INPUT, OUTPUT};
-use super::path::{Error, Outcome};
+use crate::dos::path::{Error, Outcome};
 use crate::machine::pc::bios::video::modes::Layout;
 use crate::machine::pc::bios::video::screen::{Place, Screen};
 use crate::machine::pc::bios::video::{self, GREY_ON_BLACK};

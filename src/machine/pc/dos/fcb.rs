@@ -3,8 +3,8 @@
 use super::Kernel;
 use super::files::{CREATE, Device, OPEN, REPLACE};
 use super::folders::Cursor;
-use super::path::{Error, Outcome, Path};
 use crate::cpu::x86::{Reg, Seg};
+use crate::dos::path::{Error, Outcome, Path};
 use crate::machine::pc::firmware::guest::follow;
 use crate::media::fat::{Attributes, Name};
 

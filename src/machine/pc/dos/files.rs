@@ -1,9 +1,9 @@
 //! Open files and devices, and the handles that lead to them.
 
-use super::drive::Info;
-use super::path::{Error, Outcome, Path};
 use super::process::{HANDLE_COUNT, HANDLES, USUAL_HANDLES};
 use super::{Kernel, MOST_FILES, memory};
+use crate::dos::drive::Info;
+use crate::dos::path::{Error, Outcome, Path};
 use crate::machine::pc::firmware::guest::{far, follow};
 use crate::media::Kind;
 use crate::media::fat::{Attributes, Name};

@@ -1,10 +1,11 @@
 //! Folders and names: the current folder, making, removing and renaming, and searches.
 
-use super::drive::Info;
+use super::drive::HARD_DISK;
 use super::files::Device;
-use super::path::{Error, HARD_DISK, Outcome, Path};
 use super::{Kernel, MOST_SEARCHES};
 use crate::chip::mc146818::{DAY, Date};
+use crate::dos::drive::Info;
+use crate::dos::path::{Error, Outcome, Path};
 use crate::machine::pc::bios::time;
 use crate::media::fat::{Attributes, Name, Stamp};
 

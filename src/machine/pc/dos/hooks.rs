@@ -6,8 +6,8 @@
 use arrayvec::ArrayVec;
 
 use super::Kernel;
-use super::path::{Error, Outcome};
 use crate::cpu::x86::Eflags;
+use crate::dos::path::{Error, Outcome};
 use crate::machine::pc::bios::keyboard;
 use crate::machine::pc::firmware::rom::{DosTrap, Entry};
 use crate::state::state_struct;

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::path::{Error, Outcome};
+use crate::dos::path::{Error, Outcome};
 use crate::machine::pc::charset;
 use crate::media::fat::Name;
 use crate::media::source::{Entry, Source, Volume, join};

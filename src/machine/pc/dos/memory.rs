@@ -1,7 +1,7 @@
 //! Conventional memory, as a chain of blocks with a control paragraph in front of each.
 
-use super::path::{Error, Outcome};
 use super::tables::FIRST_BLOCK;
+use crate::dos::path::{Error, Outcome};
 use crate::machine::pc::bios::CONVENTIONAL_KIB;
 use crate::machine::pc::firmware::guest::{Guest, address};
 

@@ -9,9 +9,9 @@ use std::sync::Arc;
 
 use arrayvec::ArrayVec;
 
-use super::drive::{Drive, Info};
 use super::host_files::HostFiles;
-use super::path::{DEEPEST, Error, Outcome};
+use crate::dos::drive::{Drive, Info};
+use crate::dos::path::{DEEPEST, Error, Outcome};
 use crate::media::fat::{Attributes, Name};
 use crate::media::pool::{BLOCK_SIZE, Pool};
 use crate::media::source::{Entry, Volume};

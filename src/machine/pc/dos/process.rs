@@ -1,8 +1,8 @@
 //! Programs: loading them, their PSPs and environments, and their end.
 
-use super::path::{Error, Outcome, Path};
 use super::{Kernel, memory, tables};
 use crate::cpu::x86::{Eflags, Reg, Seg};
+use crate::dos::path::{Error, Outcome, Path};
 use crate::machine::pc::firmware::rom::Entry;
 
 use crate::machine::pc::firmware::guest::{address, far, follow};

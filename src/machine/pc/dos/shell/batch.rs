@@ -1,9 +1,9 @@
 //! Batch files, which are read a line at a time, and the commands that steer them.
 
 use super::{Interpreter, Line, MOST_BATCHES, line, split_word, words};
+use crate::dos::path::{Error, Outcome, Path};
 use crate::machine::pc::dos::console::CTRL_Z;
 use crate::machine::pc::dos::files::Device;
-use crate::machine::pc::dos::path::{Error, Outcome, Path};
 use crate::state::state_struct;
 
 /// GOTO looks no further for its label.

@@ -1,9 +1,9 @@
 //! Which command a line is, and those that deal with the shell itself.
 
 use super::{Interpreter, Wait, split_word, words};
+use crate::dos::path::{Error, Outcome};
 use crate::machine::pc::bios::{data, video};
 use crate::machine::pc::dos::memory;
-use crate::machine::pc::dos::path::{Error, Outcome};
 use crate::machine::pc::dos::process::ENVIRONMENT;
 use crate::machine::pc::firmware::guest::address;
 use crate::media::fat::Stamp;

@@ -2,10 +2,10 @@
 
 use super::commands::{date, time};
 use super::{Interpreter, words};
+use crate::dos::path::{Error, Outcome, Path};
 use crate::machine::pc::dos::console::CTRL_Z;
 use crate::machine::pc::dos::files::{CREATE, Device, INPUT, REPLACE};
 use crate::machine::pc::dos::folders::is_found;
-use crate::machine::pc::dos::path::{Error, Outcome, Path};
 use crate::media::fat::{Attributes, Name};
 
 /// A command is done in one go, so what it takes on is bounded: text that is shown, and a file that is copied.

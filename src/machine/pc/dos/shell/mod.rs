@@ -9,11 +9,12 @@ mod file_commands;
 
 use arrayvec::ArrayVec;
 
+use super::drive::{FLOPPY, HARD_DISK};
 use super::files::{CREATE, INPUT, OPEN, OUTPUT, READING, REPLACE, WRITING};
-use super::path::{Error, FLOPPY, HARD_DISK, Outcome, Path};
 use super::process::{Arguments, ENVIRONMENT, Ending, PSP_PARAGRAPHS, TAIL};
 use super::{Kernel, fcb, memory};
 use crate::cpu::x86::{Eflags, Reg, Seg};
+use crate::dos::path::{Error, Outcome, Path};
 use crate::machine::pc::firmware::rom::{self, Entry};
 
 use crate::machine::pc::firmware::guest::{address, far};

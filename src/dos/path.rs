@@ -9,11 +9,6 @@ use crate::state::state_struct;
 /// The most names in a path.
 pub const DEEPEST: usize = 10;
 
-pub const FLOPPY: u8 = 0;
-pub const HARD_DISK: u8 = 2;
-/// Holds the shell.
-pub const BUILT_IN: u8 = 25;
-
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Error {
     Function = 1,

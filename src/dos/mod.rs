@@ -1,0 +1,4 @@
+//! What MSX-DOS and the PC's DOS share.
+
+pub mod drive;
+pub mod path;
