@@ -7,6 +7,8 @@ pub const VOICE: usize = 0x32;
 pub const MUSIC: usize = 0x34;
 
 const IRQ_SELECT: u8 = 0x80;
+pub const DMA_SELECT: u8 = 0x81;
+pub const INTERRUPT_STATUS: u8 = 0x82;
 /// The lines that the card can drive. The AT has IRQ 2 of the bus on line 9.
 const IRQS: [u8; 4] = [9, 5, 7, 10];
 

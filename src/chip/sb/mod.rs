@@ -2,16 +2,27 @@
 //!
 //! Times are in 256ths of a microsecond. A sample is held until the next, as the card's converter holds it.
 
+mod commands;
 pub mod mixer;
 
 use arrayvec::ArrayVec;
 
 use crate::state::{State, Stream, state_struct, sync_fields};
+use commands::*;
 use mixer::Mixer;
 
 pub const CLOCK_HZ: u64 = 256_000_000;
 const CHANNELS: [usize; 2] = [1, 5];
 const VERSION: [u8; 2] = [4, 5];
+
+// Ports, from the card's base. Reading `WRITE_DATA` and `ACKNOWLEDGE_8` tells whether a byte can be written and read.
+const MIXER_INDEX: u16 = 0x4;
+const MIXER_DATA: u16 = 0x5;
+const RESET: u16 = 0x6;
+const READ_DATA: u16 = 0xA;
+const WRITE_DATA: u16 = 0xC;
+const ACKNOWLEDGE_8: u16 = 0xE;
+const ACKNOWLEDGE_16: u16 = 0xF;
 
 /// Memory is read no later than this after it was due, so a program may refill what it believes has been played.
 const LONGEST_LAG: u64 = CLOCK_HZ / 500;
@@ -162,26 +173,26 @@ impl Dsp {
     /// By the port's offset from the card's base. The card must have been run up to now.
     pub fn read(&mut self, offset: u16) -> u8 {
         match offset {
-            0x4 => self.mixer.index,
-            0x5 => match self.mixer.index {
-                0x81 => 1 << CHANNELS[0] | 1 << CHANNELS[1],
-                0x82 => 0x20 | self.interrupts,
+            MIXER_INDEX => self.mixer.index,
+            MIXER_DATA => match self.mixer.index {
+                mixer::DMA_SELECT => 1 << CHANNELS[0] | 1 << CHANNELS[1],
+                mixer::INTERRUPT_STATUS => 0x20 | self.interrupts,
                 _ => self.mixer.read(),
             },
-            0xA => {
+            READ_DATA => {
                 self.last_reply = self.replies.pop_at(0).unwrap_or(self.last_reply);
                 self.last_reply
             }
             // Some drivers wait for the processor to be busy before they wait for it to be ready.
-            0xC => {
+            WRITE_DATA => {
                 self.polls = self.polls.wrapping_add(1);
                 0x7F | u8::from(self.transfer.left > 0 && self.polls & 7 == 7) << 7
             }
-            0xE => {
+            ACKNOWLEDGE_8 => {
                 self.interrupts &= !1;
                 0x7F | u8::from(!self.replies.is_empty()) << 7
             }
-            0xF => {
+            ACKNOWLEDGE_16 => {
                 self.interrupts &= !2;
                 0xFF
             }
@@ -192,20 +203,20 @@ impl Dsp {
     /// Returns a byte for the MIDI output, if this was one.
     pub fn write(&mut self, now: u64, offset: u16, byte: u8, host: &mut impl Host) -> Option<u8> {
         match offset {
-            0x4 => self.mixer.index = byte,
-            0x5 => self.mixer.write(byte),
-            0x6 if byte & 1 != 0 => (self.resetting, self.interrupts, self.transfer) = (true, 0, Transfer::default()),
-            0x6 if self.resetting => {
+            MIXER_INDEX => self.mixer.index = byte,
+            MIXER_DATA => self.mixer.write(byte),
+            RESET if byte & 1 != 0 => (self.resetting, self.interrupts, self.transfer) = (true, 0, Transfer::default()),
+            RESET if self.resetting => {
                 let mixer = std::mem::take(&mut self.mixer);
                 *self = Self { mixer, levels: self.levels, period: self.period, ..Self::default() };
                 self.reply(&[0xAA]);
             }
-            0xC => {
+            WRITE_DATA => {
                 self.command.push(byte);
                 if self.command.len() > parameters(self.command[0]) {
                     let command = self.command.take();
                     self.obey(now, &command, host);
-                    return (command[0] == 0x38).then_some(byte);
+                    return (command[0] == MIDI_OUTPUT).then_some(byte);
                 }
             }
             _ => {}
@@ -225,30 +236,32 @@ impl Dsp {
         let endless = |bits| Transfer { repeat: block, ..once(block, bits) };
         let stereo = self.mixer.is_stereo();
         match code {
-            0x10 => {
+            DIRECT_OUTPUT => {
                 self.transfer.stereo = false;
                 self.play(now, unsigned(byte(1)), host);
             }
-            0x14 | 0x15 => self.start(now, code, Transfer { stereo, ..once(length(1), 8) }),
-            0x91 => self.start(now, code, Transfer { stereo, ..once(block, 8) }),
-            0x1C | 0x90 => self.start(now, code, Transfer { stereo, ..endless(8) }),
-            0x16 | 0x17 => self.start(now, code, once(length(1), 2)),
-            0x74 | 0x75 => self.start(now, code, once(length(1), 4)),
-            0x76 | 0x77 => self.start(now, code, once(length(1), 3)),
-            0x1F => self.start(now, code, endless(2)),
-            0x7D => self.start(now, code, endless(4)),
-            0x7F => self.start(now, code, endless(3)),
-            0x80 => self.start(now, code, once(length(1), 0)),
-            0x20 => self.reply(&[0x80]),
-            0x24 => self.start(now, code, Transfer { recording: true, ..once(length(1), 8) }),
-            0x99 => self.start(now, code, Transfer { recording: true, ..once(block, 8) }),
-            0x2C | 0x98 => self.start(now, code, Transfer { recording: true, ..endless(8) }),
-            0x40 => self.set_period((256 - u32::from(byte(1))) * 256),
-            0x41 | 0x42 => {
+            PLAY | PLAY_TOO => self.start(now, code, Transfer { stereo, ..once(length(1), 8) }),
+            PLAY_FAST => self.start(now, code, Transfer { stereo, ..once(block, 8) }),
+            PLAY_ENDLESSLY | PLAY_FAST_ENDLESSLY => self.start(now, code, Transfer { stereo, ..endless(8) }),
+            PLAY_ADPCM_2 | START_ADPCM_2 => self.start(now, code, once(length(1), 2)),
+            PLAY_ADPCM_4 | START_ADPCM_4 => self.start(now, code, once(length(1), 4)),
+            PLAY_ADPCM_3 | START_ADPCM_3 => self.start(now, code, once(length(1), 3)),
+            ENDLESS_ADPCM_2 => self.start(now, code, endless(2)),
+            ENDLESS_ADPCM_4 => self.start(now, code, endless(4)),
+            ENDLESS_ADPCM_3 => self.start(now, code, endless(3)),
+            SILENCE => self.start(now, code, once(length(1), 0)),
+            DIRECT_INPUT => self.reply(&[0x80]),
+            RECORD => self.start(now, code, Transfer { recording: true, ..once(length(1), 8) }),
+            RECORD_FAST => self.start(now, code, Transfer { recording: true, ..once(block, 8) }),
+            RECORD_ENDLESSLY | RECORD_FAST_ENDLESSLY => {
+                self.start(now, code, Transfer { recording: true, ..endless(8) })
+            }
+            SET_TIME_CONSTANT => self.set_period((256 - u32::from(byte(1))) * 256),
+            SET_OUTPUT_RATE | SET_INPUT_RATE => {
                 self.set_period(CLOCK_HZ as u32 / u32::from(u16::from_be_bytes([byte(1), byte(2)]).max(1000)))
             }
-            0x48 => self.block = (length(1) - 1) as u16,
-            0xB0..=0xCF => {
+            SET_BLOCK_SIZE => self.block = (length(1) - 1) as u16,
+            FIRST_16_BIT..=LAST_8_BIT => {
                 // There is one register for the length, so the older commands go on with this one.
                 self.block = (length(2) - 1) as u16;
                 let (repeat, recording) = (if code & 4 != 0 { length(2) } else { 0 }, code & 8 != 0);
@@ -256,23 +269,29 @@ impl Dsp {
                 self.start(
                     now,
                     code,
-                    Transfer { repeat, recording, signed, stereo, ..once(length(2), if code < 0xC0 { 16 } else { 8 }) },
+                    Transfer {
+                        repeat,
+                        recording,
+                        signed,
+                        stereo,
+                        ..once(length(2), if code < FIRST_8_BIT { 16 } else { 8 })
+                    },
                 );
             }
-            0xD0 | 0xD5 => self.transfer.paused = true,
-            0xD4 | 0xD6 => (self.transfer.paused, self.transfer.due) = (false, self.transfer.due.max(now)),
+            PAUSE_8 | PAUSE_16 => self.transfer.paused = true,
+            CONTINUE_8 | CONTINUE_16 => (self.transfer.paused, self.transfer.due) = (false, self.transfer.due.max(now)),
             // On this card the speaker's switch only reports itself.
-            0xD1 | 0xD3 => self.speaker = code == 0xD1,
-            0xD8 => self.reply(&[u8::from(self.speaker) * 0xFF]),
-            0xD9 | 0xDA => self.transfer.repeat = 0,
-            0xE0 => self.reply(&[!byte(1)]),
-            0xE1 => self.reply(&VERSION),
-            0xE2 => self.identify(byte(1), host),
-            0xE3 => self.reply(b"QUARTET\0"),
-            0xE4 => self.test = byte(1),
-            0xE8 => self.reply(&[self.test]),
-            0xF2 | 0xF3 => self.interrupts |= 1 << (code & 1),
-            0xF8 => self.reply(&[0]),
+            SPEAKER_ON | SPEAKER_OFF => self.speaker = code == SPEAKER_ON,
+            SPEAKER_STATUS => self.reply(&[u8::from(self.speaker) * 0xFF]),
+            LAST_BLOCK_16 | LAST_BLOCK_8 => self.transfer.repeat = 0,
+            INVERT => self.reply(&[!byte(1)]),
+            GET_VERSION => self.reply(&VERSION),
+            IDENTIFY => self.identify(byte(1), host),
+            GET_COPYRIGHT => self.reply(b"QUARTET\0"),
+            WRITE_TEST => self.test = byte(1),
+            READ_TEST => self.reply(&[self.test]),
+            INTERRUPT_8 | INTERRUPT_16 => self.interrupts |= 1 << (code & 1),
+            READ_ZERO => self.reply(&[0]),
             _ => {}
         }
     }
@@ -299,7 +318,7 @@ impl Dsp {
     }
 
     fn start(&mut self, now: u64, command: u8, transfer: Transfer) {
-        self.period_is_frame = command >= 0xB0;
+        self.period_is_frame = command >= FIRST_16_BIT;
         let period = self.unit_period(&transfer);
         self.transfer = Transfer { period, due: now + u64::from(period), ..transfer };
     }
@@ -311,9 +330,18 @@ fn unsigned(sample: u8) -> i16 {
 
 fn parameters(command: u8) -> usize {
     match command {
-        0x04 | 0x0F | 0x10 | 0x38 | 0x40 | 0xE0 | 0xE2 | 0xE4 | 0xF9 => 1,
-        0x05 | 0x0E | 0x14..=0x17 | 0x24 | 0x41 | 0x42 | 0x48 | 0x74..=0x77 | 0x80 => 2,
-        0xB0..=0xCF => 3,
+        ASP_MODE | ASP_GET | DIRECT_OUTPUT | MIDI_OUTPUT | SET_TIME_CONSTANT | INVERT | IDENTIFY | WRITE_TEST
+        | READ_RAM => 1,
+        ASP_PARAMETER
+        | ASP_SET
+        | PLAY..=START_ADPCM_2
+        | RECORD
+        | SET_OUTPUT_RATE
+        | SET_INPUT_RATE
+        | SET_BLOCK_SIZE
+        | PLAY_ADPCM_4..=START_ADPCM_3
+        | SILENCE => 2,
+        FIRST_16_BIT..=LAST_8_BIT => 3,
         _ => 0,
     }
 }

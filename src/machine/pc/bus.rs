@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::game_port::GamePort;
+use super::port;
 use super::sound::Sound;
 use crate::audio::Sample;
 use crate::chip::dma::Dma;
@@ -157,25 +158,30 @@ impl Bus {
 
     fn read_port(&mut self, memory: &mut Memory, now: u64, port: u16) -> u8 {
         let byte = match port {
-            0x3B0..=0x3DF => return self.vga.input(now, port),
-            0x20 | 0x21 | 0xA0 | 0xA1 => return self.pic.read(port),
-            0x40..=0x42 => return self.timers[usize::from(port & 3)].read(now / TIMER_CLOCK),
-            0x61 => {
+            port::VIDEO..=port::VIDEO_LAST => return self.vga.input(now, port),
+            port::PIC | port::PIC_MASK | port::SECOND_PIC | port::SECOND_PIC_MASK => return self.pic.read(port),
+            port::TIMER_0..=port::TIMER_2 => return self.timers[usize::from(port & 3)].read(now / TIMER_CLOCK),
+            port::SPEAKER => {
                 let refresh = (now / TIMER_CLOCK / 18) as u8 & 1;
                 return self.sound.speaker_control()
                     | refresh << 4
                     | u8::from(self.timers[2].output(now / TIMER_CLOCK)) << 5;
             }
-            0x64 => return self.keyboard.read_status(),
-            0x92 => return u8::from(self.keyboard.a20) << 1,
-            0x200..=0x207 => return self.game_port.read(now / MICROSECOND),
-            0x00..=0x0F | 0x80..=0x8F | 0xC0..=0xDF => {
+            port::KEYBOARD_CONTROL => return self.keyboard.read_status(),
+            port::FAST_GATE => return u8::from(self.keyboard.a20) << 1,
+            port::GAME..=port::GAME_LAST => return self.game_port.read(now / MICROSECOND),
+            port::DMA..=port::DMA_LAST
+            | port::DMA_PAGES..=port::DMA_PAGES_LAST
+            | port::SECOND_DMA..=port::SECOND_DMA_LAST => {
                 self.sound.run_dsp(now, &mut self.dma, memory);
                 self.dma.read(port)
             }
-            0x60 => self.keyboard.read_data(now / MICROSECOND),
-            0x71 => self.clock.read(now / MICROSECOND),
-            0x220..=0x22F | 0x330 | 0x331 | 0x388..=0x38B => self.sound.read(now, port, &mut self.dma, memory),
+            port::KEYBOARD_DATA => self.keyboard.read_data(now / MICROSECOND),
+            port::CLOCK_DATA => self.clock.read(now / MICROSECOND),
+            port::BLASTER..=port::BLASTER_LAST
+            | port::MIDI_DATA
+            | port::MIDI_CONTROL
+            | port::FM..=port::FM_SECOND_DATA => self.sound.read(now, port, &mut self.dma, memory),
             _ => return 0xFF,
         };
         self.schedule(now);
@@ -184,26 +190,33 @@ impl Bus {
 
     pub fn write_port(&mut self, memory: &mut Memory, now: u64, port: u16, byte: u8) {
         match port {
-            0x3B0..=0x3DF => {
+            port::VIDEO..=port::VIDEO_LAST => {
                 self.vga.output(memory.split_mut().1, now, port, byte);
-                if matches!(port, 0x3C5 | 0x3CD | 0x3CF) && self.vga.plain_window() != self.plain_window {
+                if matches!(port, port::SEQUENCER_DATA | port::VIDEO_BANK | port::GRAPHICS_DATA)
+                    && self.vga.plain_window() != self.plain_window
+                {
                     self.map_video(memory);
                 }
                 return;
             }
-            0x20 | 0x21 | 0xA0 | 0xA1 => return self.pic.write(port, byte),
-            0x00..=0x0F | 0x80..=0x8F | 0xC0..=0xDF => {
+            port::PIC | port::PIC_MASK | port::SECOND_PIC | port::SECOND_PIC_MASK => return self.pic.write(port, byte),
+            port::DMA..=port::DMA_LAST
+            | port::DMA_PAGES..=port::DMA_PAGES_LAST
+            | port::SECOND_DMA..=port::SECOND_DMA_LAST => {
                 self.sound.run_dsp(now, &mut self.dma, memory);
                 self.dma.write(port, byte);
             }
-            0x40..=0x43 | 0x61 => self.write_timers(now, port, byte),
-            0x60 => self.keyboard.write_data(byte),
-            0x64 => self.keyboard.write_command(byte),
-            0x70 => self.clock.index = byte,
-            0x71 => self.clock.write(now / MICROSECOND, byte),
-            0x92 => (self.keyboard.a20, self.keyboard.reset) = (byte & 2 != 0, byte & 1 != 0),
-            0x200..=0x207 => self.game_port.trigger(now / MICROSECOND),
-            0x220..=0x22F | 0x330 | 0x331 | 0x388..=0x38B => {
+            port::TIMER_0..=port::TIMER_CONTROL | port::SPEAKER => self.write_timers(now, port, byte),
+            port::KEYBOARD_DATA => self.keyboard.write_data(byte),
+            port::KEYBOARD_CONTROL => self.keyboard.write_command(byte),
+            port::CLOCK_INDEX => self.clock.index = byte,
+            port::CLOCK_DATA => self.clock.write(now / MICROSECOND, byte),
+            port::FAST_GATE => (self.keyboard.a20, self.keyboard.reset) = (byte & 2 != 0, byte & 1 != 0),
+            port::GAME..=port::GAME_LAST => self.game_port.trigger(now / MICROSECOND),
+            port::BLASTER..=port::BLASTER_LAST
+            | port::MIDI_DATA
+            | port::MIDI_CONTROL
+            | port::FM..=port::FM_SECOND_DATA => {
                 if let Some(byte) = self.sound.write(now, port, byte, &mut self.dma, memory) {
                     self.report.midi(byte);
                 }
@@ -219,8 +232,8 @@ impl Bus {
         self.run_timer(now);
         self.sound.run_speaker(clocks, &self.timers[2]);
         match port {
-            0x43 => pit::command(&mut self.timers, clocks, byte),
-            0x61 => {
+            port::TIMER_CONTROL => pit::command(&mut self.timers, clocks, byte),
+            port::SPEAKER => {
                 self.timers[2].set_gate(clocks, byte & 1 != 0);
                 self.sound.set_speaker_control(byte);
             }
@@ -236,15 +249,22 @@ impl x86::Bus for Bus {
         if size == Size::Byte {
             return self.read_port(memory, now, port).into();
         }
-        (0..size as u16).map(|n| u32::from(self.read_port(memory, now, port.wrapping_add(n))) << (8 * n)).sum()
+        let mut value = 0;
+        for n in 0..size as u16 {
+            value |= u32::from(self.read_port(memory, now, port.wrapping_add(n))) << (8 * n);
+        }
+        value
     }
 
     fn output(&mut self, memory: &mut Memory, now: u64, port: u16, size: Size, value: u32) {
         // Planar graphics choose their planes with this one instruction, up to once for each pixel.
-        if (port, size, value as u8) == (0x3C4, Size::Word, sequencer::MAP_MASK as u8) && self.vga.is_planar() {
+        if (port, size, value as u8) == (port::SEQUENCER, Size::Word, sequencer::MAP_MASK as u8) && self.vga.is_planar()
+        {
             return self.vga.choose_planes((value >> 8) as u8);
         }
-        (0..size as u16).for_each(|n| self.write_port(memory, now, port.wrapping_add(n), (value >> (8 * n)) as u8));
+        for n in 0..size as u16 {
+            self.write_port(memory, now, port.wrapping_add(n), (value >> (8 * n)) as u8);
+        }
     }
 
     fn read(&mut self, memory: &mut Memory, address: u32) -> u8 {

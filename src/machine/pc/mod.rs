@@ -13,6 +13,7 @@ mod firmware;
 pub mod floppy;
 mod game_port;
 mod keyboard;
+mod port;
 mod sound;
 #[cfg(test)]
 mod tests;

@@ -1,6 +1,7 @@
 //! The speaker and the sound card, at 220h with its FM chip also at 388h and its MIDI port at 330h, mixed together.
 
 use super::bus::{MICROSECOND, TIMER_CLOCK};
+use super::port;
 use crate::audio::{Sample, Synth};
 use crate::chip::dma::Dma;
 use crate::chip::opl::{Opl, TIMER_CLOCKS_A_SAMPLE};
@@ -26,7 +27,9 @@ struct Output([Synth; 2]);
 
 impl Output {
     fn step(&mut self, clocks: u64, change: [i32; 2]) {
-        self.0.iter_mut().zip(change).for_each(|(side, change)| side.step(clocks, change));
+        for (side, change) in self.0.iter_mut().zip(change) {
+            side.step(clocks, change);
+        }
     }
 }
 
@@ -125,8 +128,10 @@ impl Sound {
     pub fn irq(&mut self, pic: &Pic) -> u8 {
         let line = self.dsp.mixer.irq();
         if self.dsp.interrupt() && !std::mem::replace(&mut self.irq_is_settled, true) {
-            let other = [(5, 7), (7, 5)].into_iter().find(|&(ours, other)| ours == line && !pic.is_masked(other));
-            other.filter(|_| pic.is_masked(line)).inspect(|&(_, other)| self.dsp.mixer.set_irq(other));
+            let other = if line == 5 { 7 } else { 5 };
+            if matches!(line, 5 | 7) && pic.is_masked(line) && !pic.is_masked(other) {
+                self.dsp.mixer.set_irq(other);
+            }
         }
         self.irq_is_settled &= !self.dsp.is_resetting();
         self.dsp.mixer.irq()
@@ -138,13 +143,15 @@ impl Sound {
 
     pub fn read(&mut self, now: u64, port: u16, dma: &mut Dma, memory: &mut Memory) -> u8 {
         match port {
-            0x220 | 0x222 | 0x228 | 0x388 | 0x38A => self.opl.status(now / FM_SAMPLE),
-            0x330 => {
+            port::BLASTER | port::BLASTER_FM_SECOND | port::BLASTER_ADLIB | port::FM | port::FM_SECOND => {
+                self.opl.status(now / FM_SAMPLE)
+            }
+            port::MIDI_DATA => {
                 self.midi_reply = false;
                 MIDI_ACKNOWLEDGE
             }
-            0x331 => 0x3F | u8::from(!self.midi_reply) << 7,
-            0x224..=0x22F => {
+            port::MIDI_CONTROL => 0x3F | u8::from(!self.midi_reply) << 7,
+            port::BLASTER_MIXER..=port::BLASTER_LAST => {
                 self.run_dsp(now, dma, memory);
                 self.dsp.read(port & 15)
             }
@@ -155,14 +162,18 @@ impl Sound {
     /// Returns a byte for the MIDI output, if this was one.
     pub fn write(&mut self, now: u64, port: u16, byte: u8, dma: &mut Dma, memory: &mut Memory) -> Option<u8> {
         match port {
-            0x220 | 0x228 | 0x388 => self.opl.address = byte.into(),
-            0x222 | 0x38A => self.opl.address = 0x100 | u16::from(byte),
-            0x221 | 0x223 | 0x229 | 0x389 | 0x38B => {
+            port::BLASTER | port::BLASTER_ADLIB | port::FM => self.opl.address = byte.into(),
+            port::BLASTER_FM_SECOND | port::FM_SECOND => self.opl.address = 0x100 | u16::from(byte),
+            port::BLASTER_FM_DATA
+            | port::BLASTER_FM_SECOND_DATA
+            | port::BLASTER_ADLIB_DATA
+            | port::FM_DATA
+            | port::FM_SECOND_DATA => {
                 self.run_fm(now);
                 self.opl.write(byte);
             }
-            0x330 => return self.midi_uart.then_some(byte),
-            0x331 => {
+            port::MIDI_DATA => return self.midi_uart.then_some(byte),
+            port::MIDI_CONTROL => {
                 self.midi_reply = !self.midi_uart || byte == MIDI_RESET;
                 self.midi_uart = byte == 0x3F || (self.midi_uart && byte != MIDI_RESET);
             }

@@ -42,8 +42,12 @@ pub fn boot(g: &mut Guest) {
     let mut sector = [0; SECTOR_SIZE];
     g.bus.shelf.read(Drive::A, 0, &mut sector);
     g.store(BOOT_ADDRESS.into(), &sector);
-    Reg::ALL.into_iter().for_each(|reg| g.regs[reg] = 0);
-    Seg::ALL.into_iter().for_each(|seg| g.load_real(seg, 0));
+    for reg in Reg::ALL {
+        g.regs[reg] = 0;
+    }
+    for seg in Seg::ALL {
+        g.load_real(seg, 0);
+    }
     g.set_pointer(Seg::Ss, Reg::Sp, far(0x30, 0x100));
     g.set_bx(BOOT_ADDRESS);
     g.flags.load(Eflags::all(), Eflags::IF.bits());
@@ -93,7 +97,10 @@ impl Bios {
             }
             (DETECT_CHANGE, 0) => u8::from(std::mem::take(&mut self.disk_changed)) * CHANGED,
             (SET_DISK_TYPE | SET_MEDIA_TYPE, 0) => 0,
-            _ => BAD_COMMAND,
+            _ => {
+                g.unanswered(0x13);
+                BAD_COMMAND
+            }
         };
         g.set_byte(data::DISK_STATUS, status);
         g.set_ah(status);

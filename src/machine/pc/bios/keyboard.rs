@@ -5,8 +5,43 @@ use super::data::*;
 use crate::cpu::x86::Eflags;
 use crate::machine::pc::firmware::guest::Guest;
 use crate::machine::pc::firmware::rom::Entry;
+use crate::machine::pc::port;
 
 const DATA_AREA: u32 = 0x400;
+
+// INT 16h's functions, in AH.
+const READ: u8 = 0x00;
+const PEEK: u8 = 0x01;
+const GET_SHIFTS: u8 = 0x02;
+const SET_REPEAT: u8 = 0x03;
+const STORE: u8 = 0x05;
+const EXTENDED_READ: u8 = 0x10;
+const EXTENDED_PEEK: u8 = 0x11;
+const EXTENDED_SHIFTS: u8 = 0x12;
+
+// Scan codes.
+const ESCAPE_KEY: u8 = 0x01;
+const KEY_1: u8 = 0x02;
+const EQUALS_KEY: u8 = 0x0D;
+const TAB_KEY: u8 = 0x0F;
+const CTRL_KEY: u8 = 0x1D;
+const LEFT_SHIFT_KEY: u8 = 0x2A;
+const RIGHT_SHIFT_KEY: u8 = 0x36;
+const STAR_KEY: u8 = 0x37;
+const ALT_KEY: u8 = 0x38;
+const SPACE_KEY: u8 = 0x39;
+const CAPS_LOCK_KEY: u8 = 0x3A;
+const F1: u8 = 0x3B;
+const F10: u8 = 0x44;
+const NUM_LOCK_KEY: u8 = 0x45;
+const SCROLL_LOCK_KEY: u8 = 0x46;
+const KEYPAD_7: u8 = 0x47;
+const KEYPAD_MINUS: u8 = 0x4A;
+const KEYPAD_PLUS: u8 = 0x4E;
+const KEYPAD_0: u8 = 0x52;
+const KEYPAD_DOT: u8 = 0x53;
+const F11: u8 = 0x57;
+const F12: u8 = 0x58;
 
 // The shift state.
 const RIGHT_SHIFT: u8 = 0x01;
@@ -75,9 +110,11 @@ pub fn interrupt(g: &mut Guest) {
     set_bits(g, KEYBOARD_MODE, AFTER_E0, g.al() == 0xE0);
     g.flags.carry = false;
     match code {
-        0x2A | 0x36 if !extended => set_bits(g, SHIFT_STATE, if code == 0x2A { LEFT_SHIFT } else { RIGHT_SHIFT }, down),
-        0x1D | 0x38 => {
-            let bit = if code == 0x1D { CTRL } else { ALT };
+        LEFT_SHIFT_KEY | RIGHT_SHIFT_KEY if !extended => {
+            set_bits(g, SHIFT_STATE, if code == LEFT_SHIFT_KEY { LEFT_SHIFT } else { RIGHT_SHIFT }, down)
+        }
+        CTRL_KEY | ALT_KEY => {
+            let bit = if code == CTRL_KEY { CTRL } else { ALT };
             if extended {
                 set_bits(g, KEYBOARD_MODE, bit, down)
             } else {
@@ -89,16 +126,16 @@ pub fn interrupt(g: &mut Guest) {
                 g.set_byte(ALT_NUMBER, 0);
             }
         }
-        0x46 if down && state & CTRL != 0 => {
+        SCROLL_LOCK_KEY if down && state & CTRL != 0 => {
             flush(g);
             put(g, 0);
             g.set_byte(BREAK, 0x80);
             g.flags.carry = true;
         }
-        0x3A | 0x45 | 0x46 => {
-            let bit = if code == 0x3A {
+        CAPS_LOCK_KEY | NUM_LOCK_KEY | SCROLL_LOCK_KEY => {
+            let bit = if code == CAPS_LOCK_KEY {
                 CAPS_LOCK
-            } else if code == 0x45 {
+            } else if code == NUM_LOCK_KEY {
                 NUM_LOCK
             } else {
                 SCROLL_LOCK
@@ -108,15 +145,17 @@ pub fn interrupt(g: &mut Guest) {
             }
             set_bits(g, KEYS_HELD, bit, down);
         }
-        0x47..=0x52 if down && !extended && state & ALT != 0 && KEYPAD[usize::from(code - 0x47)].is_ascii_digit() => {
+        KEYPAD_7..=KEYPAD_0
+            if down && !extended && state & ALT != 0 && KEYPAD[usize::from(code - KEYPAD_7)].is_ascii_digit() =>
+        {
             g.set_byte(
                 ALT_NUMBER,
-                g.byte(ALT_NUMBER).wrapping_mul(10).wrapping_add(KEYPAD[usize::from(code - 0x47)] - b'0'),
+                g.byte(ALT_NUMBER).wrapping_mul(10).wrapping_add(KEYPAD[usize::from(code - KEYPAD_7)] - b'0'),
             );
         }
         _ if down => {
             if let Some((scan, character)) = keystroke(code, extended, state) {
-                if scan == 0x52 && !character.is_ascii_digit() {
+                if scan == KEYPAD_0 && !character.is_ascii_digit() {
                     g.set_byte(SHIFT_STATE, state ^ INSERT);
                 }
                 put(g, u16::from_le_bytes([character, scan]));
@@ -138,11 +177,14 @@ fn keystroke(code: u8, extended: bool, state: u8) -> Option<(u8, u8)> {
     };
     let grey = u8::from(extended) * 0xE0;
     Some(match code {
-        0x39 => (code, b' '),
-        0x02..=0x0D if alt => (code + 0x76, 0),
-        0x0F if alt || ctrl => (if alt { 0xA5 } else { 0x94 }, 0),
-        0x01..=0x37 => {
-            let plain = Some(PLAIN[usize::from(code)]).filter(|&plain| plain != 0)?;
+        SPACE_KEY => (code, b' '),
+        KEY_1..=EQUALS_KEY if alt => (code + 0x76, 0),
+        TAB_KEY if alt || ctrl => (if alt { 0xA5 } else { 0x94 }, 0),
+        ESCAPE_KEY..=STAR_KEY => {
+            let plain = PLAIN[usize::from(code)];
+            if plain == 0 {
+                return None;
+            }
             let capital = shift != (state & CAPS_LOCK != 0 && plain.is_ascii_lowercase());
             let character = match plain {
                 _ if alt => 0,
@@ -161,13 +203,13 @@ fn keystroke(code: u8, extended: bool, state: u8) -> Option<(u8, u8)> {
             };
             (code, character)
         }
-        0x3B..=0x44 => (code + [0, 0x19, 0x23, 0x2D][layer], 0),
-        0x57 | 0x58 => (code + 0x2E + 2 * layer as u8, 0),
-        0x47..=0x53 if alt => (if extended { code + 0x50 } else { code }, 0),
-        0x47..=0x53 if ctrl => (KEYPAD_CTRL[usize::from(code - 0x47)], grey),
-        0x47..=0x53 => {
-            let types = matches!(code, 0x4A | 0x4E) || (!extended && shift != (state & NUM_LOCK != 0));
-            (code, if types { KEYPAD[usize::from(code - 0x47)] } else { grey })
+        F1..=F10 => (code + [0, 0x19, 0x23, 0x2D][layer], 0),
+        F11 | F12 => (code + 0x2E + 2 * layer as u8, 0),
+        KEYPAD_7..=KEYPAD_DOT if alt => (if extended { code + 0x50 } else { code }, 0),
+        KEYPAD_7..=KEYPAD_DOT if ctrl => (KEYPAD_CTRL[usize::from(code - KEYPAD_7)], grey),
+        KEYPAD_7..=KEYPAD_DOT => {
+            let types = matches!(code, KEYPAD_MINUS | KEYPAD_PLUS) || (!extended && shift != (state & NUM_LOCK != 0));
+            (code, if types { KEYPAD[usize::from(code - KEYPAD_7)] } else { grey })
         }
         _ => return None,
     })
@@ -180,36 +222,36 @@ pub fn plain(key: u16) -> u16 {
 
 pub fn service(g: &mut Guest) {
     let function = g.ah();
-    let is_old = function < 0x10;
-    if function < 2 && peek(g).is_some_and(|key| key >> 8 > 0x84) {
+    let is_old = function < EXTENDED_READ;
+    if function < GET_SHIFTS && peek(g).is_some_and(|key| key >> 8 > 0x84) {
         take(g);
         return g.resume_at(Entry::Keyboard);
     }
     match function {
-        0x00 | 0x10 => match take(g) {
+        READ | EXTENDED_READ => match take(g) {
             Some(key) => g.set_ax(if is_old { plain(key) } else { key }),
             None => {
                 g.bus.report.end_line();
                 g.resume_at(Entry::KeyboardWait);
             }
         },
-        0x01 | 0x11 => {
+        PEEK | EXTENDED_PEEK => {
             let key = peek(g);
             g.set_ax(key.map_or(g.ax(), |key| if is_old { plain(key) } else { key }));
             g.return_flag(Eflags::ZF, key.is_none());
         }
-        0x02 => g.set_al(g.byte(SHIFT_STATE)),
-        0x03 if g.al() == 5 => {
-            g.out(0x60, 0xF3);
-            g.out(0x60, (g.bh() & 3) << 5 | g.bl() & 31);
+        GET_SHIFTS => g.set_al(g.byte(SHIFT_STATE)),
+        SET_REPEAT if g.al() == 5 => {
+            g.out(port::KEYBOARD_DATA, 0xF3);
+            g.out(port::KEYBOARD_DATA, (g.bh() & 3) << 5 | g.bl() & 31);
         }
-        0x05 => {
+        STORE => {
             let full = !put(g, g.cx());
             g.set_al(full.into());
         }
-        0x12 => {
+        EXTENDED_SHIFTS => {
             g.set_ax(u16::from_le_bytes([g.byte(SHIFT_STATE), g.byte(KEYS_HELD) & 0x73 | g.byte(KEYBOARD_MODE) & 0x0C]))
         }
-        _ => {}
+        _ => g.unanswered(0x16),
     }
 }

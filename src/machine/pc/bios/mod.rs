@@ -47,6 +47,7 @@ pub mod data {
 use super::firmware::guest::Guest;
 use super::firmware::rom::Entry;
 use crate::cpu::x86::Seg;
+use crate::machine::pc::port;
 use crate::state::{State, Stream, sync_fields};
 
 pub const CONVENTIONAL_KIB: u16 = 640;
@@ -80,9 +81,12 @@ const VECTORS: &[(u8, Entry)] = &[
 /// What the self-test leaves in the chips.
 #[rustfmt::skip]
 const PORTS: &[(u16, &[u8])] = &[
-    (0x20, &[0x11]), (0x21, &[0x08, 0x04, 0x01, 0xB8]), (0xA0, &[0x11]), (0xA1, &[0x70, 0x02, 0x01, 0xEC]),
-    (0x43, &[0x36, 0x54, 0xB6]), (0x40, &[0, 0]), (0x41, &[18]), (0x42, &[0x33, 0x05]), (0x61, &[0]),
-    (0x0D, &[0]), (0xDA, &[0]), (0x226, &[1, 0]), (0x64, &[0x60]), (0x60, &[0x45]), (0x92, &[0]),
+    (port::PIC, &[0x11]), (port::PIC_MASK, &[0x08, 0x04, 0x01, 0xB8]),
+    (port::SECOND_PIC, &[0x11]), (port::SECOND_PIC_MASK, &[0x70, 0x02, 0x01, 0xEC]),
+    (port::TIMER_CONTROL, &[0x36, 0x54, 0xB6]), (port::TIMER_0, &[0, 0]), (port::TIMER_1, &[18]),
+    (port::TIMER_2, &[0x33, 0x05]), (port::SPEAKER, &[0]),
+    (port::DMA_RESET, &[0]), (port::SECOND_DMA_RESET, &[0]), (port::BLASTER_RESET, &[1, 0]),
+    (port::KEYBOARD_CONTROL, &[0x60]), (port::KEYBOARD_DATA, &[0x45]), (port::FAST_GATE, &[0]),
 ];
 
 #[derive(Default)]
@@ -104,7 +108,9 @@ impl Bios {
     pub fn power_on(&mut self, g: &mut Guest) {
         g.store(0, &[0; 0x600]);
         for (port, bytes) in PORTS {
-            bytes.iter().for_each(|&byte| g.out(*port, byte));
+            for &byte in *bytes {
+                g.out(*port, byte);
+            }
         }
         // The vectors that are left to programs stay 0, which is how they find a free one.
         for number in (0..0x60).chain(0x68..0x78) {

@@ -3,6 +3,17 @@
 use super::data::{EVENT_COUNT, EVENT_FLAG, EVENT_WAITING, MIDNIGHT, MOTOR_COUNT, TICKS};
 use crate::chip::mc146818::{ALARM, ALARM_TIME, DAY, Date, PERIODIC, REGISTER_B, from_bcd, to_bcd};
 use crate::machine::pc::firmware::guest::{Guest, follow};
+use crate::machine::pc::port;
+
+// INT 1Ah's functions, in AH.
+const GET_TICKS: u8 = 0x00;
+const SET_TICKS: u8 = 0x01;
+const GET_TIME: u8 = 0x02;
+const SET_TIME: u8 = 0x03;
+const GET_DATE: u8 = 0x04;
+const SET_DATE: u8 = 0x05;
+const SET_ALARM: u8 = 0x06;
+const CANCEL_ALARM: u8 = 0x07;
 
 pub const TICKS_A_DAY: u64 = 0x18_00B0;
 
@@ -18,7 +29,9 @@ pub fn seconds(g: &Guest) -> u64 {
 /// Returns whether there is such a day.
 pub fn set_date(g: &mut Guest, date: Date) -> bool {
     let (now, time) = (g.microseconds(), seconds(g) % DAY);
-    date.days().map(|days| g.bus.clock.set_seconds(now, days * DAY + time)).is_some()
+    let Some(days) = date.days() else { return false };
+    g.bus.clock.set_seconds(now, days * DAY + time);
+    true
 }
 
 pub fn set_time(g: &mut Guest, [hour, minute, second]: [u8; 3]) {
@@ -42,8 +55,8 @@ fn enable_clock_interrupt(g: &mut Guest, which: u8, on: bool) {
     let (now, control) = (g.microseconds(), g.bus.clock.ram[REGISTER_B]);
     g.bus.clock.index = REGISTER_C;
     g.bus.clock.read(now);
-    g.out(0x70, REGISTER_B as u8);
-    g.out(0x71, control & !which | (u8::from(on) * which));
+    g.out(port::CLOCK_INDEX, REGISTER_B as u8);
+    g.out(port::CLOCK_DATA, control & !which | (u8::from(on) * which));
 }
 
 /// INT 15h, function 83h: the byte at `flag` gets its top bit set after so many microseconds. `None` cancels that.
@@ -81,34 +94,34 @@ pub fn clock_interrupt(g: &mut Guest) {
 pub fn service(g: &mut Guest) {
     let pair = |high: u64, low: u64| u16::from_be_bytes([to_bcd(high as u8), to_bcd(low as u8)]);
     let (now, [ch, cl, dh, dl]) = (seconds(g), [g.ch(), g.cl(), g.dh(), g.dl()].map(from_bcd));
-    g.return_carry(g.ah() > 7);
+    g.return_carry(g.ah() > CANCEL_ALARM);
     match g.ah() {
-        0 => {
+        GET_TICKS => {
             g.set_cx(g.word(TICKS + 2));
             g.set_dx(g.word(TICKS));
             g.set_al(g.byte(MIDNIGHT));
             g.set_byte(MIDNIGHT, 0);
         }
-        1 => g.set_words(TICKS, &[g.dx(), g.cx()]),
-        2 => {
+        SET_TICKS => g.set_words(TICKS, &[g.dx(), g.cx()]),
+        GET_TIME => {
             g.set_cx(pair(now / 3600 % 24, now / 60 % 60));
             g.set_dx(pair(now % 60, 0));
         }
-        3 => set_time(g, [ch, cl, dh]),
-        4 => {
+        SET_TIME => set_time(g, [ch, cl, dh]),
+        GET_DATE => {
             let Date { year, month, day } = Date::from_days(now / DAY);
             g.set_cx(pair((year / 100).into(), (year % 100).into()));
             g.set_dx(pair(month.into(), day.into()));
         }
-        5 => _ = set_date(g, Date { year: u16::from(ch) * 100 + u16::from(cl), month: dh, day: dl }),
-        6 if g.bus.clock.ram[REGISTER_B] & ALARM != 0 => g.return_carry(true),
-        6 => {
+        SET_DATE => _ = set_date(g, Date { year: u16::from(ch) * 100 + u16::from(cl), month: dh, day: dl }),
+        SET_ALARM if g.bus.clock.ram[REGISTER_B] & ALARM != 0 => g.return_carry(true),
+        SET_ALARM => {
             for (register, value) in ALARM_TIME.into_iter().zip([g.ch(), g.cl(), g.dh()]) {
                 g.bus.clock.ram[register] = value;
             }
             enable_clock_interrupt(g, ALARM, true);
         }
-        7 => enable_clock_interrupt(g, ALARM, false),
-        _ => {}
+        CANCEL_ALARM => enable_clock_interrupt(g, ALARM, false),
+        _ => g.unanswered(0x1A),
     }
 }

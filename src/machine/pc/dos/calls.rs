@@ -3,6 +3,7 @@
 use super::drive::{FLOPPY, HARD_DISK};
 use super::files::{CREATE, Device, File, INPUT, OPEN, REPLACE, UPDATING};
 use super::folders::Cursor;
+use super::functions::*;
 use super::process::{Arguments, Ending};
 use super::{Kernel, fcb, memory, tables};
 use crate::chip::mc146818::{DAY, Date};
@@ -24,27 +25,44 @@ impl Kernel<'_> {
     pub(super) fn call(&mut self) {
         let function = self.g.ah();
         let outcome = match function {
-            0x00 | 0x4C => return self.terminate(Ending::Normal, if function == 0 { 0 } else { self.g.al() }),
-            0x31 => return self.stay_resident(self.g.dx(), self.g.al()),
-            0x01..=0x0C => self.character_call(function),
-            0x0F..=0x17 | 0x21..=0x24 | 0x27 | 0x28 => {
+            TERMINATE | EXIT => {
+                return self.terminate(Ending::Normal, if function == TERMINATE { 0 } else { self.g.al() });
+            }
+            STAY_RESIDENT => return self.stay_resident(self.g.dx(), self.g.al()),
+            READ_ECHOED..=FLUSH_AND_READ => self.character_call(function),
+            FCB_OPEN..=FCB_RENAME | FCB_READ_RANDOM..=FCB_SET_RANDOM_RECORD | FCB_READ_BLOCK | FCB_WRITE_BLOCK => {
                 let status = self.fcb_call(function).unwrap_or(FAILED);
                 return self.g.set_al(status);
             }
-            0x4B => match self.execute() {
+            EXECUTE => match self.execute() {
                 Ok(true) => return,
                 outcome => outcome.map(drop),
             },
-            0x39..=0x47 | 0x4E | 0x4F | 0x56 | 0x57 | 0x5A..=0x5C | 0x60 | 0x67 | 0x68 | 0x6A | 0x6C => {
-                self.file_call(function)
-            }
-            0x38 | 0x48..=0x4A | 0x58 | 0x5D..=0x5F | 0x63 | 0x65 | 0x66 | 0x69 => self.system_call(function),
+            MAKE_FOLDER..=CURRENT_FOLDER
+            | FIND_FIRST
+            | FIND_NEXT
+            | RENAME
+            | FILE_STAMP
+            | CREATE_TEMPORARY..=LOCK
+            | TRUE_NAME
+            | SET_HANDLE_COUNT
+            | COMMIT
+            | COMMIT_TOO
+            | EXTENDED_OPEN => self.file_call(function),
+            COUNTRY
+            | ALLOCATE..=RESIZE
+            | MEMORY_POLICY
+            | SERVER..=REDIRECTION
+            | DOUBLE_BYTES
+            | EXTENDED_COUNTRY
+            | GLOBAL_CODE_PAGE
+            | SERIAL_NUMBER => self.system_call(function),
             _ => return self.plain_call(function),
         };
         match outcome {
             Err(Error::Waiting) => self.wait_for_key(),
             Err(Error::Break) => self.g.resume_at(Entry::DosBreak),
-            _ if function <= 0x0C => {}
+            _ if function <= FLUSH_AND_READ => {}
             outcome => self.finish(outcome),
         }
     }
@@ -52,35 +70,43 @@ impl Kernel<'_> {
     fn character_call(&mut self, function: u8) -> Outcome {
         let (buffer, byte) = (self.g.at(Seg::Ds, Reg::Dx), self.g.dl());
         let al = match function {
-            0x01 => self.character(true).inspect(|&byte| self.print(&[byte]))?,
-            0x06 if byte == 0xFF => {
+            READ_ECHOED => {
+                let key = self.character(true)?;
+                self.print(&[key]);
+                key
+            }
+            DIRECT_CONSOLE if byte == 0xFF => {
                 let is_ready = self.has_input(INPUT)?;
                 self.g.return_flag(Eflags::ZF, !is_ready);
                 if is_ready { self.character(false)? } else { 0 }
             }
-            0x02 | 0x06 => {
+            WRITE_CHARACTER | DIRECT_CONSOLE => {
                 self.print(&[byte]);
                 byte
             }
-            0x07 | 0x08 => self.character(function == 0x08)?,
-            0x09 => {
+            READ_RAW | READ_UNECHOED => self.character(function == READ_UNECHOED)?,
+            WRITE_STRING => {
                 self.print(&self.g.text(buffer, b'$', 0x4000));
                 b'$'
             }
-            0x0A if self.g.byte(buffer) > 0 => {
+            READ_LINE if self.g.byte(buffer) > 0 => {
                 let line = self.line(usize::from(self.g.byte(buffer)) - 1)?;
                 self.g.store(buffer + 1, &[&[line.len() as u8][..], &line, b"\r"].concat());
                 b'\r'
             }
-            0x0B => u8::from(self.has_input(INPUT)?) * 0xFF,
-            0x0C => {
+            INPUT_STATUS => u8::from(self.has_input(INPUT)?) * 0xFF,
+            FLUSH_AND_READ => {
                 self.flush_keys();
                 let function = self.g.al();
-                if matches!(function, 0x01 | 0x06..=0x08 | 0x0A) {
+                if matches!(function, READ_ECHOED | DIRECT_CONSOLE..=READ_UNECHOED | READ_LINE) {
                     // If it has to wait, it starts again without the flush.
                     self.g.set_ah(function);
                     return self.character_call(function);
                 }
+                0
+            }
+            READ_AUXILIARY..=PRINT => {
+                self.g.unanswered(0x21);
                 0
             }
             _ => 0,
@@ -109,100 +135,110 @@ impl Kernel<'_> {
     fn plain_call(&mut self, function: u8) {
         let (al, dl, pointer) = (self.g.al(), self.g.dl(), self.g.pointer(Seg::Ds, Reg::Dx));
         match function {
-            0x0D | 0x64 => {}
-            0x0E => {
-                self.dos.drive = self.current(Some(dl)).map_or(self.dos.drive, |_| dl);
+            RESET_DISKS | SET_LOOKAHEAD => {}
+            SELECT_DRIVE => {
+                if self.current(Some(dl)).is_ok() {
+                    self.dos.drive = dl;
+                }
                 self.g.set_al(tables::LAST_DRIVE);
             }
-            0x19 => self.g.set_al(self.dos.drive),
-            0x1A => self.dos.transfer_area = pointer,
-            0x1B | 0x1C => match self.describe_drive(if function == 0x1B { 0 } else { dl }) {
-                Ok(_) => self.g.set_pointer(Seg::Ds, Reg::Bx, tables::MEDIA_BYTE),
-                Err(_) => self.g.set_al(FAILED),
-            },
-            0x1F | 0x32 => {
-                let drive = self.numbered_drive(if function == 0x1F { 0 } else { dl });
-                self.g.set_al(drive.map_or(FAILED, |_| 0));
+            CURRENT_DRIVE => self.g.set_al(self.dos.drive),
+            SET_DTA => self.dos.transfer_area = pointer,
+            CURRENT_DRIVE_DATA | DRIVE_DATA => {
+                match self.describe_drive(if function == CURRENT_DRIVE_DATA { 0 } else { dl }) {
+                    Ok(_) => self.g.set_pointer(Seg::Ds, Reg::Bx, tables::MEDIA_BYTE),
+                    Err(_) => self.g.set_al(FAILED),
+                }
+            }
+            CURRENT_DPB | GET_DPB => {
+                let drive = self.numbered_drive(if function == CURRENT_DPB { 0 } else { dl });
+                self.g.set_al(if drive.is_ok() { 0 } else { FAILED });
                 if let Ok(drive) = drive {
                     self.g.store(follow(tables::DRIVE_PARAMETERS), &[drive, drive, 0, 2, 7, 3, 1, 0, 2, 0, 2]);
                     self.g.set_pointer(Seg::Ds, Reg::Bx, tables::DRIVE_PARAMETERS);
                 }
             }
-            0x25 => self.g.set_vector(al, pointer),
-            0x26 => {
+            SET_VECTOR => self.g.set_vector(al, pointer),
+            CREATE_PSP => {
                 let (segment, own) = (self.g.dx(), self.g.array::<0x100>(self.in_psp(0)));
                 self.save_caller();
                 self.make_psp(segment, self.g.word(self.in_psp(2)), false);
                 self.g.store(address(segment, 0x5C), &own[0x5C..]);
             }
-            0x29 => {
+            PARSE_NAME => {
                 let (target, text) = (self.g.at(Seg::Es, Reg::Di), self.g.array::<128>(self.g.at(Seg::Ds, Reg::Si)));
                 let mut name = self.g.array::<12>(target);
                 let length = fcb::parse_name(&text, al, &mut name);
                 self.g.store(target, &name);
                 self.g.set_si(self.g.si().wrapping_add(length as u16));
-                self.g.set_al(self.numbered_drive(name[0]).map_or(FAILED, |_| name[1..].contains(&b'?').into()));
+                let has_wildcards = name[1..].contains(&b'?');
+                self.g.set_al(if self.numbered_drive(name[0]).is_ok() { has_wildcards.into() } else { FAILED });
             }
-            0x2A..=0x2D => self.clock_call(function),
-            0x2E => self.dos.verifies = al != 0,
-            0x2F => self.g.set_pointer(Seg::Es, Reg::Bx, self.dos.transfer_area),
-            0x30 => {
+            GET_DATE..=SET_TIME => self.clock_call(function),
+            SET_VERIFY => self.dos.verifies = al != 0,
+            GET_DTA => self.g.set_pointer(Seg::Es, Reg::Bx, self.dos.transfer_area),
+            GET_VERSION => {
                 self.g.set_ax(VERSION);
                 self.g.set_bx(0xFF00);
                 self.g.set_cx(0);
             }
-            0x33 => match al {
-                0 => self.g.set_dl(self.dos.checks_break.into()),
-                1 => self.dos.checks_break = dl != 0,
-                2 => self.g.set_dl(std::mem::replace(&mut self.dos.checks_break, dl != 0).into()),
-                5 => self.g.set_dl(HARD_DISK + 1),
-                6 => {
+            SYSTEM_VALUES => match al {
+                GET_BREAK => self.g.set_dl(self.dos.checks_break.into()),
+                SET_BREAK => self.dos.checks_break = dl != 0,
+                SWAP_BREAK => self.g.set_dl(std::mem::replace(&mut self.dos.checks_break, dl != 0).into()),
+                BOOT_DRIVE => self.g.set_dl(HARD_DISK + 1),
+                TRUE_VERSION => {
                     self.g.set_bx(VERSION);
                     self.g.set_dx(0);
                 }
-                _ => self.g.set_al(FAILED),
+                _ => {
+                    self.g.unanswered(0x21);
+                    self.g.set_al(FAILED);
+                }
             },
-            0x34 => self.g.set_pointer(Seg::Es, Reg::Bx, tables::SWAPPABLE_AREA + 1),
-            0x35 => self.g.set_pointer(Seg::Es, Reg::Bx, self.g.vector(al)),
-            0x36 => match self.describe_drive(dl) {
+            IN_DOS_FLAG => self.g.set_pointer(Seg::Es, Reg::Bx, tables::SWAPPABLE_AREA + 1),
+            GET_VECTOR => self.g.set_pointer(Seg::Es, Reg::Bx, self.g.vector(al)),
+            FREE_SPACE => match self.describe_drive(dl) {
                 Ok(free) => self.g.set_bx(free),
                 Err(_) => self.g.set_ax(0xFFFF),
             },
-            0x37 => {
+            SWITCH_CHARACTER => {
                 self.g.set_al(0);
                 self.g.set_dl(if al < 2 { b'/' } else { 0xFF });
             }
-            0x4D => {
+            CHILD_RESULT => {
                 self.g.set_ax(u16::from_le_bytes(std::mem::take(&mut self.dos.ending)));
                 self.g.return_carry(false);
             }
-            0x50 => {
+            SET_PSP => {
                 self.save_caller();
                 self.set_psp(self.g.bx());
             }
-            0x51 | 0x62 => self.g.set_bx(self.dos.psp),
-            0x52 => self.g.set_pointer(Seg::Es, Reg::Bx, tables::LIST_OF_LISTS),
-            0x53 => self.g.unsupported(0x21),
-            0x54 => self.g.set_al(self.dos.verifies.into()),
-            0x55 => {
+            GET_PSP_UNDOCUMENTED | GET_PSP => self.g.set_bx(self.dos.psp),
+            LIST_OF_LISTS => self.g.set_pointer(Seg::Es, Reg::Bx, tables::LIST_OF_LISTS),
+            BUILD_DPB => self.g.unsupported(0x21),
+            GET_VERIFY => self.g.set_al(self.dos.verifies.into()),
+            CREATE_CHILD_PSP => {
                 self.save_caller();
                 self.make_psp(self.g.dx(), self.g.si(), true);
                 self.set_psp(self.g.dx());
             }
-            0x59 => {
-                let is_missing = [Error::NoFile, Error::NoPath, Error::NoMoreFiles]
-                    .map(|error| error as u16)
+            EXTENDED_ERROR => {
+                let is_missing = [Error::NoFile as u16, Error::NoPath as u16, Error::NoMoreFiles as u16]
                     .contains(&self.dos.last_error);
                 self.g.set_ax(self.dos.last_error);
                 self.g.set_bx(if is_missing { 0x0803 } else { 0x0D04 });
                 self.g.set_ch(1);
             }
             // Programs probe for later versions and for networks, and this is how DOS 5 declines.
-            0x71 => {
+            LONG_NAMES => {
                 self.g.set_al(0);
                 self.g.return_carry(true);
             }
-            _ => self.g.set_al(0),
+            _ => {
+                self.g.unanswered(0x21);
+                self.g.set_al(0);
+            }
         }
     }
 
@@ -210,18 +246,18 @@ impl Kernel<'_> {
     fn clock_call(&mut self, function: u8) {
         let g = &mut *self.g;
         match function {
-            0x2A => {
+            GET_DATE => {
                 let days = time::seconds(g) / DAY;
                 let Date { year, month, day } = Date::from_days(days);
                 g.set_al(Date::weekday(days));
                 g.set_cx(year);
                 g.set_dx(u16::from_be_bytes([month, day]));
             }
-            0x2B => {
+            SET_DATE => {
                 let is_valid = time::set_date(g, Date { year: g.cx(), month: g.dh(), day: g.dl() });
                 g.set_al(if is_valid { 0 } else { FAILED });
             }
-            0x2C => {
+            GET_TIME => {
                 let now = u64::from(g.dword(data::TICKS)) * HUNDREDTHS_A_DAY / TICKS_A_DAY;
                 g.set_cx(u16::from_be_bytes([(now / 360_000 % 24) as u8, (now / 6000 % 60) as u8]));
                 g.set_dx(u16::from_be_bytes([(now / 100 % 60) as u8, (now % 100) as u8]));
@@ -240,13 +276,13 @@ impl Kernel<'_> {
         let g = &mut *self.g;
         let (block, size, buffer) = (g.seg(Seg::Es), g.bx(), g.at(Seg::Ds, Reg::Dx));
         match (function, g.al()) {
-            (0x38, _) if g.dx() == 0xFFFF => {}
-            (0x38, _) => {
+            (COUNTRY, _) if g.dx() == 0xFFFF => {}
+            (COUNTRY, _) => {
                 g.store(buffer, &tables::country(g));
                 g.set_ax(1);
                 g.set_bx(1);
             }
-            (0x48, _) => match memory::allocate(g, size, self.dos.psp, self.dos.strategy) {
+            (ALLOCATE, _) => match memory::allocate(g, size, self.dos.psp, self.dos.strategy) {
                 Ok(segment) => g.set_ax(segment),
                 Err(error) => {
                     let largest = memory::largest(g);
@@ -254,51 +290,58 @@ impl Kernel<'_> {
                     return Err(error);
                 }
             },
-            (0x49, _) => memory::free(g, block)?,
-            (0x4A, _) => {
-                memory::resize(g, block, size).inspect_err(|_| g.set_bx(memory::size(g, block)))?;
+            (FREE, _) => memory::free(g, block)?,
+            (RESIZE, _) => {
+                if let Err(error) = memory::resize(g, block, size) {
+                    g.set_bx(memory::size(g, block));
+                    return Err(error);
+                }
                 memory::set_owner(g, block, self.dos.psp)?;
                 g.set_ax(block);
             }
-            (0x58, 0) => g.set_ax(self.dos.strategy.into()),
-            (0x58, 1) => self.dos.strategy = g.bl(),
-            (0x58, 2) => g.set_al(0),
-            (0x5D, 6) => {
+            (MEMORY_POLICY, GET_STRATEGY) => g.set_ax(self.dos.strategy.into()),
+            (MEMORY_POLICY, SET_STRATEGY) => self.dos.strategy = g.bl(),
+            (MEMORY_POLICY, GET_UPPER_LINK) => g.set_al(0),
+            (SERVER, GET_SWAPPABLE_AREA) => {
                 g.set_pointer(Seg::Ds, Reg::Si, tables::SWAPPABLE_AREA);
                 g.set_cx(0x18);
                 g.set_dx(0x18);
             }
-            (0x5D, 0x0A) | (0x66, 2) => {}
-            (0x63, 0) => g.set_pointer(Seg::Ds, Reg::Si, tables::DOUBLE_BYTE_TABLE + 2),
-            (0x65, kind @ (1 | 2 | 4..=7)) => {
-                let table = [
-                    tables::UPPER_CASE_TABLE,
-                    tables::FILE_NAME_TABLE,
-                    tables::COLLATING_TABLE,
-                    tables::DOUBLE_BYTE_TABLE,
-                ];
-                let mut answer = match kind {
-                    1 => [&[1, 38, 0, 1, 0][..], &CODE_PAGE.to_le_bytes(), &tables::country(g), &[0; 10]].concat(),
-                    _ => [&[kind][..], &table[usize::from(kind.saturating_sub(4))].to_le_bytes()].concat(),
-                };
+            (SERVER, SET_EXTENDED_ERROR) | (GLOBAL_CODE_PAGE, SET_CODE_PAGE) => {}
+            (DOUBLE_BYTES, 0) => g.set_pointer(Seg::Ds, Reg::Si, tables::DOUBLE_BYTE_TABLE + 2),
+            (EXTENDED_COUNTRY, kind @ (GENERAL_INFO | UPPER_CASE_TABLE | NAME_CASE_TABLE..=DOUBLE_BYTE_TABLE)) => {
+                let mut answer = vec![kind];
+                match kind {
+                    GENERAL_INFO => answer
+                        .extend([&[38, 0, 1, 0][..], &CODE_PAGE.to_le_bytes(), &tables::country(g), &[0; 10]].concat()),
+                    NAME_END_TABLE => answer.extend(tables::FILE_NAME_TABLE.to_le_bytes()),
+                    COLLATING_TABLE => answer.extend(tables::COLLATING_TABLE.to_le_bytes()),
+                    DOUBLE_BYTE_TABLE => answer.extend(tables::DOUBLE_BYTE_TABLE.to_le_bytes()),
+                    _ => answer.extend(tables::UPPER_CASE_TABLE.to_le_bytes()),
+                }
                 answer.truncate(g.cx().into());
                 g.store(g.at(Seg::Es, Reg::Di), &answer);
                 g.set_cx(answer.len() as u16);
             }
-            (0x65, 0x20) => g.set_dl(g.dl().to_ascii_uppercase()),
-            (0x65, 0x21) => {
+            (EXTENDED_COUNTRY, CAPITALISE_CHARACTER) => g.set_dl(g.dl().to_ascii_uppercase()),
+            (EXTENDED_COUNTRY, CAPITALISE_COUNTED) => {
                 let text = g.fetch(buffer, g.cx().into());
                 g.store(buffer, &text.to_ascii_uppercase());
             }
-            (0x65, 0x22) => g.store(buffer, &g.text(buffer, 0, 0x400).to_ascii_uppercase()),
-            (0x66, 1) => {
+            (EXTENDED_COUNTRY, CAPITALISE_STRING) => g.store(buffer, &g.text(buffer, 0, 0x400).to_ascii_uppercase()),
+            (GLOBAL_CODE_PAGE, GET_CODE_PAGE) => {
                 g.set_bx(CODE_PAGE);
                 g.set_dx(CODE_PAGE);
             }
-            (0x69, 0) => g.store(buffer, b"\0\0\x95\x19\x01\x01NO NAME    FAT16   "),
-            _ => return Err(Error::Function),
+            (SERIAL_NUMBER, 0) => g.store(buffer, b"\0\0\x95\x19\x01\x01NO NAME    FAT16   "),
+            _ => return self.decline(),
         }
         Ok(())
+    }
+
+    fn decline<T>(&mut self) -> Outcome<T> {
+        self.g.unanswered(0x21);
+        Err(Error::Function)
     }
 
     fn path_at(&self, seg: Seg, reg: Reg) -> Outcome<Path> {
@@ -311,17 +354,17 @@ impl Kernel<'_> {
         let fcbs = [6, 10].map(|field| g.array(follow(g.dword(block + field))));
         let arguments = Arguments { environment: g.word(block), tail: g.array(follow(g.dword(block + 2))), fcbs };
         match g.al() {
-            0 => return self.run(&path, &arguments).map(|()| true),
-            1 => {
+            LOAD_AND_RUN => return self.run(&path, &arguments).map(|()| true),
+            LOAD_ONLY => {
                 let (stack, entry) = self.load(&path, &arguments)?;
                 let stack = far((stack >> 16) as u16, (stack as u16).wrapping_sub(2));
                 self.g.set_word(follow(stack), 0);
                 self.g.set_dword(block + 0x0E, stack);
                 self.g.set_dword(block + 0x12, entry);
             }
-            3 => self.load_overlay(&path, g.word(block), g.word(block + 2))?,
-            5 => {}
-            _ => return Err(Error::Function),
+            LOAD_OVERLAY => self.load_overlay(&path, g.word(block), g.word(block + 2))?,
+            SET_EXECUTION_STATE => {}
+            _ => return self.decline(),
         }
         Ok(false)
     }
@@ -331,40 +374,43 @@ impl Kernel<'_> {
         let attributes = Attributes::from_bits_retain(self.g.cl());
         let path = |this: &Self| this.path_at(Seg::Ds, Reg::Dx);
         let ax = match function {
-            0x39 => return self.make_folder(&path(self)?),
-            0x3A => return self.remove_folder(&path(self)?),
-            0x3B => return self.change_folder(&path(self).or(Err(Error::NoPath))?),
-            0x3C => self.open(path(self)?, UPDATING, CREATE | REPLACE, attributes)?.0,
-            0x3D => self.open(path(self)?, al, OPEN, attributes)?.0,
-            0x3E => return self.close(handle),
-            0x3F => {
+            MAKE_FOLDER => return self.make_folder(&path(self)?),
+            REMOVE_FOLDER => return self.remove_folder(&path(self)?),
+            CHANGE_FOLDER => return self.change_folder(&path(self).or(Err(Error::NoPath))?),
+            CREATE_FILE => self.open(path(self)?, UPDATING, CREATE | REPLACE, attributes)?.0,
+            OPEN_FILE => self.open(path(self)?, al, OPEN, attributes)?.0,
+            CLOSE_FILE => return self.close(handle),
+            READ => {
                 let bytes = self.read(handle, count.into())?;
                 self.g.store(buffer, &bytes);
                 bytes.len() as u16
             }
-            0x40 => {
+            WRITE => {
                 let bytes = self.g.fetch(buffer, count.into());
                 self.write(handle, &bytes)? as u16
             }
-            0x41 => return self.delete(&path(self)?),
-            0x42 => {
+            DELETE => return self.delete(&path(self)?),
+            SEEK => {
                 let position = self.seek(handle, al, far(count, self.g.dx()))?;
                 self.g.set_dx((position >> 16) as u16);
                 position as u16
             }
-            0x43 => return self.attributes_call(&path(self)?),
-            0x44 => return self.control(),
-            0x45 => self.duplicate(handle, None)?,
-            0x46 => self.duplicate(handle, Some(count))?,
-            0x47 => {
+            FILE_ATTRIBUTES => return self.attributes_call(&path(self)?),
+            IOCTL => return self.control(),
+            DUPLICATE => self.duplicate(handle, None)?,
+            FORCE_DUPLICATE => self.duplicate(handle, Some(count))?,
+            CURRENT_FOLDER => {
                 let text = self.current(self.g.dl().checked_sub(1))?.text();
                 self.g.store(self.g.at(Seg::Ds, Reg::Si), &[&text[3..], &[0]].concat());
                 0x0100
             }
-            0x4E | 0x4F => self.find(function == 0x4E).map(|()| 0)?,
-            0x56 => return self.rename(&path(self)?, &self.path_at(Seg::Es, Reg::Di)?),
-            0x57 => return self.stamp_call(),
-            0x5A => {
+            FIND_FIRST | FIND_NEXT => {
+                self.find(function == FIND_FIRST)?;
+                0
+            }
+            RENAME => return self.rename(&path(self)?, &self.path_at(Seg::Es, Reg::Di)?),
+            FILE_STAMP => return self.stamp_call(),
+            CREATE_TEMPORARY => {
                 let folder = self.parse(&[&self.g.text(buffer, 0, 128)[..], b"."].concat()).or_else(|_| path(self))?;
                 let mut names =
                     (0..9999).filter_map(|n| folder.join(Name::parse(format!("TEMP{n:04}").as_bytes())?).ok());
@@ -372,14 +418,14 @@ impl Kernel<'_> {
                 self.g.store(buffer, &[path.text(), vec![0]].concat());
                 self.open(path, UPDATING, CREATE, attributes)?.0
             }
-            0x5B => self.open(path(self)?, UPDATING, CREATE, attributes)?.0,
-            0x60 => {
+            CREATE_NEW => self.open(path(self)?, UPDATING, CREATE, attributes)?.0,
+            TRUE_NAME => {
                 let text = self.path_at(Seg::Ds, Reg::Si)?.text();
                 self.g.store(self.g.at(Seg::Es, Reg::Di), &[text, vec![0]].concat());
                 0
             }
-            0x67 => return self.set_handle_count(handle),
-            0x6C => {
+            SET_HANDLE_COUNT => return self.set_handle_count(handle),
+            EXTENDED_OPEN => {
                 let (handle, done) =
                     self.open(self.path_at(Seg::Ds, Reg::Si)?, self.g.bl(), self.g.dl(), attributes)?;
                 self.g.set_cx(done);
@@ -446,7 +492,7 @@ impl Kernel<'_> {
         const RAW: u16 = 0x20;
         let (handle, drive) = (self.g.bx(), self.numbered_drive(self.g.bl()));
         match self.g.al() {
-            0x00 => {
+            GET_DEVICE_INFO => {
                 let file = self.file(handle)?;
                 let word = match file.device {
                     Some(Device::Console) => 0x80D3 | (u16::from(file.raw) * RAW),
@@ -457,18 +503,24 @@ impl Kernel<'_> {
                 self.g.set_ax(word);
                 self.g.set_dx(word);
             }
-            0x01 => self.file(handle)?.raw = self.g.dx() & RAW != 0,
-            0x06 => {
+            SET_DEVICE_INFO => self.file(handle)?.raw = self.g.dx() & RAW != 0,
+            IS_INPUT_READY => {
                 let is_ready = self.has_input(handle)?;
                 self.g.set_al(u8::from(is_ready) * 0xFF);
             }
-            0x07 => self.g.set_al(0xFF),
-            0x08 => self.g.set_ax((drive? != FLOPPY).into()),
-            0x09 => self.g.set_dx(drive.map(|_| 0x0802)?),
-            0x0A => self.g.set_dx(0),
-            0x0B => {}
-            0x0E | 0x0F => self.g.set_al(drive.map(|_| 0)?),
-            _ => return Err(Error::Function),
+            IS_OUTPUT_READY => self.g.set_al(0xFF),
+            IS_REMOVABLE => self.g.set_ax((drive? != FLOPPY).into()),
+            IS_DRIVE_REMOTE => {
+                drive?;
+                self.g.set_dx(0x0802);
+            }
+            IS_HANDLE_REMOTE => self.g.set_dx(0),
+            SET_RETRIES => {}
+            GET_DRIVE_MAP | SET_DRIVE_MAP => {
+                drive?;
+                self.g.set_al(0);
+            }
+            _ => return self.decline(),
         }
         Ok(())
     }

@@ -3,6 +3,7 @@
 use super::Kernel;
 use super::files::{CREATE, Device, OPEN, REPLACE};
 use super::folders::Cursor;
+use super::functions::*;
 use crate::cpu::x86::{Reg, Seg};
 use crate::dos::path::{Error, Outcome, Path};
 use crate::machine::pc::firmware::guest::follow;
@@ -62,18 +63,21 @@ impl Kernel<'_> {
         let name = Name::parse(&name.text().collect::<Vec<_>>()).unwrap_or(name);
         let folder = self.current(self.g.byte(fcb).checked_sub(1))?;
         let path = folder.join(name)?;
-        let record_size = u32::from(Some(self.g.word(fcb + RECORD_SIZE)).filter(|&size| size != 0).unwrap_or(128));
+        let record_size = match self.g.word(fcb + RECORD_SIZE) {
+            0 => 128,
+            size => u32::from(size),
+        };
         let sequential = u32::from(self.g.word(fcb + BLOCK)) * RECORDS_A_BLOCK + u32::from(self.g.byte(fcb + RECORD));
         let random_bytes = if record_size < 64 { 4 } else { 3 };
         let random = self.g.dword(fcb + RANDOM) & u32::MAX >> (32 - 8 * random_bytes);
         let set_random =
             |this: &mut Self, record: u32| this.g.store(fcb + RANDOM, &record.to_le_bytes()[..random_bytes]);
         match function {
-            0x0F | 0x16 => {
+            FCB_OPEN | FCB_CREATE => {
                 self.prepare(
                     &path,
-                    function == 0x16,
-                    if function == 0x16 { CREATE | REPLACE } else { OPEN },
+                    function == FCB_CREATE,
+                    if function == FCB_CREATE { CREATE | REPLACE } else { OPEN },
                     attributes,
                 )?;
                 let (info, folder) = (self.info(&path).unwrap_or_default(), self.begin_search(folder).folder);
@@ -81,9 +85,9 @@ impl Kernel<'_> {
                 self.g.set_words(fcb + BLOCK, &[0, 128, info.size as u16, (info.size >> 16) as u16]);
                 self.g.set_words(fcb + DATE, &[info.stamp.date, info.stamp.time, folder.into()]);
             }
-            0x10 => {}
-            0x11 | 0x12 => {
-                let mut cursor = if function == 0x11 {
+            FCB_CLOSE => {}
+            FCB_SEARCH_FIRST | FCB_SEARCH_NEXT => {
+                let mut cursor = if function == FCB_SEARCH_FIRST {
                     self.begin_search(folder)
                 } else {
                     Cursor::from_bytes(self.g.array(fcb + BLOCK))
@@ -103,30 +107,40 @@ impl Kernel<'_> {
                 ];
                 self.g.store(follow(self.dos.transfer_area), &entry.concat());
             }
-            0x13 | 0x17 => {
+            FCB_DELETE | FCB_RENAME => {
                 let new_name = Name(self.g.array(fcb + NEW_NAME));
-                for file in Some(self.matching(&path)?).filter(|files| !files.is_empty()).ok_or(Error::NoFile)? {
-                    if function == 0x13 {
+                let files = self.matching(&path)?;
+                if files.is_empty() {
+                    return Err(Error::NoFile);
+                }
+                for file in files {
+                    if function == FCB_DELETE {
                         self.delete(&file)?
                     } else {
                         self.rename(&file, &folder.join(file.name().renamed(&new_name))?)?
                     }
                 }
             }
-            0x23 => {
+            FCB_FILE_SIZE => {
                 let records = self.info(&path)?.size.div_ceil(record_size);
                 set_random(self, records);
             }
-            0x24 => set_random(self, sequential),
+            FCB_SET_RANDOM_RECORD => set_random(self, sequential),
             _ => {
-                let (writes, is_block) = (matches!(function, 0x15 | 0x22 | 0x28), function >= 0x27);
-                let (first, count) =
-                    (if function <= 0x15 { sequential } else { random }, if is_block { self.g.cx().into() } else { 1 });
+                let (writes, is_block) = (
+                    matches!(function, FCB_WRITE_NEXT | FCB_WRITE_RANDOM | FCB_WRITE_BLOCK),
+                    function >= FCB_READ_BLOCK,
+                );
+                let (first, count) = (
+                    if matches!(function, FCB_READ_NEXT | FCB_WRITE_NEXT) { sequential } else { random },
+                    if is_block { self.g.cx().into() } else { 1 },
+                );
                 let path = self.searched(self.g.byte(fcb + FOLDER))?.join(name)?;
                 let (done, status) = self
                     .transfer(&path, writes, first.wrapping_mul(record_size), count, record_size)
                     .unwrap_or((0, END_OF_FILE));
-                let next = first.wrapping_add(if matches!(function, 0x21 | 0x22) { 0 } else { done });
+                let next =
+                    first.wrapping_add(if matches!(function, FCB_READ_RANDOM | FCB_WRITE_RANDOM) { 0 } else { done });
                 self.g.set_word(fcb + BLOCK, (next / RECORDS_A_BLOCK) as u16);
                 self.g.set_byte(fcb + RECORD, (next % RECORDS_A_BLOCK) as u8);
                 if is_block {

@@ -76,8 +76,10 @@ impl Kernel<'_> {
 
     /// Where a handle is in the current process's table.
     fn slot(&self, handle: u16) -> Outcome<u32> {
-        let exists = handle < self.g.word(self.in_psp(HANDLE_COUNT));
-        exists.then(|| follow(self.g.dword(self.in_psp(HANDLES))) + u32::from(handle)).ok_or(Error::Handle)
+        if handle >= self.g.word(self.in_psp(HANDLE_COUNT)) {
+            return Err(Error::Handle);
+        }
+        Ok(follow(self.g.dword(self.in_psp(HANDLES))) + u32::from(handle))
     }
 
     fn number(&self, handle: u16) -> Outcome<u8> {
@@ -131,7 +133,10 @@ impl Kernel<'_> {
             return Err(Error::Access);
         }
         let number = self.dos.files.iter().position(Option::is_none).unwrap_or(self.dos.files.len());
-        let handle = self.free_handle().ok().filter(|_| number < MOST_FILES).ok_or(Error::NoHandles)?;
+        if number >= MOST_FILES {
+            return Err(Error::NoHandles);
+        }
+        let handle = self.free_handle()?;
         let path = if action == OPEN { self.relocated(path) } else { path };
         let done = self.prepare(&path, mode & 7 != READING, action, attributes)?;
         self.dos.files.resize(self.dos.files.len().max(number + 1), None);

@@ -83,11 +83,11 @@ impl Kernel<'_> {
 
     pub(super) fn change_folder(&mut self, path: &Path) -> Outcome {
         self.require_folder(path)?;
-        self.dos
-            .folders
-            .iter_mut()
-            .filter(|folder| folder.drive == path.drive)
-            .for_each(|folder| *folder = path.clone());
+        for folder in &mut self.dos.folders {
+            if folder.drive == path.drive {
+                *folder = path.clone();
+            }
+        }
         Ok(())
     }
 
@@ -129,7 +129,11 @@ impl Kernel<'_> {
             return Err(Error::Denied);
         }
         self.drive(from.drive)?.rename(&from.names, &to.names)?;
-        self.dos.files.iter_mut().flatten().filter(|file| file.path == *from).for_each(|file| file.path = to.clone());
+        for file in self.dos.files.iter_mut().flatten() {
+            if file.path == *from {
+                file.path = to.clone();
+            }
+        }
         Ok(())
     }
 

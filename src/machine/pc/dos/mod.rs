@@ -7,6 +7,7 @@ mod drive;
 mod fcb;
 mod files;
 mod folders;
+mod functions;
 mod hooks;
 mod host_files;
 mod memory;
@@ -34,6 +35,14 @@ use process::Ending;
 
 const MOST_FILES: usize = 127;
 const MOST_SEARCHES: usize = 256;
+
+// INT 2Fh's functions, in AX.
+const DOS_INSTALLED: u16 = 0x1200;
+const ANSI_INSTALLED: u16 = 0x1A00;
+const XMS_INSTALLED: u16 = 0x4300;
+const XMS_ENTRY: u16 = 0x4310;
+const QUERY_HIGH_AREA: u16 = 0x4A01;
+const ALLOCATE_HIGH_AREA: u16 = 0x4A02;
 
 const VECTORS: [(u8, Entry); 11] = [
     (0x00, Entry::DivideError),
@@ -173,14 +182,14 @@ impl Kernel<'_> {
     /// INT 2Fh. Whatever is not answered is thereby not installed.
     fn multiplex(&mut self) {
         match self.g.ax() {
-            0x1200 | 0x1A00 => self.g.set_al(0xFF),
-            0x4300 => self.g.set_al(0x80),
-            0x4310 => self.g.set_pointer(Seg::Es, Reg::Bx, self.g.entry(Entry::Xms)),
-            0x4A01 | 0x4A02 => {
+            DOS_INSTALLED | ANSI_INSTALLED => self.g.set_al(0xFF),
+            XMS_INSTALLED => self.g.set_al(0x80),
+            XMS_ENTRY => self.g.set_pointer(Seg::Es, Reg::Bx, self.g.entry(Entry::Xms)),
+            QUERY_HIGH_AREA | ALLOCATE_HIGH_AREA => {
                 self.g.set_bx(0);
                 self.g.set_pointer(Seg::Es, Reg::Di, u32::MAX);
             }
-            _ => {}
+            _ => self.g.unanswered(0x2F),
         }
     }
 
@@ -190,14 +199,12 @@ impl Kernel<'_> {
         if let Err(error) = outcome {
             self.dos.last_error = error as u16;
             // The older calls know only the older codes.
-            let unknown = matches!(error, Error::DiskFull | Error::ReadFault);
-            self.g.set_ax(if unknown {
-                Error::Denied
-            } else if error == Error::NotReady {
-                Error::NoPath
-            } else {
-                error
-            } as u16);
+            let code = match error {
+                Error::DiskFull | Error::ReadFault => Error::Denied,
+                Error::NotReady => Error::NoPath,
+                _ => error,
+            };
+            self.g.set_ax(code as u16);
         }
     }
 }

@@ -168,9 +168,12 @@ impl Kernel<'_> {
         let size = wanted.min(memory::largest(self.g)).max(needed.saturating_add(least));
         let psp = memory::allocate(self.g, size, memory::SYSTEM, 0)
             .inspect_err(|_| _ = memory::free(self.g, environment_segment))?;
-        [psp, environment_segment].into_iter().try_for_each(|segment| memory::set_owner(self.g, segment, psp))?;
+        memory::set_owner(self.g, psp, psp)?;
+        memory::set_owner(self.g, environment_segment, psp)?;
         let mut name = [0; 8];
-        name.iter_mut().zip(path.name().stem()).for_each(|(to, from)| *to = *from);
+        for (to, from) in name.iter_mut().zip(path.name().stem()) {
+            *to = *from;
+        }
         self.g.store(address(psp - 1, 8), &name);
         self.g.store(address(environment_segment, 0), &environment);
 
@@ -179,7 +182,9 @@ impl Kernel<'_> {
         self.make_psp(psp, psp + size, true);
         self.set_psp(psp);
         self.g.set_word(self.in_psp(ENVIRONMENT), environment_segment);
-        FCBS.into_iter().zip(&arguments.fcbs).for_each(|(field, fcb)| self.g.store(address(psp, field), fcb));
+        for (field, fcb) in FCBS.into_iter().zip(&arguments.fcbs) {
+            self.g.store(address(psp, field), fcb);
+        }
         self.g.store(self.in_psp(TAIL), &arguments.tail);
         self.dos.transfer_area = far(psp, TAIL);
 
@@ -202,10 +207,12 @@ impl Kernel<'_> {
             arguments.fcbs.map(|fcb| u8::from(fcb[0] != 0 && self.current(Some(fcb[0] - 1)).is_err()) * 0xFF);
         let (g, psp, drives) = (&mut *self.g, self.dos.psp, u16::from_le_bytes(bad_drives));
         let values = [drives, 0x00FF, psp, drives, stack as u16, 0x091C, entry as u16, stack as u16];
-        Reg::ALL.into_iter().zip(values).for_each(|(reg, value)| g.regs[reg] = value.into());
-        [(Seg::Ds, psp), (Seg::Es, psp), (Seg::Fs, 0), (Seg::Gs, 0)]
-            .into_iter()
-            .for_each(|(seg, value)| g.load_real(seg, value));
+        for (reg, value) in Reg::ALL.into_iter().zip(values) {
+            g.regs[reg] = value.into();
+        }
+        for (seg, value) in [(Seg::Ds, psp), (Seg::Es, psp), (Seg::Fs, 0), (Seg::Gs, 0)] {
+            g.load_real(seg, value);
+        }
         g.set_pointer(Seg::Ss, Reg::Sp, stack);
         g.flags.load(Eflags::all(), (Eflags::IF | Eflags::IOPL | Eflags::NT).bits());
         g.jump_to(entry);
@@ -223,7 +230,9 @@ impl Kernel<'_> {
         self.g.store(INHERITED_VECTORS, &self.g.array::<12>(self.in_psp(SAVED_VECTORS)));
         // A shell is its own parent, and outlives everything.
         if ending != Ending::Resident && parent != psp {
-            (0..self.g.word(self.in_psp(HANDLE_COUNT)).min(256)).for_each(|handle| _ = self.close(handle));
+            for handle in 0..self.g.word(self.in_psp(HANDLE_COUNT)).min(256) {
+                self.close(handle).ok();
+            }
             memory::free_all(self.g, psp);
         }
         self.set_psp(parent);

@@ -36,7 +36,9 @@ pub fn install(g: &mut Guest) {
         (0x0C, CONSOLE_DRIVER),
         (0x22, CONSOLE_DRIVER),
     ];
-    pointers.into_iter().for_each(|(field, pointer)| g.set_dword(list + field, pointer));
+    for (field, pointer) in pointers {
+        g.set_dword(list + field, pointer);
+    }
     g.set_word(list + 0x10, 512);
     g.store(list + 0x20, &[3, LAST_DRIVE]);
     g.store(list + 0x26, b"\x04\x80\0\0\0\0NUL     ");

@@ -13,6 +13,47 @@ const MAP_SIZE: u8 = 8;
 /// In a partial map: a quarter that was not saved.
 const UNSAVED: u16 = 0xFFFE;
 
+// Functions, in AH.
+const GET_STATUS: u8 = 0x40;
+const GET_FRAME: u8 = 0x41;
+const COUNT_PAGES: u8 = 0x42;
+const ALLOCATE: u8 = 0x43;
+const MAP: u8 = 0x44;
+const DEALLOCATE: u8 = 0x45;
+const GET_VERSION: u8 = 0x46;
+const SAVE_MAP: u8 = 0x47;
+const RESTORE_MAP: u8 = 0x48;
+const COUNT_HANDLES: u8 = 0x4B;
+const COUNT_HANDLE_PAGES: u8 = 0x4C;
+const LIST_HANDLE_PAGES: u8 = 0x4D;
+const WHOLE_MAP: u8 = 0x4E;
+const PARTIAL_MAP: u8 = 0x4F;
+const MAP_MULTIPLE: u8 = 0x50;
+const REALLOCATE: u8 = 0x51;
+const HANDLE_ATTRIBUTE: u8 = 0x52;
+const HANDLE_NAME: u8 = 0x53;
+const HANDLE_DIRECTORY: u8 = 0x54;
+const MAP_AND_JUMP: u8 = 0x55;
+const MAP_AND_CALL: u8 = 0x56;
+const MOVE_REGION: u8 = 0x57;
+const MAPPABLE_PAGES: u8 = 0x58;
+const HARDWARE_INFO: u8 = 0x59;
+const ALLOCATE_RAW: u8 = 0x5A;
+const ALTERNATE_MAPS: u8 = 0x5B;
+const PREPARE_FOR_BOOT: u8 = 0x5C;
+const SYSTEM_ACCESS: u8 = 0x5D;
+
+// Subfunctions, in AL.
+const GET: u8 = 0x00;
+const SET: u8 = 0x01;
+const GET_AND_SET: u8 = 0x02;
+const WHOLE_SIZE: u8 = 0x03;
+const PARTIAL_SIZE: u8 = 0x02;
+const SEARCH: u8 = 0x01;
+const TOTAL: u8 = 0x02;
+const COUNT_RAW_PAGES: u8 = 0x01;
+const CAPABILITY: u8 = 0x02;
+
 const BAD_HANDLE: u8 = 0x83;
 const BAD_FUNCTION: u8 = 0x84;
 const NO_HANDLE: u8 = 0x85;
@@ -74,93 +115,90 @@ impl Drivers {
     fn ems_function(&mut self, g: &mut Guest) -> Status {
         let (handle, source, table) = (g.dx(), g.at(Seg::Ds, Reg::Si), g.at(Seg::Es, Reg::Di));
         match (g.ah(), g.al()) {
-            (0x40 | 0x5C, _) => {}
-            (0x41, _) => g.set_bx(frame_segment(0)),
-            (0x42, _) | (0x59, 1) => {
+            (GET_STATUS | PREPARE_FOR_BOOT, _) => {}
+            (GET_FRAME, _) => g.set_bx(frame_segment(0)),
+            (COUNT_PAGES, _) | (HARDWARE_INFO, COUNT_RAW_PAGES) => {
                 g.set_bx(self.free_pages(g).len() as u16);
                 g.set_dx(all_pages(g).len() as u16);
             }
-            (0x43, _) if g.bx() == 0 => return Err(ZERO_PAGES),
-            (0x43 | 0x5A, _) => {
+            (ALLOCATE, _) if g.bx() == 0 => return Err(ZERO_PAGES),
+            (ALLOCATE | ALLOCATE_RAW, _) => {
                 let handle = self.handles.iter().position(Option::is_none).ok_or(NO_HANDLE)?;
                 self.resize(g, handle as u16, g.bx())?;
                 self.handles[handle] = Some(Handle::default());
                 g.set_dx(handle as u16);
             }
-            (0x44, quarter) => self.map(g, quarter.into(), g.bx())?,
-            (0x45, _) if self.handle(handle)?.saved.is_some() => return Err(MAP_IS_SAVED),
-            (0x45, _) => {
+            (MAP, quarter) => self.map(g, quarter.into(), g.bx())?,
+            (DEALLOCATE, _) if self.handle(handle)?.saved.is_some() => return Err(MAP_IS_SAVED),
+            (DEALLOCATE, _) => {
                 self.resize(g, handle, 0)?;
                 self.handles[usize::from(handle)] = (handle == 0).then(Handle::default);
             }
-            (0x46, _) => g.set_al(0x40),
-            (0x47, _) if self.handle(handle)?.saved.is_some() => return Err(ALREADY_SAVED),
-            (0x47, _) => self.handle(handle)?.saved = Some(g.bus.page_frame),
-            (0x48, _) => g.bus.page_frame = self.handle(handle)?.saved.take().ok_or(NOT_SAVED)?,
-            (0x4B, _) => g.set_bx(self.open_handles().count() as u16),
-            (0x4C, _) => {
+            (GET_VERSION, _) => g.set_al(0x40),
+            (SAVE_MAP, _) if self.handle(handle)?.saved.is_some() => return Err(ALREADY_SAVED),
+            (SAVE_MAP, _) => self.handle(handle)?.saved = Some(g.bus.page_frame),
+            (RESTORE_MAP, _) => g.bus.page_frame = self.handle(handle)?.saved.take().ok_or(NOT_SAVED)?,
+            (COUNT_HANDLES, _) => g.set_bx(self.open_handles().count() as u16),
+            (COUNT_HANDLE_PAGES, _) => {
                 self.handle(handle)?;
                 g.set_bx(self.owned(g, handle).len() as u16);
             }
-            (0x4D, _) => {
+            (LIST_HANDLE_PAGES, _) => {
                 let list: Vec<_> =
                     self.open_handles().map(|(number, _)| [number, self.owned(g, number).len() as u16]).collect();
                 g.set_words(table, list.as_flattened());
                 g.set_bx(list.len() as u16);
             }
-            (0x4E, 3) | (0x4F, 2) => g.set_al(MAP_SIZE),
-            (0x4E, 0) => save_map(g, table, [true; 4]),
-            (0x4E | 0x4F, 1) => restore_map(g, source),
-            (0x4E, 2) => {
+            (WHOLE_MAP, WHOLE_SIZE) | (PARTIAL_MAP, PARTIAL_SIZE) => g.set_al(MAP_SIZE),
+            (WHOLE_MAP, GET) => save_map(g, table, [true; 4]),
+            (WHOLE_MAP | PARTIAL_MAP, SET) => restore_map(g, source),
+            (WHOLE_MAP, GET_AND_SET) => {
                 save_map(g, table, [true; 4]);
                 restore_map(g, source);
             }
-            (0x4F, 0) => {
+            (PARTIAL_MAP, GET) => {
                 let mut wanted = [false; 4];
                 for n in 1..=u32::from(g.word(source).min(5)) {
                     wanted[quarter_at(g.word(source + 2 * n))?] = true;
                 }
                 save_map(g, table, wanted);
             }
-            (0x50, by_segment @ 0..2) => self.map_list(g, source, g.cx(), by_segment == 1)?,
-            (0x51, _) => {
+            (MAP_MULTIPLE, by_segment @ 0..2) => self.map_list(g, source, g.cx(), by_segment == 1)?,
+            (REALLOCATE, _) => {
                 self.handle(handle)?;
                 self.resize(g, handle, g.bx())?;
             }
-            (0x52, 0 | 2) => g.set_al(0),
-            (0x53, 0) => g.store(table, &self.handle(handle)?.name),
-            (0x53, 1) => {
+            (HANDLE_ATTRIBUTE, GET | CAPABILITY) => g.set_al(0),
+            (HANDLE_NAME, GET) => g.store(table, &self.handle(handle)?.name),
+            (HANDLE_NAME, SET) => {
                 let name = g.array(source);
                 if name != [0; 8] && self.open_handles().any(|(number, other)| number != handle && other.name == name) {
                     return Err(NAME_TAKEN);
                 }
                 self.handle(handle)?.name = name;
             }
-            (0x54, 0) => {
-                g.store(
-                    table,
-                    &self
-                        .open_handles()
-                        .flat_map(|(n, handle)| n.to_le_bytes().into_iter().chain(handle.name))
-                        .collect::<Vec<_>>(),
-                );
+            (HANDLE_DIRECTORY, GET) => {
+                for (at, (number, handle)) in (table..).step_by(10).zip(self.open_handles()) {
+                    g.set_word(at, number);
+                    g.store(at + 2, &handle.name);
+                }
                 g.set_al(self.open_handles().count() as u8);
             }
-            (0x54, 1) => {
+            (HANDLE_DIRECTORY, SEARCH) => {
                 g.set_dx(self.open_handles().find(|(_, handle)| handle.name == g.array(source)).ok_or(NO_SUCH_NAME)?.0)
             }
-            (0x54, 2) => g.set_bx(HANDLES as u16),
-            (0x55, by_segment @ 0..2) => {
+            (HANDLE_DIRECTORY, TOTAL) => g.set_bx(HANDLES as u16),
+            (MAP_AND_JUMP, by_segment @ 0..2) => {
                 let list = address(g.word(source + 7), g.word(source + 5));
                 self.map_list(g, list, g.byte(source + 4).into(), by_segment == 1)?;
                 g.set_dword(g.stacked(0), g.dword(source));
             }
-            (0x56, _) => {
+            (MAP_AND_CALL, _) => {
                 g.unsupported(0x67);
                 return Err(BAD_FUNCTION);
             }
-            (0x57, exchange @ 0..2) => self.move_region(g, source, exchange == 1)?,
-            (0x58, only_count @ 0..2) => {
+            (MOVE_REGION, exchange @ 0..2) => self.move_region(g, source, exchange == 1)?,
+            (MAPPABLE_PAGES, only_count @ 0..2) => {
                 if only_count == 0 {
                     g.set_words(
                         table,
@@ -169,10 +207,12 @@ impl Drivers {
                 }
                 g.set_cx(4);
             }
-            (0x59, 0) => g.set_words(table, &[(EXPANDED_PAGE / 16) as u16, 0, MAP_SIZE.into(), 0, 0]),
-            (0x5B | 0x5D, _) => return Err(DENIED),
-            (0x4E..=0x59, _) => return Err(BAD_SUBFUNCTION),
-            _ => return Err(BAD_FUNCTION),
+            (HARDWARE_INFO, GET) => g.set_words(table, &[(EXPANDED_PAGE / 16) as u16, 0, MAP_SIZE.into(), 0, 0]),
+            (ALTERNATE_MAPS | SYSTEM_ACCESS, _) => return Err(DENIED),
+            (function, _) => {
+                g.unanswered(0x67);
+                return Err(if matches!(function, WHOLE_MAP..=HARDWARE_INFO) { BAD_SUBFUNCTION } else { BAD_FUNCTION });
+            }
         }
         Ok(())
     }
@@ -197,16 +237,17 @@ impl Drivers {
     fn map(&mut self, g: &mut Guest, quarter: usize, number: u16) -> Status {
         let handle = g.dx();
         self.handle(handle)?;
-        let page = (number != UNMAPPED).then(|| self.find_page(handle, number)).transpose()?;
-        *g.bus.page_frame.get_mut(quarter).ok_or(BAD_PHYSICAL_PAGE)? = page.map(|page| page as u16);
+        let page = if number == UNMAPPED { None } else { Some(self.find_page(handle, number)? as u16) };
+        *g.bus.page_frame.get_mut(quarter).ok_or(BAD_PHYSICAL_PAGE)? = page;
         Ok(())
     }
 
     fn map_list(&mut self, g: &mut Guest, list: u32, count: u16, by_segment: bool) -> Status {
-        (list..).step_by(4).take(count.min(64).into()).try_for_each(|entry| {
+        for entry in (list..).step_by(4).take(count.min(64).into()) {
             let quarter = if by_segment { quarter_at(g.word(entry + 2))? } else { g.word(entry + 2).into() };
-            self.map(g, quarter, g.word(entry))
-        })
+            self.map(g, quarter, g.word(entry))?;
+        }
+        Ok(())
     }
 
     /// The physical pieces of the region that seven bytes describe.
@@ -226,7 +267,10 @@ impl Drivers {
     }
 
     fn move_region(&mut self, g: &mut Guest, request: u32, exchange: bool) -> Status {
-        let length = Some(g.dword(request) as usize).filter(|&length| length <= 1 << 20).ok_or(TOO_LONG)?;
+        let length = g.dword(request) as usize;
+        if length > 1 << 20 {
+            return Err(TOO_LONG);
+        }
         let regions = [self.region(g, request + 4, length)?, self.region(g, request + 11, length)?];
         g.charge(length);
         g.with_a20(|g| {
@@ -234,10 +278,11 @@ impl Drivers {
                 .each_ref()
                 .map(|pieces| pieces.iter().flat_map(|&(at, count)| g.fetch(at, count)).collect::<Vec<_>>());
             for from in 0..=usize::from(exchange) {
-                regions[1 - from].iter().fold(0, |done, &(at, count)| {
+                let mut done = 0;
+                for &(at, count) in &regions[1 - from] {
                     g.store(at, &contents[from][done..done + count]);
-                    done + count
-                });
+                    done += count;
+                }
             }
         });
         Ok(())
@@ -253,7 +298,8 @@ fn restore_map(g: &mut Guest, from: u32) {
     for quarter in 0..4 {
         match g.word(from + 2 * quarter as u32) {
             UNSAVED => {}
-            page => g.bus.page_frame[quarter] = Some(page).filter(|&page| page != UNMAPPED),
+            UNMAPPED => g.bus.page_frame[quarter] = None,
+            page => g.bus.page_frame[quarter] = Some(page),
         }
     }
 }

@@ -11,6 +11,33 @@ use crate::machine::pc::bus::MOUSE_IRQ;
 use crate::machine::pc::firmware::guest::Guest;
 use crate::state::state_struct;
 
+// Functions, in AX.
+const RESET: u16 = 0x00;
+const SHOW: u16 = 0x01;
+const HIDE: u16 = 0x02;
+const GET_POSITION: u16 = 0x03;
+const SET_POSITION: u16 = 0x04;
+const GET_PRESSES: u16 = 0x05;
+const GET_RELEASES: u16 = 0x06;
+const SET_X_RANGE: u16 = 0x07;
+const SET_Y_RANGE: u16 = 0x08;
+const SET_SHAPE: u16 = 0x09;
+const SET_TEXT_CURSOR: u16 = 0x0A;
+const GET_MOTION: u16 = 0x0B;
+const SET_HANDLER: u16 = 0x0C;
+const SET_RATIOS: u16 = 0x0F;
+const SWAP_HANDLER: u16 = 0x14;
+const STATE_SIZE: u16 = 0x15;
+const SAVE_STATE: u16 = 0x16;
+const RESTORE_STATE: u16 = 0x17;
+const SET_SENSITIVITY: u16 = 0x1A;
+const GET_SENSITIVITY: u16 = 0x1B;
+const GET_PAGE: u16 = 0x1E;
+const SOFT_RESET: u16 = 0x21;
+const GET_LANGUAGE: u16 = 0x23;
+const GET_VERSION: u16 = 0x24;
+const GET_GREATEST: u16 = 0x26;
+
 const MOVED: u16 = 1;
 /// The size that function 15h reports. Functions 16h and 17h keep the state here and not in that buffer.
 const SAVED_SIZE: u16 = 16;
@@ -167,55 +194,57 @@ impl Mouse {
         let (function, pair, pointer) = (g.ax(), [g.cx(), g.dx()], g.pointer(Seg::Es, Reg::Dx));
         let (setup, signed) = (&mut self.setup, pair.map(|value| value as i16));
         match function {
-            0x00 | 0x21 => {
+            RESET | SOFT_RESET => {
                 self.reset(g);
                 g.set_ax(0xFFFF);
                 g.set_bx(2);
             }
-            0x01 => setup.hidden = setup.hidden.saturating_sub(1),
-            0x02 => setup.hidden = setup.hidden.saturating_add(1),
-            0x03 => self.report(g, self.buttons.into(), self.place(g)),
-            0x04 => self.position = signed.map(|value| i32::from(value) << 8),
-            0x05 | 0x06 => {
-                let clicks = &mut self.clicks[usize::from(g.bx().min(2))][usize::from(function - 5)];
+            SHOW => setup.hidden = setup.hidden.saturating_sub(1),
+            HIDE => setup.hidden = setup.hidden.saturating_add(1),
+            GET_POSITION => self.report(g, self.buttons.into(), self.place(g)),
+            SET_POSITION => self.position = signed.map(|value| i32::from(value) << 8),
+            GET_PRESSES | GET_RELEASES => {
+                let clicks = &mut self.clicks[usize::from(g.bx().min(2))][usize::from(function - GET_PRESSES)];
                 let (count, place) = (std::mem::take(&mut clicks.count), clicks.place);
                 g.set_ax(self.buttons.into());
                 self.report(g, count, place);
             }
-            0x07 | 0x08 => {
-                setup.ranges[usize::from(function - 7)] = [signed[0].min(signed[1]), signed[0].max(signed[1])]
+            SET_X_RANGE | SET_Y_RANGE => {
+                setup.ranges[usize::from(function - SET_X_RANGE)] = [signed[0].min(signed[1]), signed[0].max(signed[1])]
             }
-            0x09 => {
+            SET_SHAPE => {
                 let masks = g.at(Seg::Es, Reg::Dx);
                 setup.shape = [masks, masks + 32].map(|mask| std::array::from_fn(|y| g.word(mask + 2 * y as u32)));
                 setup.hot_spot = [g.bx() as i16, signed[0]];
             }
-            0x0A if g.bx() == 0 => setup.text_masks = pair,
-            0x0B => {
+            SET_TEXT_CURSOR if g.bx() == 0 => setup.text_masks = pair,
+            GET_MOTION => {
                 let mickeys = std::mem::take(&mut self.mickeys);
                 self.report(g, g.bx(), mickeys.map(|count| count as u16));
             }
-            0x0C | 0x14 => {
+            SET_HANDLER | SWAP_HANDLER => {
                 let old =
                     (std::mem::replace(&mut setup.wanted, pair[0]), std::mem::replace(&mut setup.handler, pointer));
-                if function == 0x14 {
+                if function == SWAP_HANDLER {
                     g.set_cx(old.0);
                     g.set_pointer(Seg::Es, Reg::Dx, old.1);
                 }
             }
-            0x0F if !pair.contains(&0) => setup.ratios = pair,
-            0x15 => g.set_bx(SAVED_SIZE),
-            0x16 => self.saved_setup = *setup,
-            0x17 => *setup = self.saved_setup,
-            0x1A => setup.sensitivity = [g.bx(), pair[0], pair[1]],
-            0x1B => self.report(g, self.setup.sensitivity[0], [self.setup.sensitivity[1], self.setup.sensitivity[2]]),
-            0x1E | 0x23 => g.set_bx(0),
+            SET_RATIOS if !pair.contains(&0) => setup.ratios = pair,
+            STATE_SIZE => g.set_bx(SAVED_SIZE),
+            SAVE_STATE => self.saved_setup = *setup,
+            RESTORE_STATE => *setup = self.saved_setup,
+            SET_SENSITIVITY => setup.sensitivity = [g.bx(), pair[0], pair[1]],
+            GET_SENSITIVITY => {
+                self.report(g, self.setup.sensitivity[0], [self.setup.sensitivity[1], self.setup.sensitivity[2]])
+            }
+            GET_PAGE | GET_LANGUAGE => g.set_bx(0),
             // Version 6.26, of a PS/2 mouse.
-            0x24 => self.report(g, 0x0626, [0x0400, pair[1]]),
-            0x26 => self.report(g, 0, self.setup.ranges.map(|[_, greatest]| greatest as u16)),
-            _ => {}
+            GET_VERSION => self.report(g, 0x0626, [0x0400, pair[1]]),
+            GET_GREATEST => self.report(g, 0, self.setup.ranges.map(|[_, greatest]| greatest as u16)),
+            _ => g.unanswered(0x33),
         }
-        if matches!(function, 0x01 | 0x02 | 0x04 | 0x07..=0x0A | 0x17) {
+        if matches!(function, SHOW | HIDE | SET_POSITION | SET_X_RANGE..=SET_TEXT_CURSOR | RESTORE_STATE) {
             self.confine();
             self.draw(g);
         }
@@ -239,9 +268,9 @@ impl Mouse {
         if let (Layout::Text, &[code, colours]) = (screen.layout, &self.covered[..]) {
             return screen.set_character(g, corner.map(|cell| cell as u8), code, colours, false);
         }
-        Self::pixels(g, corner)
-            .zip(&self.covered)
-            .for_each(|(([x, y], ..), &colour)| screen.set_pixel(g, x, y, colour));
+        for (([x, y], ..), &colour) in Self::pixels(g, corner).zip(&self.covered) {
+            screen.set_pixel(g, x, y, colour);
+        }
     }
 
     fn draw(&mut self, g: &mut Guest) {

@@ -9,6 +9,28 @@ use crate::state::state_struct;
 pub const HANDLES: usize = 128;
 const PAGE_KIB: usize = EXPANDED_PAGE / 1024;
 
+// Functions, in AH.
+const GET_VERSION: u8 = 0x00;
+const REQUEST_HIGH_AREA: u8 = 0x01;
+const RELEASE_HIGH_AREA: u8 = 0x02;
+const GLOBAL_ENABLE_A20: u8 = 0x03;
+const LOCAL_DISABLE_A20: u8 = 0x06;
+const QUERY_A20: u8 = 0x07;
+const QUERY_FREE: u8 = 0x08;
+const ALLOCATE: u8 = 0x09;
+const FREE: u8 = 0x0A;
+const MOVE: u8 = 0x0B;
+const LOCK: u8 = 0x0C;
+const UNLOCK: u8 = 0x0D;
+const HANDLE_INFO: u8 = 0x0E;
+const REALLOCATE: u8 = 0x0F;
+const REQUEST_UPPER: u8 = 0x10;
+const REALLOCATE_UPPER: u8 = 0x12;
+const QUERY_ANY_FREE: u8 = 0x88;
+const ALLOCATE_ANY: u8 = 0x89;
+const EXTENDED_HANDLE_INFO: u8 = 0x8E;
+const REALLOCATE_ANY: u8 = 0x8F;
+
 const NOT_IMPLEMENTED: u8 = 0x80;
 const HIGH_AREA_TAKEN: u8 = 0x91;
 const HIGH_AREA_FREE: u8 = 0x93;
@@ -39,7 +61,7 @@ impl Block {
 impl Drivers {
     pub fn xms(&mut self, g: &mut Guest) {
         let (ax, bl) = match self.xms_function(g) {
-            Ok(ax) => (ax, if matches!(g.ah(), 0x00 | 0x0C | 0x0E) { g.bl() } else { 0 }),
+            Ok(ax) => (ax, if matches!(g.ah(), GET_VERSION | LOCK | HANDLE_INFO) { g.bl() } else { 0 }),
             Err(code) => (0, code),
         };
         g.set_ax(ax);
@@ -52,66 +74,69 @@ impl Drivers {
         let block = self.blocks.get(handle).copied().flatten().ok_or(BAD_HANDLE);
         let unlocked = block.and_then(|block| if block.locks == 0 { Ok(block) } else { Err(LOCKED) });
         match function {
-            0x00 => {
+            GET_VERSION => {
                 g.set_bx(0x0310);
                 g.set_dx(1);
                 return Ok(0x0300);
             }
-            0x01 if std::mem::replace(&mut self.high_area_taken, true) => return Err(HIGH_AREA_TAKEN),
-            0x02 if !std::mem::take(&mut self.high_area_taken) => return Err(HIGH_AREA_FREE),
-            0x01 | 0x02 => {}
-            0x03..=0x06 => {
+            REQUEST_HIGH_AREA if std::mem::replace(&mut self.high_area_taken, true) => return Err(HIGH_AREA_TAKEN),
+            RELEASE_HIGH_AREA if !std::mem::take(&mut self.high_area_taken) => return Err(HIGH_AREA_FREE),
+            REQUEST_HIGH_AREA | RELEASE_HIGH_AREA => {}
+            GLOBAL_ENABLE_A20..=LOCAL_DISABLE_A20 => {
                 self.a20_requests = self.a20_requests.saturating_add_signed(if function & 1 != 0 { 1 } else { -1 });
                 g.set_a20(self.a20_requests > 0);
             }
-            0x07 => return Ok(g.bus.keyboard.a20.into()),
-            0x08 | 0x88 => {
+            QUERY_A20 => return Ok(g.bus.keyboard.a20.into()),
+            QUERY_FREE | QUERY_ANY_FREE => {
                 let free = self.free_pages(g);
                 let largest = free.chunk_by(|a, b| a + 1 == *b).map(<[_]>::len).max().unwrap_or(0);
-                if function == 0x88 {
+                if function == QUERY_ANY_FREE {
                     (g.regs[Reg::Ax], g.regs[Reg::Cx], g.regs[Reg::Dx]) = (0, g.memory.ram_size() as u32 - 1, 0);
                 }
                 g.set_dx((free.len() * PAGE_KIB) as u16);
                 return if largest > 0 { Ok((largest * PAGE_KIB) as u16) } else { Err(NO_MEMORY) };
             }
-            0x09 | 0x89 => {
+            ALLOCATE | ALLOCATE_ANY => {
                 let handle = self.blocks.iter().position(Option::is_none).ok_or(NO_HANDLE)?;
                 self.place(g, handle, size(Reg::Dx))?;
                 g.set_dx(handle as u16 + 1);
             }
-            0x0A => {
+            FREE => {
                 unlocked?;
                 self.place(g, handle, 0)?;
                 self.blocks[handle] = None;
             }
-            0x0B => self.move_extended(g)?,
-            0x0C => {
+            MOVE => self.move_extended(g)?,
+            LOCK => {
                 let block = block?;
                 self.blocks[handle] = Some(Block { locks: block.locks.saturating_add(1), ..block });
                 g.set_bx(block.address() as u16);
                 g.set_dx((block.address() >> 16) as u16);
             }
-            0x0D => {
+            UNLOCK => {
                 self.blocks[handle] = Some(Block { locks: block?.locks.checked_sub(1).ok_or(NOT_LOCKED)?, ..block? })
             }
-            0x0E | 0x8E => {
+            HANDLE_INFO | EXTENDED_HANDLE_INFO => {
                 let (block, free) = (block?, self.blocks.iter().filter(|block| block.is_none()).count() as u8);
                 g.set_bx(u16::from_be_bytes([block.locks, free]));
                 g.set_dx(block.kib);
-                if function == 0x8E {
+                if function == EXTENDED_HANDLE_INFO {
                     g.set_cx(free.into());
                     g.regs[Reg::Dx] = block.kib.into();
                 }
             }
-            0x0F | 0x8F => {
+            REALLOCATE | REALLOCATE_ANY => {
                 let (old, new) = (unlocked?, self.place(g, handle, size(Reg::Bx))?);
                 copy(g, old.address(), new.address(), usize::from(old.kib.min(new.kib)) * 1024);
             }
-            0x10..=0x12 => {
+            REQUEST_UPPER..=REALLOCATE_UPPER => {
                 g.set_dx(0);
                 return Err(NO_UPPER_MEMORY);
             }
-            _ => return Err(NOT_IMPLEMENTED),
+            _ => {
+                g.bus.report.note(format_args!("XMS function {function:02X}h is not served"));
+                return Err(NOT_IMPLEMENTED);
+            }
         }
         Ok(1)
     }
@@ -120,9 +145,14 @@ impl Drivers {
     fn place(&mut self, g: &Guest, handle: usize, kib: usize) -> Result<Block, u8> {
         let (own, count) = (Owner::Extended(handle as u8), kib.div_ceil(PAGE_KIB));
         let available = self.pages_of(g, |owner| owner == Owner::Free || owner == own);
-        let run = available.chunk_by(|a, b| a + 1 == *b).find(|run| run.len() >= count);
-        let page = run.map(|run| run[0]).or((count == 0).then_some(0)).ok_or(NO_MEMORY)?;
-        available.iter().for_each(|&page| self.owners[page] = Owner::Free);
+        let page = match available.chunk_by(|a, b| a + 1 == *b).find(|run| run.len() >= count) {
+            Some(run) => run[0],
+            None if count == 0 => 0,
+            None => return Err(NO_MEMORY),
+        };
+        for &page in &available {
+            self.owners[page] = Owner::Free;
+        }
         self.owners[page..page + count].fill(own);
         Ok(*self.blocks[handle].insert(Block { page: page as u16, kib: kib as u16, locks: 0 }))
     }

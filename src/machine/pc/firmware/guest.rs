@@ -115,7 +115,9 @@ impl Guest {
     }
 
     pub fn set_words(&mut self, address: u32, values: &[u16]) {
-        (address..).step_by(2).zip(values).for_each(|(at, &value)| self.set_word(at, value));
+        for (at, &value) in (address..).step_by(2).zip(values) {
+            self.set_word(at, value);
+        }
     }
 
     pub fn set_dword(&mut self, address: u32, value: u32) {
@@ -209,6 +211,12 @@ impl Guest {
     /// Takes the time that moving so many bytes would, which also bounds the host's work in a frame.
     pub fn charge(&mut self, bytes: usize) {
         self.stall((bytes / 8) as u32);
+    }
+
+    /// Notes a call that is ignored or declined, which programs make to see what there is.
+    pub fn unanswered(&mut self, vector: u8) {
+        let (ax, bx) = (self.ax(), self.bx());
+        self.bus.report.note(format_args!("INT {vector:02X}h with AX={ax:04X}h, BX={bx:04X}h is not served"));
     }
 
     pub fn unsupported(&mut self, vector: u8) {

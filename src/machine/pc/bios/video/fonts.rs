@@ -6,6 +6,18 @@ use crate::cpu::x86::{Reg, Seg};
 use crate::machine::pc::bios::data;
 use crate::machine::pc::firmware::guest::{Guest, follow};
 
+// Subfunctions, in AL. Those between the ends of a range take the fonts of 14 and 8 lines.
+const LOAD_OWN: u8 = 0x00;
+const SELECT_BLOCKS: u8 = 0x03;
+const LOAD_16: u8 = 0x04;
+const FIT_OWN: u8 = 0x10;
+const FIT_8: u8 = 0x12;
+const FIT_16: u8 = 0x14;
+const GRAPHICS_UPPER_HALF: u8 = 0x20;
+const GRAPHICS_OWN: u8 = 0x21;
+const GRAPHICS_16: u8 = 0x24;
+const GET_FONT: u8 = 0x30;
+
 /// Copies glyphs to one of the eight fonts in plane 2.
 fn load(g: &mut Guest, from: u32, codes: std::ops::Range<usize>, height: u8, block: u8) {
     let (font, height) =
@@ -14,7 +26,9 @@ fn load(g: &mut Guest, from: u32, codes: std::ops::Range<usize>, height: u8, blo
     g.charge(glyphs.len());
     let planes = g.memory.split_mut().1.as_chunks_mut::<4>().0;
     for (code, glyph) in codes.zip(glyphs.chunks(height)) {
-        planes[font + code * 32..].iter_mut().zip(glyph).for_each(|(planes, &row)| planes[2] = row);
+        for (planes, &row) in planes[font + code * 32..].iter_mut().zip(glyph) {
+            planes[2] = row;
+        }
     }
 }
 
@@ -36,8 +50,8 @@ fn refit(g: &mut Guest, height: u8) {
 pub fn service(g: &mut Guest) {
     let (function, pointer) = (g.al(), g.pointer(Seg::Es, Reg::Bp));
     match function {
-        0x03 => g.bus.vga.registers.sequencer[sequencer::CHARACTER_MAP] = g.bl(),
-        0x00..=0x04 | 0x10..=0x12 | 0x14 => {
+        SELECT_BLOCKS => g.bus.vga.registers.sequencer[sequencer::CHARACTER_MAP] = g.bl(),
+        LOAD_OWN..=LOAD_16 | FIT_OWN..=FIT_8 | FIT_16 => {
             let height = [g.bh(), 14, 8, 0, 16][usize::from(function & 7)];
             if function & 7 == 0 {
                 let first = usize::from(g.dx());
@@ -45,18 +59,18 @@ pub fn service(g: &mut Guest) {
             } else {
                 load_built_in(g, height, g.bl());
             }
-            if function >= 0x10 {
+            if function >= FIT_OWN {
                 refit(g, height);
             }
         }
-        0x20 => g.set_vector(0x1F, pointer),
-        0x21..=0x24 => {
-            let height = [g.cl(), 14, 8, 16][usize::from(function - 0x21)];
+        GRAPHICS_UPPER_HALF => g.set_vector(0x1F, pointer),
+        GRAPHICS_OWN..=GRAPHICS_16 => {
+            let height = [g.cl(), 14, 8, 16][usize::from(function - GRAPHICS_OWN)];
             let rows = [g.dl(), 14, 25, 43][usize::from(g.bl() & 3)];
-            g.set_vector(0x43, if function == 0x21 { pointer } else { rom::font(height) });
+            g.set_vector(0x43, if function == GRAPHICS_OWN { pointer } else { rom::font(height) });
             g.store(data::LAST_ROW, &[rows.wrapping_sub(1), height, 0]);
         }
-        0x30 => {
+        GET_FONT => {
             let fonts = [
                 g.vector(0x1F),
                 g.vector(0x43),
@@ -70,6 +84,6 @@ pub fn service(g: &mut Guest) {
             g.set_cx(g.word(data::FONT_HEIGHT));
             g.set_dl(g.byte(data::LAST_ROW));
         }
-        _ => {}
+        _ => g.unanswered(0x10),
     }
 }

@@ -13,9 +13,45 @@ use crate::chip::vga::{attribute, crtc};
 use crate::cpu::x86::{Reg, Seg};
 use crate::machine::pc::charset;
 use crate::machine::pc::firmware::guest::Guest;
+use crate::machine::pc::port;
 use crate::state::state_struct;
 use modes::{Layout, Mode};
 use screen::{Place, Screen};
+
+// Functions, in AH.
+const SET_MODE: u8 = 0x00;
+const SET_CURSOR_SHAPE: u8 = 0x01;
+const SET_CURSOR: u8 = 0x02;
+const GET_CURSOR: u8 = 0x03;
+const LIGHT_PEN: u8 = 0x04;
+const SHOW_PAGE: u8 = 0x05;
+const SCROLL_UP: u8 = 0x06;
+const SCROLL_DOWN: u8 = 0x07;
+const READ_CHARACTER: u8 = 0x08;
+const WRITE_COLOURED: u8 = 0x09;
+const WRITE_CHARACTER: u8 = 0x0A;
+const CGA_PALETTE: u8 = 0x0B;
+const WRITE_PIXEL: u8 = 0x0C;
+const READ_PIXEL: u8 = 0x0D;
+const TELETYPE: u8 = 0x0E;
+const GET_MODE: u8 = 0x0F;
+const PALETTE: u8 = 0x10;
+const FONTS: u8 = 0x11;
+const OPTIONS: u8 = 0x12;
+const WRITE_STRING: u8 = 0x13;
+const DISPLAY_CODE: u8 = 0x1A;
+const DESCRIBE: u8 = 0x1B;
+const SNAPSHOT: u8 = 0x1C;
+const VESA: u8 = 0x4F;
+
+// The OPTIONS, in BL.
+const GET_EGA_INFO: u8 = 0x10;
+const SCAN_LINES: u8 = 0x30;
+const PALETTE_LOADING: u8 = 0x31;
+const ADDRESSING: u8 = 0x32;
+const GREY_SUMMING: u8 = 0x33;
+const CURSOR_EMULATION: u8 = 0x34;
+const REFRESH: u8 = 0x36;
 
 pub const GREY_ON_BLACK: u8 = 0x07;
 const KEEP_MEMORY: u8 = 0x80;
@@ -105,7 +141,7 @@ pub fn set_mode(g: &mut Guest, request: u8) {
     g.set_byte(data::MODE, mode.number);
     g.set_words(data::COLUMNS, &[mode.columns.into(), mode.page_size, 0, 0, 0, 0, 0, 0, 0, 0, 0]);
     g.set_byte(data::PAGE, 0);
-    g.set_word(data::CRTC_PORT, if mode.is_mono() { 0x3B4 } else { 0x3D4 });
+    g.set_word(data::CRTC_PORT, if mode.is_mono() { port::MONO_CRTC } else { port::COLOUR_CRTC });
     g.store(data::CGA_MODE, &cga);
     g.store(data::LAST_ROW, &[(mode.lines / u16::from(mode.font_height)) as u8 - 1, mode.font_height, 0]);
     g.set_byte(data::VIDEO_CONTROL, 0x60 | request & KEEP_MEMORY);
@@ -126,13 +162,16 @@ impl Video {
 
     /// A third of a second at 896 Hz.
     fn ring(&mut self, g: &mut Guest) {
-        [(0x43, 0xB6), (0x42, 0x33), (0x42, 0x05), (0x61, 0x03)].into_iter().for_each(|(port, byte)| g.out(port, byte));
+        g.out(port::TIMER_CONTROL, 0xB6);
+        g.out(port::TIMER_2, 0x33);
+        g.out(port::TIMER_2, 0x05);
+        g.out(port::SPEAKER, 0x03);
         self.bell = 23;
     }
 
     pub fn begin_frame(&mut self, g: &mut Guest) {
         if self.bell == 1 {
-            g.out(0x61, 0);
+            g.out(port::SPEAKER, 0);
         }
         self.bell = self.bell.saturating_sub(1);
     }
@@ -140,7 +179,7 @@ impl Video {
     pub fn service(&mut self, g: &mut Guest) {
         let page = g.bh();
         match g.ah() {
-            0x00 => {
+            SET_MODE => {
                 g.bus.report.end_line();
                 let request = g.al();
                 set_mode(g, request);
@@ -152,45 +191,45 @@ impl Video {
                     0x30
                 });
             }
-            0x01 => set_cursor_shape(g, g.cx()),
-            0x02 => set_cursor(g, page, [g.dl(), g.dh()]),
-            0x03 => {
+            SET_CURSOR_SHAPE => set_cursor_shape(g, g.cx()),
+            SET_CURSOR => set_cursor(g, page, [g.dl(), g.dh()]),
+            GET_CURSOR => {
                 g.set_dx(u16::from_le_bytes(cursor(g, page)));
                 g.set_cx(g.word(data::CURSOR_SHAPE));
             }
-            0x04 => g.set_ah(0),
-            0x05 if g.al() < 8 => show_page(g, g.al()),
-            function @ (0x06 | 0x07) => {
-                let distance = isize::from(g.al()) * if function == 0x06 { 1 } else { -1 };
+            LIGHT_PEN => g.set_ah(0),
+            SHOW_PAGE if g.al() < 8 => show_page(g, g.al()),
+            function @ (SCROLL_UP | SCROLL_DOWN) => {
+                let distance = isize::from(g.al()) * if function == SCROLL_UP { 1 } else { -1 };
                 g.bus.report.end_line();
                 Screen::shown(g).scroll(g, [g.cl(), g.ch()], [g.dl(), g.dh()], distance, g.bh());
             }
-            0x08 => g.set_ax(u16::from_le_bytes(Screen::page(g, page).character(g, cursor(g, page)))),
-            function @ (0x09 | 0x0A) => self.repeat_character(g, function == 0x0A),
-            0x0B => palette::set_cga(g),
-            0x0C => Screen::page(g, page).set_pixel(g, g.cx().into(), g.dx().into(), g.al()),
-            0x0D => g.set_al(Screen::page(g, page).pixel(g, g.cx().into(), g.dx().into())),
-            0x0E => self.teletype(g, g.byte(data::PAGE), g.al(), g.bl(), true),
-            0x0F => {
+            READ_CHARACTER => g.set_ax(u16::from_le_bytes(Screen::page(g, page).character(g, cursor(g, page)))),
+            function @ (WRITE_COLOURED | WRITE_CHARACTER) => self.repeat_character(g, function == WRITE_CHARACTER),
+            CGA_PALETTE => palette::set_cga(g),
+            WRITE_PIXEL => Screen::page(g, page).set_pixel(g, g.cx().into(), g.dx().into(), g.al()),
+            READ_PIXEL => g.set_al(Screen::page(g, page).pixel(g, g.cx().into(), g.dx().into())),
+            TELETYPE => self.teletype(g, g.byte(data::PAGE), g.al(), g.bl(), true),
+            GET_MODE => {
                 g.set_al(g.byte(data::MODE) | g.byte(data::VIDEO_CONTROL) & KEEP_MEMORY);
                 g.set_ah(g.byte(data::COLUMNS));
                 g.set_bh(g.byte(data::PAGE));
             }
-            0x10 => palette::service(g),
-            0x11 => fonts::service(g),
-            0x12 => options(g),
-            0x13 => self.write_string(g),
-            0x1A => {
+            PALETTE => palette::service(g),
+            FONTS => fonts::service(g),
+            OPTIONS => options(g),
+            WRITE_STRING => self.write_string(g),
+            DISPLAY_CODE => {
                 if g.al() == 0 {
                     g.set_bx(0x0008);
                 }
-                g.set_al(0x1A);
+                g.set_al(DISPLAY_CODE);
             }
-            0x1B => describe(g),
-            0x1C if snapshot::service(g, g.al()).is_some() => g.set_al(0x1C),
-            0x4F => vesa::service(g),
+            DESCRIBE => describe(g),
+            SNAPSHOT if snapshot::service(g, g.al()).is_some() => g.set_al(SNAPSHOT),
+            VESA => vesa::service(g),
             // Programs try the functions of many other cards to find out which they have.
-            _ => {}
+            _ => g.unanswered(0x10),
         }
     }
 
@@ -199,7 +238,11 @@ impl Video {
         let report = &mut g.bus.report;
         match self.logged.replace(place) {
             Some(last) if last == place => report.print('\x08'),
-            Some([last, same]) if same == row && last < column => (last + 1..column).for_each(|_| report.print(' ')),
+            Some([last, same]) if same == row && last < column => {
+                for _ in last + 1..column {
+                    report.print(' ');
+                }
+            }
             Some(_) => report.end_line(),
             None => {}
         }
@@ -269,26 +312,26 @@ impl Video {
 fn options(g: &mut Guest) {
     let (choice, options) = (g.al(), g.byte(data::VIDEO_OPTIONS));
     match g.bl() {
-        0x10 => {
+        GET_EGA_INFO => {
             g.set_bx(0x0003);
             return g.set_cx(0x0009);
         }
-        0x30 if choice < 3 => {
+        SCAN_LINES if choice < 3 => {
             g.set_byte(
                 data::VIDEO_OPTIONS,
                 options & !(LINES_200 | LINES_400) | [LINES_200, 0, LINES_400][usize::from(choice)],
             );
         }
-        0x31 => g.set_byte(data::VIDEO_OPTIONS, options & !KEEP_COLOURS | ((choice & 1) * KEEP_COLOURS)),
-        0x32 | 0x33 => {}
-        0x34 => g.set_byte(data::VIDEO_CONTROL, g.byte(data::VIDEO_CONTROL) & !1 | choice & 1),
-        0x36 => {
-            g.out(0x3C4, 1);
-            g.out(0x3C5, g.bus.vga.registers.sequencer[1] & !0x20 | (choice & 1) << 5);
+        PALETTE_LOADING => g.set_byte(data::VIDEO_OPTIONS, options & !KEEP_COLOURS | ((choice & 1) * KEEP_COLOURS)),
+        ADDRESSING | GREY_SUMMING => {}
+        CURSOR_EMULATION => g.set_byte(data::VIDEO_CONTROL, g.byte(data::VIDEO_CONTROL) & !1 | choice & 1),
+        REFRESH => {
+            g.out(port::SEQUENCER, 1);
+            g.out(port::SEQUENCER_DATA, g.bus.vga.registers.sequencer[1] & !0x20 | (choice & 1) << 5);
         }
-        _ => return,
+        _ => return g.unanswered(0x10),
     }
-    g.set_al(0x12);
+    g.set_al(OPTIONS);
 }
 
 /// Function 1Bh.
@@ -307,5 +350,5 @@ fn describe(g: &mut Guest) {
     g.set_word(table + 0x27, colours);
     let lines = [200, 350, 400, 480].iter().position(|&lines| lines == mode.lines).unwrap_or(0) as u8;
     g.store(table + 0x29, &[(0xFFFF / mode.page_size + 1).min(8) as u8, lines, 0, 0, 0x31, 0, 0, 0, 3]);
-    g.set_al(0x1B);
+    g.set_al(DESCRIBE);
 }

@@ -46,7 +46,9 @@ impl Snapshot {
         let vga = &mut g.bus.vga;
         ((vga.registers, vga.frame_buffer), (vga.dac.colours, vga.dac.mask)) = (self.hardware, self.colours);
         g.bus.map(&mut g.memory);
-        AREAS.into_iter().zip(self.variables).for_each(|((address, length), bytes)| g.store(address, &bytes[..length]));
+        for ((address, length), bytes) in AREAS.into_iter().zip(self.variables) {
+            g.store(address, &bytes[..length]);
+        }
     }
 }
 

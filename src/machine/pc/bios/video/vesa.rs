@@ -8,6 +8,19 @@ use crate::machine::pc::bus::FRAME_BUFFER;
 use crate::machine::pc::firmware::guest::Guest;
 use crate::machine::pc::firmware::rom::Entry;
 
+// Subfunctions, in AL.
+const DESCRIBE_CARD: u8 = 0x00;
+const DESCRIBE_MODE: u8 = 0x01;
+const SET_MODE: u8 = 0x02;
+const GET_MODE: u8 = 0x03;
+const SNAPSHOT: u8 = 0x04;
+const WINDOW: u8 = 0x05;
+const LINE_LENGTH: u8 = 0x06;
+const DISPLAY_START: u8 = 0x07;
+const DAC_WIDTH: u8 = 0x08;
+const PALETTE: u8 = 0x09;
+const PROTECTED_INTERFACE: u8 = 0x0A;
+
 const DONE: u16 = 0x004F;
 const FAILED: u16 = 0x014F;
 const BANKS: u16 = (MEMORY_SIZE >> 16) as u16;
@@ -34,30 +47,33 @@ fn mode(number: u16) -> Option<FrameBuffer> {
 pub fn service(g: &mut Guest) {
     catch_up(g);
     let done = match g.al() {
-        0x00 => describe_card(g),
-        0x01 => mode(g.cx()).map(|mode| describe_mode(g, mode)),
-        0x02 => enter(g),
-        0x03 => {
+        DESCRIBE_CARD => describe_card(g),
+        DESCRIBE_MODE => mode(g.cx()).map(|mode| describe_mode(g, mode)),
+        SET_MODE => enter(g),
+        GET_MODE => {
             let shape = |buffer: FrameBuffer| (buffer.width, buffer.height, buffer.depth);
             let current = numbers().find(|&number| mode(number).map(shape) == g.bus.vga.frame_buffer.map(shape));
             g.set_bx(current.unwrap_or(g.byte(data::MODE).into()));
             Some(())
         }
-        0x04 => snapshot::service(g, g.dl()),
-        0x05 => window(g),
-        0x06 => line_length(g),
-        0x07 => display_start(g),
-        0x08 => {
+        SNAPSHOT => snapshot::service(g, g.dl()),
+        WINDOW => window(g),
+        LINE_LENGTH => line_length(g),
+        DISPLAY_START => display_start(g),
+        DAC_WIDTH => {
             g.set_bh(6);
             Some(())
         }
-        0x09 => palette(g),
-        0x0A if g.bl() == 0 => {
+        PALETTE => palette(g),
+        PROTECTED_INTERFACE if g.bl() == 0 => {
             g.set_pointer(Seg::Es, Reg::Di, g.entry(Entry::VesaTable));
             g.set_cx(g.offset_of(Entry::VesaTableEnd).wrapping_sub(g.offset_of(Entry::VesaTable)));
             Some(())
         }
-        _ => None,
+        _ => {
+            g.unanswered(0x10);
+            None
+        }
     };
     g.set_ax(if done.is_some() { DONE } else { FAILED });
 }
@@ -70,7 +86,9 @@ fn describe_card(g: &mut Guest) -> Option<()> {
     g.set_dword(block + 0x06, rom::NAME);
     g.set_dword(block + 0x0E, rom::VESA_MODES);
     g.set_words(block + 0x12, &[BANKS, 0x0100]);
-    [0x16, 0x1A, 0x1E].into_iter().for_each(|field| g.set_dword(block + field, rom::NAME));
+    for field in [0x16, 0x1A, 0x1E] {
+        g.set_dword(block + field, rom::NAME);
+    }
     Some(())
 }
 
@@ -130,10 +148,18 @@ fn line_length(g: &mut Guest) -> Option<()> {
     let mut buffer = g.bus.vga.frame_buffer?;
     let size = usize::from(buffer.depth.div_ceil(8)).max(1);
     let longest = (MEMORY_SIZE / usize::from(buffer.height).max(200)) & !7;
-    let pitch = [usize::from(g.cx()) * size, buffer.pitch.into(), g.cx().into(), longest]
-        .get(usize::from(g.bl()))?
-        .next_multiple_of(4);
-    buffer.pitch = (usize::from(buffer.width).max(1) * size..=longest).contains(&pitch).then_some(pitch as u16)?;
+    let pitch = match g.bl() {
+        0 => usize::from(g.cx()) * size,
+        1 => buffer.pitch.into(),
+        2 => g.cx().into(),
+        3 => longest,
+        _ => return None,
+    };
+    let pitch = pitch.next_multiple_of(4);
+    if pitch < usize::from(buffer.width).max(1) * size || pitch > longest {
+        return None;
+    }
+    buffer.pitch = pitch as u16;
     if g.bl() & 1 == 0 {
         g.bus.vga.frame_buffer = Some(buffer);
     }
@@ -153,7 +179,10 @@ fn display_start(g: &mut Guest) -> Option<()> {
         return Some(());
     }
     let start = (u32::from(g.dx()) * pitch).saturating_add(u32::from(g.cx()) * size);
-    buffer.start = (start.saturating_add(u32::from(buffer.height) * pitch) as usize <= MEMORY_SIZE).then_some(start)?;
+    if start.saturating_add(u32::from(buffer.height) * pitch) as usize > MEMORY_SIZE {
+        return None;
+    }
+    buffer.start = start;
     g.bus.vga.frame_buffer = Some(buffer);
     if g.bl() == AT_RETRACE {
         g.resume_at(Entry::RetraceWait);
@@ -163,7 +192,10 @@ fn display_start(g: &mut Guest) -> Option<()> {
 
 fn palette(g: &mut Guest) -> Option<()> {
     let (first, reading) = (usize::from(g.dx()), g.bl() == 1);
-    let end = Some(first + usize::from(g.cx())).filter(|&end| end <= 256 && g.bl() & 0x7E == 0)?;
+    let end = first + usize::from(g.cx());
+    if end > 256 || g.bl() & 0x7E != 0 {
+        return None;
+    }
     for (at, colour) in (g.at(Seg::Es, Reg::Di)..).step_by(4).zip(first..end) {
         if reading {
             let [red, green, blue] = g.bus.vga.dac.colours[colour];
