@@ -80,7 +80,7 @@ impl Interpreter<'_> {
         if turns.compare(Bcd::ONE).is_gt() {
             return Err(Error::IllegalFunctionCall);
         }
-        self.take(30_000);
+        self.take(pace::CIRCLE_ANGLE);
         Ok(End { number: scaled(turns, 8 * eighth)?, is_joined: angle.negative })
     }
 }

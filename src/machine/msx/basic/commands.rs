@@ -71,8 +71,12 @@ impl Interpreter<'_> {
     pub(super) fn clear_variables(&mut self) {
         self.basic.turbo = None;
         let end = self.g.word(VARTAB);
-        [ARYTAB, STREND].into_iter().for_each(|pointer| self.g.set_word(pointer, end));
-        [ONELIN, OLDTXT].into_iter().for_each(|pointer| self.g.set_word(pointer, 0));
+        for pointer in [ARYTAB, STREND] {
+            self.g.set_word(pointer, end);
+        }
+        for pointer in [ONELIN, OLDTXT] {
+            self.g.set_word(pointer, 0);
+        }
         self.g.set_word(FRETOP, self.g.word(MEMSIZ));
         self.g.set_word(TEMPPT, TEMPST);
         self.g.set_word(SAVSTK, self.get(Register::StackBase));
@@ -82,14 +86,16 @@ impl Interpreter<'_> {
         self.g.poke(ONEFLG, 0);
         self.reset_random();
         data::rewind(self);
-        self.g.take(8_000);
+        self.g.take(super::pace::VARIABLES_CLEARED);
     }
 
     pub(super) fn new_program(&mut self) {
         let start = self.g.word(TXTTAB);
         self.g.set_word(start, 0);
         self.g.set_word(VARTAB, start.wrapping_add(2));
-        [TRCFLG, AUTFLG].into_iter().for_each(|flag| self.g.poke(flag, 0));
+        for flag in [TRCFLG, AUTFLG] {
+            self.g.poke(flag, 0);
+        }
         self.clear_variables();
     }
 

@@ -44,7 +44,9 @@ impl Interpreter<'_> {
         if let Some(mode) = mode {
             self.change_screen(mode);
         }
-        interlace.into_iter().for_each(|mode| self.set_interlace(mode));
+        if let Some(mode) = interlace {
+            self.set_interlace(mode);
+        }
         if let Some(size) = sprites {
             self.g.write_vdp(1, self.g.peek(RG1SAV) & !R1_SPRITE_SIZE | size);
             screen::clear_sprites(&mut self.g);
@@ -53,8 +55,12 @@ impl Interpreter<'_> {
             let timing = [CS1200, CS2400].get(usize::from(speed).wrapping_sub(1)).ok_or(Error::IllegalFunctionCall)?;
             self.g.set_bytes(LOW, &self.g.bytes::<5>(*timing));
         }
-        click.into_iter().for_each(|click| self.g.poke(CLIKSW, click));
-        printer.into_iter().for_each(|printer| self.g.poke(NTMSXP, printer));
+        if let Some(click) = click {
+            self.g.poke(CLIKSW, click);
+        }
+        if let Some(printer) = printer {
+            self.g.poke(NTMSXP, printer);
+        }
         Ok(())
     }
 
@@ -136,7 +142,9 @@ impl Interpreter<'_> {
             for key in 0..10 {
                 let mut text = self.text_until(FNKSTR + KEY_TEXT_SIZE * key, |_| false);
                 text.truncate(KEY_TEXT_SIZE.into());
-                text.iter_mut().filter(|byte| (2..b' ').contains(byte)).for_each(|control| *control = b' ');
+                for control in text.iter_mut().filter(|byte| (2..b' ').contains(byte)) {
+                    *control = b' ';
+                }
                 self.show(&text);
                 self.show(b"\r\n");
             }
@@ -297,7 +305,9 @@ impl Interpreter<'_> {
             }
             self.take_either(pace::LINE_COLOURS, pace::LINE_COLOURS * 2 / 3);
         }
-        pattern.into_iter().for_each(|pattern| self.g.vpoke(attributes + 2, pattern * step));
+        if let Some(pattern) = pattern {
+            self.g.vpoke(attributes + 2, pattern * step);
+        }
         Ok(())
     }
 }

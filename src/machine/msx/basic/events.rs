@@ -97,7 +97,9 @@ impl Interpreter<'_> {
         } else if self.accept_all(token::INTERVAL) {
             let period = Some(self.assigned(Self::address)?).filter(|&period| period != 0);
             let period = period.ok_or(Error::IllegalFunctionCall)?;
-            [INTVAL, INTCNT].into_iter().for_each(|counter| self.g.set_word(counter, period));
+            for counter in [INTVAL, INTCNT] {
+                self.g.set_word(counter, period);
+            }
             (INTERVAL_EVENT, 1)
         } else {
             let choice = self.byte()?;

@@ -277,7 +277,11 @@ impl Interpreter<'_> {
             Device::Screen => self.show(text),
             Device::Printer => self.print_on_paper(text),
             Device::Graphics if screen::is_text(&self.g) && !text.is_empty() => return Err(Error::IllegalFunctionCall),
-            Device::Graphics => text.iter().for_each(|&byte| pixels::print(&mut self.g, byte)),
+            Device::Graphics => {
+                for &byte in text.iter() {
+                    pixels::print(&mut self.g, byte);
+                }
+            }
             Device::TapeOutput => return text.iter().try_for_each(|&byte| self.record_byte(number, byte)),
             Device::DiskOutput(mut entry) => {
                 let position = self.channel(number).position;
@@ -324,7 +328,7 @@ impl Interpreter<'_> {
     pub(super) fn read_byte(&mut self, number: u8) -> Result<Option<u8>> {
         let byte = self.upcoming(number)?;
         self.channel(number).position = self.channel(number).position.saturating_add(byte.is_some().into());
-        self.take(300);
+        self.take(super::pace::FILE_BYTE_READ);
         Ok(byte)
     }
 

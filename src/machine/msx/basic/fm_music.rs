@@ -181,7 +181,9 @@ impl Interpreter<'_> {
         self.stop_music();
         let pitches = DRUM_PITCHES.into_iter().filter(|_| has_drums).map(|(register, value)| Step::Fm(register, value));
         let voices = self.basic.music.choose(0..melodic, self.basic.music.voice(0));
-        pitches.chain(voices).for_each(|step| step.write(&mut self.g));
+        for step in pitches.chain(voices) {
+            step.write(&mut self.g);
+        }
         Ok(())
     }
 
@@ -190,7 +192,9 @@ impl Interpreter<'_> {
         let melodic = if self.basic.music.has_drums { 6 } else { CHANNELS };
         let silence =
             (0..melodic).map(|channel| Step::Fm(CONTROL + channel, 0)).chain((8..11).map(|at| Step::Psg(at, 0)));
-        silence.for_each(|step| step.write(&mut self.g));
+        for step in silence {
+            step.write(&mut self.g);
+        }
         Step::Fm(RHYTHM, if self.basic.music.has_drums { RHYTHM_MODE } else { 0 }).write(&mut self.g);
     }
 
@@ -245,7 +249,9 @@ impl Interpreter<'_> {
             Voice::Own(data) => data,
             Voice::Fixed(instrument) => {
                 let (mut data, registers) = (VoiceData::default(), INSTRUMENTS[usize::from(instrument) - 1]);
-                REGISTER_PLACES.into_iter().zip(registers).for_each(|(place, value)| data[place] = value);
+                for (place, value) in REGISTER_PLACES.into_iter().zip(registers) {
+                    data[place] = value;
+                }
                 (data[FEEDBACK], data[REGISTER_PLACES[3]]) = ((registers[3] & 7) << 1, registers[3] & 0xC0);
                 data
             }

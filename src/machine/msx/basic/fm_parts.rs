@@ -131,7 +131,9 @@ impl Interpreter<'_> {
             (b'T', _) => settings.tempo = self.macro_setting(part, 32..=255, 120)?,
             (b'V', _) => settings.volume = self.macro_setting(part, 0..=15, 8)?,
             (b'R', _) => {
-                settings.held.take().into_iter().for_each(|_| self.release(part));
+                if let Some(_) = settings.held.take() {
+                    self.release(part);
+                }
                 self.rest(part, 4)?;
             }
             (b'Y', instrument) => {

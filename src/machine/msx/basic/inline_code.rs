@@ -24,7 +24,9 @@ impl Interpreter<'_> {
             Some(b'I') => return self.run_inline_code(start, KBUF),
             Some(b'C') => {
                 let unclipped = self.accept(b'-');
-                self.basic.turbo.iter_mut().for_each(|block| block.unclipped = unclipped);
+                for block in self.basic.turbo.iter_mut() {
+                    block.unclipped = unclipped;
+                }
             }
             _ => {}
         }
@@ -52,7 +54,7 @@ impl Interpreter<'_> {
             }
         }
         // The compiled code would have run on without a call, but putting it together is work for the host.
-        self.g.take(2 * u32::from(free.start - KBUF));
+        self.g.take(super::turbo_pace::INLINE_BYTE * u32::from(free.start - KBUF));
         self.g.poke(free.start, RET);
         self.proceed(Stage::Inline { start, entry })
     }

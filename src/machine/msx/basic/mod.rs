@@ -166,8 +166,7 @@ impl Interpreter<'_> {
                 Err(Error::Pending) => break,
                 Err(error) => self.fail(error),
             }
-            // Even what takes the original no time must not hold up the frame.
-            self.g.take(1);
+            self.g.take(pace::LEAST_STEP);
         }
         if self.holds_interrupts {
             (self.g.cpu.iff1, self.g.cpu.iff2, self.g.owed) = (false, false, 0);

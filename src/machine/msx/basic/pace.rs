@@ -65,6 +65,13 @@ pub const NUMBER_READ: u32 = 1_100;
 pub const ITEM_PRINTED: u32 = 1_400;
 pub const FIELD_PRINTED: u32 = 14_000;
 pub const CHARACTER_PRINTED: u32 = 460;
+pub const FILE_BYTE_READ: u32 = 300;
+pub const VARIABLES_CLEARED: u32 = 8_000;
+/// For each byte of the arrays, which make way for a new variable.
+pub const BYTE_MOVED: u32 = 70;
+pub const ERROR_RAISED: u32 = 2_000;
+/// Even what takes the original no time must not hold up the frame.
+pub const LEAST_STEP: u32 = 1;
 
 pub const INTEGER_SUM: u32 = 170;
 pub const INTEGER_COMPARISON: u32 = 440;
@@ -92,6 +99,9 @@ pub const DIAGONAL_STEP: u32 = 530;
 pub const LINE_COLOURS: u32 = 6_000;
 pub const SUB_ROM_CALL: u32 = 2_600;
 pub const SPAN_PAINTED: u32 = 2_500;
+pub const CIRCLE_ANGLE: u32 = 30_000;
+pub const SPRITE_COLOURS: u32 = 4_000;
+pub const FM_STEP: u32 = 150;
 pub const CIRCLE_STEP: u32 = 2_000;
 pub const CIRCLE_PIXEL: u32 = 1_450;
 pub const MACRO_BYTE: u32 = 450;

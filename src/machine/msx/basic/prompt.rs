@@ -202,7 +202,7 @@ impl Interpreter<'_> {
             self.g.set_word(DOT, line);
         }
         (self.basic.called, self.basic.caller) = (false, None);
-        self.g.take(2_000);
+        self.g.take(super::pace::ERROR_RAISED);
         let handler = Some(self.g.word(ONELIN)).filter(|&line| line != 0).map(|line| line - 1);
         if !recovery::enter_handler(self, handler) {
             self.report_error();

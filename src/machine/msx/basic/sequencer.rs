@@ -71,7 +71,9 @@ impl Sequencer {
     pub fn tick(&mut self, g: &mut Guest) {
         if self.waiting > 0 && self.parts.iter().all(|part| !part.is_playing) {
             self.waiting -= 1;
-            self.parts.iter_mut().for_each(|part| (part.is_playing, part.remaining) = (true, 0));
+            for part in self.parts.iter_mut() {
+                (part.is_playing, part.remaining) = (true, 0);
+            }
         }
         for part in &mut self.parts {
             while part.is_playing
@@ -83,7 +85,7 @@ impl Sequencer {
                     Step::End => part.is_playing = false,
                     _ => step.write(g),
                 }
-                g.take(150);
+                g.take(super::pace::FM_STEP);
             }
             part.remaining = part.remaining.max(0) - SUBTICKS as i32;
         }

@@ -96,8 +96,10 @@ impl Interpreter<'_> {
         if screen::mode(&self.g) < 4 {
             return Err(Error::IllegalFunctionCall);
         }
-        self.line_colours(plane).zip(colours).for_each(|(address, colour)| self.g.vpoke(address, colour));
-        self.g.take(4_000);
+        for (address, colour) in self.line_colours(plane).zip(colours) {
+            self.g.vpoke(address, colour);
+        }
+        self.g.take(super::pace::SPRITE_COLOURS);
         Ok(())
     }
 
@@ -178,9 +180,15 @@ impl Interpreter<'_> {
             self.g.write_vdp(26, across.div_ceil(8) as u8 & 0x3F);
             self.g.write_vdp(27, across.wrapping_neg() as u8 & 7);
         }
-        down.into_iter().for_each(|down| self.g.write_vdp(23, down));
-        masked.into_iter().for_each(|masked| self.change_register(25, R25_SCROLLING & 2, masked << 1));
-        two_pages.into_iter().for_each(|two| self.change_register(25, R25_SCROLLING & 1, two));
+        if let Some(down) = down {
+            self.g.write_vdp(23, down);
+        }
+        if let Some(masked) = masked {
+            self.change_register(25, R25_SCROLLING & 2, masked << 1);
+        }
+        if let Some(two) = two_pages {
+            self.change_register(25, R25_SCROLLING & 1, two);
+        }
         Ok(())
     }
 

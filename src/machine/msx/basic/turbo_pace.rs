@@ -72,3 +72,6 @@ pub fn function(code: u16) -> u32 {
         _ => 30,
     }
 }
+
+/// For each byte of machine code that `'#I` puts together.
+pub const INLINE_BYTE: u32 = 2;

@@ -86,7 +86,7 @@ impl Interpreter<'_> {
         let end = self.grow_variables(size.into())?;
         let moved = end.saturating_sub(at);
         program::move_bytes(self, at, at.wrapping_add(size), moved);
-        self.take(pace::CONSTANT + 70 * u32::from(moved));
+        self.take(pace::CONSTANT + pace::BYTE_MOVED * u32::from(moved));
         self.g.set_word(ARYTAB, at.wrapping_add(size));
         self.g.fill(at, size, 0);
         self.g.set_bytes(at, &name);

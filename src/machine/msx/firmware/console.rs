@@ -7,7 +7,7 @@ use std::ops::RangeInclusive;
 
 use super::guest::Guest;
 use super::rom::*;
-use super::screen;
+use super::{screen, timing};
 use crate::machine::msx::charset::{Charset, GRAPHIC_HEADER, GRAPHIC_OFFSET};
 
 pub const BELL: u8 = 0x07;
@@ -66,12 +66,14 @@ impl Page {
         let length = u32::from((self.width + 1).saturating_sub(column));
         g.vfill(self.address(column, row), length, b' ');
         set_continued(g, row, false);
-        g.take(400 + 65 * length);
+        g.take(timing::ROW_ERASED + timing::CELL_ERASED * length);
     }
 
     /// Moves the rows below `row` up over it.
     pub fn delete_row(self, g: &mut Guest, row: u8) {
-        (row..self.bottom).for_each(|row| self.copy_row(g, row + 1, row));
+        for row in row..self.bottom {
+            self.copy_row(g, row + 1, row);
+        }
         self.erase(g, 1, self.bottom);
         let [first_row, first_column] = g.bytes(FSTPOS);
         if first_row >= row {
@@ -80,7 +82,9 @@ impl Page {
     }
 
     pub fn insert_row(self, g: &mut Guest, row: u8) {
-        (row..self.bottom).rev().for_each(|row| self.copy_row(g, row, row + 1));
+        for row in (row..self.bottom).rev() {
+            self.copy_row(g, row, row + 1);
+        }
         self.erase(g, 1, row);
     }
 
@@ -90,14 +94,21 @@ impl Page {
             g.vpoke(self.address(column, to), code);
         }
         set_continued(g, to, is_continued(g, from));
-        let (setting_up, per_column) = if super::msx2::is_present(g) { (750, 98) } else { (1_190, 114) };
-        g.take(setting_up + per_column * u32::from(self.width));
+        g.take(
+            timing::on_model(g, timing::ROW_COPIED) + timing::on_model(g, timing::CELL_COPIED) * u32::from(self.width),
+        );
     }
 
     /// The rows of the line of which `row` is one.
     pub fn line(self, g: &Guest, row: u8) -> RangeInclusive<u8> {
-        let first = (1..row).rev().take_while(|&above| is_continued(g, above)).last().unwrap_or(row);
-        first..=(row..self.bottom).find(|&row| !is_continued(g, row)).unwrap_or(self.bottom.max(row))
+        let (mut first, mut last) = (row, row);
+        while first > 1 && is_continued(g, first - 1) {
+            first -= 1;
+        }
+        while last < self.bottom && is_continued(g, last) {
+            last += 1;
+        }
+        first..=last
     }
 }
 
@@ -144,7 +155,7 @@ pub fn put(g: &mut Guest, byte: u8) -> bool {
     if !screen::is_text(g) {
         return false;
     }
-    g.take(960);
+    g.take(timing::CHPUT);
     without_cursor(g, |g| {
         let page = Page::current(g);
         let mut bell = false;
@@ -207,7 +218,7 @@ pub fn control(g: &mut Guest, page: Page, code: u8) {
         TAB => loop {
             log(g, b' ');
             print(g, page, b' ');
-            g.take(1_100);
+            g.take(timing::TAB_BLANK);
             if g.peek(CSRX) % 8 == 1 {
                 break;
             }
@@ -235,7 +246,9 @@ pub fn control(g: &mut Guest, page: Page, code: u8) {
             g.vpoke(page.address(column, row), b' ');
             g.report().print('\x08');
         }
-        _ => {}
+        // The cursor is at the screen's edge. NUL is padding.
+        0 | RIGHT | LEFT | BACKSPACE | UP | DOWN | DELETE => {}
+        _ => g.report().note(format_args!("MSX console: control code {code:02X} does nothing")),
     }
 }
 
@@ -260,7 +273,11 @@ fn escape(g: &mut Guest, page: Page, state: u8, byte: u8) {
             b'H' => control(g, page, HOME),
             b'E' | b'j' => wipe(g),
             b'K' => page.erase(g, column, row),
-            b'J' => (row..=page.bottom).for_each(|at| page.erase(g, if at == row { column } else { 1 }, at)),
+            b'J' => {
+                for at in row..=page.bottom {
+                    page.erase(g, if at == row { column } else { 1 }, at);
+                }
+            }
             b'l' => page.erase(g, 1, row),
             b'L' | b'M' => {
                 g.poke(CSRX, 1);
@@ -269,9 +286,11 @@ fn escape(g: &mut Guest, page: Page, state: u8, byte: u8) {
             b'Y' => next = awaiting::ROW,
             b'x' => next = awaiting::RESET_OPTION,
             b'y' => next = awaiting::SET_OPTION,
-            _ => {}
+            // The cursor is at the row's end.
+            b'C' | b'D' => {}
+            _ => g.report().note(format_args!("MSX console: escape sequence {byte:02X} does nothing")),
         },
-        _ => {}
+        _ => g.report().note(format_args!("MSX console: cursor option {byte:02X} does nothing")),
     }
     g.poke(ESCCNT, next);
 }
@@ -287,8 +306,10 @@ fn wipe(g: &mut Guest) {
     let page = Page::current(g);
     g.report().end_line();
     screen::fill(g, page.names, page.stride * 24, b' ');
-    g.take(if super::msx2::is_present(g) { 11_000 } else { 900 });
-    (0..24).for_each(|row| g.poke(LINTTB + row, 24 - row as u8));
+    g.take(timing::on_model(g, timing::TEXT_CLEARED));
+    for row in 0..24 {
+        g.poke(LINTTB + row, 24 - row as u8);
+    }
     set_cursor(g, 1, 1);
     g.poke(TTYPOS, 0);
     if g.is_set(CNSDFG) {
@@ -322,7 +343,7 @@ fn draw_cursor(g: &mut Guest) {
             g.vpoke(patterns + u32::from(CURSOR) * 8 + line, if line >= first_inverted { !dots } else { dots });
         }
         g.vpoke(address, CURSOR);
-        g.take(2_600);
+        g.take(timing::CURSOR_DRAWN);
     }
 }
 
@@ -330,7 +351,7 @@ fn lift_cursor(g: &mut Guest) {
     if screen::is_text(g) {
         let (column, row) = cursor(g);
         g.vpoke(Page::current(g).address(column, row), g.peek(CODSAV));
-        g.take(450);
+        g.take(timing::CURSOR_LIFTED);
     }
 }
 
@@ -380,5 +401,5 @@ fn draw_labels(g: &mut Guest) {
             g.vpoke(page.address(1 + key * (room + 1) + offset, row), code);
         }
     }
-    g.take(5_000);
+    g.take(timing::LABELS_DRAWN);
 }

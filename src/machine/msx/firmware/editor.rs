@@ -6,7 +6,7 @@ use arrayvec::ArrayVec;
 use super::console::{self, Page, Symbol, cursor, set_cursor};
 use super::guest::Guest;
 use super::rom::*;
-use super::screen;
+use super::{screen, timing};
 use crate::machine::msx::charset::{GRAPHIC_HEADER, GRAPHIC_OFFSET};
 
 const PREVIOUS_WORD: u8 = 0x02;
@@ -32,7 +32,7 @@ pub fn key(g: &mut Guest, byte: u8) -> u16 {
     if !screen::is_text(g) {
         screen::change_mode(g, g.peek(OLDSCR) & 1);
     }
-    g.take(1_500);
+    g.take(timing::KEY_EDITED);
     console::without_cursor(g, |g| {
         let page = Page::current(g);
         let (column, row) = cursor(g);
@@ -93,7 +93,7 @@ fn command(g: &mut Guest, page: Page, code: u8) -> u16 {
             line.place_cursor(g, end);
         }
         NEXT_WORD | PREVIOUS_WORD => move_to_word(g, page, code == NEXT_WORD),
-        console::ESCAPE => {}
+        console::ESCAPE | INSERT => {}
         _ => console::control(g, page, code),
     }
     EDIT_MORE
@@ -175,7 +175,11 @@ impl Line {
     }
 
     fn end_of_text(self, g: &mut Guest) -> usize {
-        (0..self.length()).rfind(|&offset| !matches!(self.get(g, offset), b' ' | 0)).map_or(0, |last| last + 1)
+        let mut end = self.length();
+        while end > 0 && matches!(self.get(g, end - 1), b' ' | 0) {
+            end -= 1;
+        }
+        end
     }
 
     fn remove(self, g: &mut Guest, offset: usize) {
@@ -187,7 +191,9 @@ impl Line {
 
     fn erase_from(self, g: &mut Guest, offset: usize) {
         let (column, first) = self.position(offset);
-        (first..=self.last).for_each(|row| self.page.erase(g, if row == first { column } else { 1 }, row));
+        for row in first..=self.last {
+            self.page.erase(g, if row == first { column } else { 1 }, row);
+        }
     }
 
     /// Adds a blank row, scrolling if there is none below.

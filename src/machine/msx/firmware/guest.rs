@@ -68,7 +68,9 @@ impl<'a> Guest<'a> {
     }
 
     pub fn fill(&mut self, address: u16, length: u16, value: u8) {
-        (0..length).for_each(|offset| self.poke(address.wrapping_add(offset), value));
+        for offset in 0..length {
+            self.poke(address.wrapping_add(offset), value);
+        }
     }
 
     pub fn is_set(&self, flag: u16) -> bool {
@@ -156,7 +158,9 @@ impl<'a> Guest<'a> {
     }
 
     pub fn vfill(&mut self, address: u32, length: u32, value: u8) {
-        (address..address + length).for_each(|address| self.vpoke(address, value));
+        for address in address..address + length {
+            self.vpoke(address, value);
+        }
     }
 
     /// Notes that the original takes this many T-states over what was just done.

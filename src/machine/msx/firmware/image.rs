@@ -41,7 +41,9 @@ pub fn main_rom(config: Config) -> Vec<u8> {
         patch(entry, &ENTRY);
         patch(STATEMENT_TABLE + 2 * index, &entry.to_le_bytes());
     }
-    STATEMENT_ENTRIES.into_iter().for_each(|(entry, _)| patch(entry, &ENTRY));
+    for (entry, _) in STATEMENT_ENTRIES {
+        patch(entry, &ENTRY);
+    }
     for code in 0..=u8::MAX {
         patch(FONT + u16::from(code) * 8, &font::narrow(Charset::of(config).character(code)));
     }

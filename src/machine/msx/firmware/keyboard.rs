@@ -4,6 +4,7 @@ use bitflags::bitflags;
 
 use super::guest::Guest;
 use super::rom::*;
+use super::timing;
 use crate::cpu::z80::flag;
 use crate::machine::msx::charset::{Charset, GRAPHIC_HEADER, GRAPHIC_OFFSET};
 
@@ -77,7 +78,9 @@ pub fn pressed(g: &mut Guest) {
                 event = Some(TRPTBL + 3 * number);
             } else {
                 let text: [u8; 16] = g.bytes(FNKSTR + 16 * number);
-                text.into_iter().take_while(|&byte| byte != 0).for_each(|byte| put(g, byte));
+                for byte in text.into_iter().take_while(|&byte| byte != 0) {
+                    put(g, byte);
+                }
             }
         }
         STOP if held.contains(Modifiers::CTRL) => {
@@ -86,13 +89,17 @@ pub fn pressed(g: &mut Guest) {
         }
         STOP => g.poke(INTFLG, STOP_ALONE as u8),
         HOME if shift => put(g, super::console::CLEAR),
-        ESCAPE.. => FUNCTIONS.get(usize::from(key - ESCAPE)).into_iter().for_each(|&byte| put(g, byte)),
+        ESCAPE.. => match FUNCTIONS.get(usize::from(key - ESCAPE)) {
+            Some(&byte) => put(g, byte),
+            None => g.report().note(format_args!("MSX keyboard: the matrix has no key {key}")),
+        },
+        // The modifiers type nothing by themselves.
         _ => {}
     }
     g.cpu.hl = event.unwrap_or_default();
     g.cpu.set_flag(flag::ZERO, event.is_none());
     g.cpu.set_flag(flag::CARRY, g.word(PUTPNT) != before);
-    g.take(150);
+    g.take(timing::KEY_DECODED);
 }
 
 fn character_key(g: &mut Guest, key: u8, held: Modifiers) {
@@ -104,14 +111,17 @@ fn character_key(g: &mut Guest, key: u8, held: Modifiers) {
     let typed = if held.contains(Modifiers::CTRL) {
         match plain {
             Some(c @ '@'..) => return put(g, c as u8 & 0x1F),
-            other => other.filter(|_| japanese),
+            _ if japanese => plain,
+            _ => None,
         }
     } else if held.contains(Modifiers::GRAPH) {
         on(if japanese { [JAPANESE_GRAPH; 2] } else { INTERNATIONAL_GRAPH })
     } else if japanese && g.is_set(KANAST) {
         let kana = on(if g.is_set(KANAMD) { KANA_JIS } else { KANA_IN_ORDER });
-        let code = kana.and_then(|c| Charset::Japanese.code(c));
-        return code.into_iter().for_each(|code| put(g, if caps { katakana(code) } else { code }));
+        if let Some(code) = kana.and_then(|c| Charset::Japanese.code(c)) {
+            put(g, if caps { katakana(code) } else { code });
+        }
+        return;
     } else if japanese {
         // Here SHIFT undoes CAPS.
         if caps && key >= FIRST_LETTER { on([JAPANESE[1], JAPANESE[0]]) } else { plain }
@@ -123,7 +133,10 @@ fn character_key(g: &mut Guest, key: u8, held: Modifiers) {
         if caps || shift && key >= FIRST_LETTER && c != Some('π') { c.map(capital) } else { c }
     };
     match typed.and_then(|c| Charset::of(g.config()).code(c)) {
-        Some(code @ ..0x20) => [GRAPHIC_HEADER, code + GRAPHIC_OFFSET].into_iter().for_each(|byte| put(g, byte)),
+        Some(code @ ..0x20) => {
+            put(g, GRAPHIC_HEADER);
+            put(g, code + GRAPHIC_OFFSET);
+        }
         Some(code) => put(g, code),
         None => {}
     }
@@ -132,8 +145,10 @@ fn character_key(g: &mut Guest, key: u8, held: Modifiers) {
 fn with_pending_accent(g: &mut Guest, c: char) -> char {
     let accented = ACCENTED.get(usize::from(g.peek(KANAST).wrapping_sub(1)));
     g.poke(KANAST, 0);
-    let vowel = "aeiouy".find(c.to_ascii_lowercase());
-    accented.zip(vowel).and_then(|(letters, vowel)| letters.chars().nth(vowel)).unwrap_or(c)
+    match (accented, "aeiouy".find(c.to_ascii_lowercase())) {
+        (Some(letters), Some(vowel)) => letters.chars().nth(vowel).unwrap_or(c),
+        _ => c,
+    }
 }
 
 /// A Latin letter's capital, which loses its accent if the character set has no room for it.
@@ -165,7 +180,10 @@ pub fn put(g: &mut Guest, byte: u8) {
 }
 
 pub fn take(g: &mut Guest) -> Option<u8> {
-    let at = Some(g.word(GETPNT)).filter(|&at| at != g.word(PUTPNT))?;
+    let at = g.word(GETPNT);
+    if at == g.word(PUTPNT) {
+        return None;
+    }
     g.set_word(GETPNT, following(at));
     Some(g.peek(at))
 }

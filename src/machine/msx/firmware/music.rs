@@ -6,6 +6,7 @@
 
 use super::guest::Guest;
 use super::rom::*;
+use super::timing;
 
 pub const END: u8 = 0xFF;
 /// The first byte of a packet's part: with neither bit it is a tone period's high byte.
@@ -63,8 +64,11 @@ impl Queue {
 
     fn get(self, g: &mut Guest) -> Option<u8> {
         let [put, get] = g.bytes(self.0);
-        let address = (put != get).then(|| self.advance(g, 1))?;
-        g.take(200);
+        if put == get {
+            return None;
+        }
+        let address = self.advance(g, 1);
+        g.take(timing::QUEUE_BYTE_READ);
         Some(g.peek(address))
     }
 
@@ -87,7 +91,7 @@ pub fn silence(g: &mut Guest) {
         g.write_psg(psg::AMPLITUDE + voice, 0);
     }
     g.write_psg(psg::MIXER, psg::TONES_ONLY);
-    g.take(5_900);
+    g.take(timing::GICINI);
 }
 
 /// One interrupt's worth of playing.
@@ -96,7 +100,7 @@ pub fn tick(g: &mut Guest) {
     for voice in (0..3).filter(|voice| playing >> voice & 1 != 0) {
         let countdown = voice_block(voice) + field::COUNTDOWN;
         g.set_word(countdown, g.word(countdown).wrapping_sub(1));
-        g.take(230);
+        g.take(timing::VOICE_COUNTED);
         if g.word(countdown) == 0 {
             next_note(g, voice);
         }
@@ -107,7 +111,10 @@ fn next_note(g: &mut Guest, voice: u8) {
     let queue = Queue::new(g, voice);
     // Notes of no length are passed over, but never more than a queue can hold.
     for _ in 0..QUEUE_SIZE {
-        let Some(header) = queue.get(g).filter(|&header| header != END) else { break };
+        let header = queue.get(g).unwrap_or(END);
+        if header == END {
+            break;
+        }
         let duration = u16::from_be_bytes([header & 0x1F, queue.get(g).unwrap_or(0)]);
         let mut packet = [0; 10];
         let length = usize::from(header >> 5);
@@ -150,7 +157,9 @@ fn sound(g: &mut Guest, voice: u8, packet: &[u8; 10], length: usize) {
 pub fn start(g: &mut Guest) {
     if !g.is_set(MUSICF) && g.is_set(PLYCNT) {
         g.poke(PLYCNT, g.peek(PLYCNT) - 1);
-        (0..3).for_each(|voice| g.set_word(voice_block(voice) + field::COUNTDOWN, 1));
+        for voice in 0..3 {
+            g.set_word(voice_block(voice) + field::COUNTDOWN, 1);
+        }
         g.poke(MUSICF, 0b111);
     }
 }

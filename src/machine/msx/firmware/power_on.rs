@@ -59,7 +59,9 @@ pub fn initialise(g: &mut Guest) {
     let japanese = g.config().japanese;
     // Programs call EXTBIO without asking whether it was set up.
     g.fill(H_KEYI, RG8SAV - H_KEYI, RET);
-    (0..10).for_each(|n| g.set_word(USRTAB + 2 * n, FCERR));
+    for n in 0..10 {
+        g.set_word(USRTAB + 2 * n, FCERR);
+    }
     g.set_bytes(LINL40, &[if japanese { 39 } else { 37 }, 29, 29, 24, 14]);
     for (index, base) in (0..).zip(screen::DEFAULT_TABLES.as_flattened()) {
         g.set_word(TXTNAM + 2 * index, *base);

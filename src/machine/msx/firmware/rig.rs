@@ -64,7 +64,9 @@ impl Rig {
     /// Presses and releases keys of the matrix together.
     pub fn press(&mut self, keys: &[u8]) {
         for down in [true, false] {
-            keys.iter().for_each(|&key| self.msx.key(key, down));
+            for &key in keys.iter() {
+                self.msx.key(key, down);
+            }
             self.frames(4);
         }
     }

@@ -3,7 +3,7 @@
 use super::guest::Guest;
 use super::pixels::{Bitmap, Canvas};
 use super::rom::*;
-use super::{console, msx2};
+use super::{console, msx2, timing};
 use crate::cpu::z80::Bus as _;
 use crate::machine::msx::config::Model;
 
@@ -32,8 +32,6 @@ pub const R1_LARGE_SPRITES: u8 = 0x02;
 const SPRITE_HIDDEN: [u8; 2] = [209, 217];
 /// From SCREEN 4 on, each line of a sprite has a colour, in a table just before the attributes.
 pub const SPRITE_COLOURS_SIZE: u32 = 0x200;
-/// The time that FILVRM takes over a byte, on the MSX1 and later.
-const FILL_TIMES: [u32; 2] = [65, 28];
 const BITMAP_SIZE: u32 = 0x1800;
 
 #[derive(Clone, Copy)]
@@ -127,12 +125,20 @@ pub fn initialise(g: &mut Guest, mode: u8) {
     match mode {
         0 | 1 => apply_colours(g),
         5.. => {}
-        2 | 4 => (0..768).for_each(|cell| g.vpoke(tables.names + cell, cell as u8)),
+        2 | 4 => {
+            for cell in 0..768 {
+                g.vpoke(tables.names + cell, cell as u8);
+            }
+        }
         // Four rows of cells share 32 patterns, each taking two of their bytes.
-        _ => (0..768).for_each(|cell| g.vpoke(tables.names + cell, (cell / 128 * 32 + cell % 32) as u8)),
+        _ => {
+            for cell in 0..768 {
+                g.vpoke(tables.names + cell, (cell / 128 * 32 + cell % 32) as u8);
+            }
+        }
     }
     if mode >= 2 {
-        g.take(24_000);
+        g.take(timing::NAMES_WRITTEN);
     }
     clear(g);
 }
@@ -162,7 +168,7 @@ pub fn set_registers(g: &mut Guest, mode: u8) {
     let r1 = [0x10, 0, 0, 0x08, 0][usize::from(mode.min(4))];
     g.write_vdp(0, g.peek(RG0SAV) & !R0_MODE | r0);
     g.write_vdp(1, g.peek(RG1SAV) & !R1_MODE | r1);
-    g.take(2_900);
+    g.take(timing::REGISTERS_SET);
     if mode >= 5 {
         return show_page(g);
     }
@@ -205,7 +211,7 @@ pub fn show_page(g: &mut Guest) {
 /// The pattern of a character in the font that CGPNT names.
 pub fn glyph(g: &mut Guest, code: u8) -> [u8; 8] {
     let address = g.word(CGPNT + 1).wrapping_add(u16::from(code) * 8);
-    g.take(if msx2::is_present(g) { 6_300 } else { 3_800 });
+    g.take(timing::on_model(g, timing::GLYPH_FETCHED));
     g.in_slot(g.peek(CGPNT), address, |g| g.bytes(address))
 }
 
@@ -221,7 +227,7 @@ pub fn load_font(g: &mut Guest) {
 pub fn apply_colours(g: &mut Guest) {
     let pair = g.peek(FORCLR) << 4 | g.peek(BAKCLR) & 0x0F;
     g.write_vdp(7, if mode(g) == 0 { pair } else { border(g) });
-    g.take(220);
+    g.take(timing::CHGCLR);
     if mode(g) == 1 {
         fill(g, g.word(T32COL).into(), 32, pair);
     }
@@ -232,14 +238,12 @@ pub fn clear(g: &mut Guest) {
     match mode(g) {
         0 | 1 => return console::clear(g),
         5.. => {
-            let (paper, size) = (
-                Canvas::current(g).pixel_of(g.peek(BAKCLR)),
-                Bitmap::current(g).map_or(0, Bitmap::page_size) / 256 * 212,
-            );
+            let Some(bitmap) = Bitmap::current(g) else { return g.write_vdp(7, border(g)) };
+            let (paper, size) = (Canvas::current(g).pixel_of(g.peek(BAKCLR)), bitmap.page_size() / 256 * 212);
             // The MSX2 folds a colour's four bits into SCREEN 6's two. The MSX2+ drops the upper ones.
             let paper = if mode(g) == 6 && g.config().model == Model::Msx2 { paper | paper >> 2 } else { paper };
-            g.vfill(active_page(g), size, Bitmap::current(g).map_or(0, |bitmap| bitmap.solid(paper)));
-            g.take(10 * size);
+            g.vfill(active_page(g), size, bitmap.solid(paper));
+            g.take(timing::BITMAP_BYTE_CLEARED * size);
         }
         2 | 4 => {
             fill(g, tables.colours, BITMAP_SIZE, paper);
@@ -287,12 +291,12 @@ fn hide_sprites(g: &mut Guest) {
     if mode(g) >= 4 {
         fill(g, sprite_attributes(g).saturating_sub(SPRITE_COLOURS_SIZE), SPRITE_COLOURS_SIZE, g.peek(FORCLR) & 15);
     }
-    g.take(21_900);
+    g.take(timing::SPRITES_HIDDEN);
 }
 
 pub fn fill(g: &mut Guest, address: u32, length: u32, value: u8) {
     g.vfill(address, length, value);
-    g.take(190 + length * FILL_TIMES[usize::from(msx2::is_present(g))]);
+    g.take(timing::FILVRM + length * timing::on_model(g, timing::BYTE_FILLED));
 }
 
 /// Runs LDIRVM's loop up to its last round or the next interrupt, each byte at its own time, and itself takes none.

@@ -166,7 +166,9 @@ fn keys_type_what_the_originals_type() {
 #[test]
 fn cursor_keys_give_a_direction() {
     let mut rig = Rig::idle(&[]);
-    [LEFT, UP, SPACE].into_iter().for_each(|key| rig.msx.key(key, true));
+    for key in [LEFT, UP, SPACE] {
+        rig.msx.key(key, true);
+    }
     rig.call(GTSTCK, [0; 4]);
     assert_eq!(rig.msx.cpu.a, 8);
     rig.call(GTTRIG, [0; 4]);

@@ -2,7 +2,7 @@
 
 use super::guest::{self, Guest};
 use super::rom::*;
-use super::{Firmware, console, editor, keyboard, msx2, music, pixels, power_on, screen, tape};
+use super::{Firmware, console, editor, keyboard, msx2, music, pixels, power_on, screen, tape, timing};
 use crate::cpu::z80::{Z80, flag};
 use crate::machine::msx::basic;
 use crate::machine::msx::bus::Bus;
@@ -27,6 +27,8 @@ impl Firmware {
                 if exists {
                     screen::initialise(g, a);
                     leave_table_walk(g, a);
+                } else {
+                    g.report().note(format_args!("MSX CHGMOD: this model has no screen {a}"));
                 }
                 g.cpu.set_flag(flag::CARRY, !exists);
             }
@@ -75,7 +77,7 @@ impl Firmware {
             Trap::Pixel(trap) => pixels::entries::serve(g, trap),
             Trap::Msx2(trap) => msx2::serve(g, trap),
             Trap::Block(trap) => {
-                g.take(msx2::ENTRY_TIME);
+                g.take(timing::MSX2_ENTRY);
                 msx2::blocks::serve(g, trap);
                 g.cpu.set_flag(flag::CARRY, false);
             }

@@ -64,9 +64,11 @@ pub struct FmBios {
 }
 
 fn write(g: &mut Guest, register: u8, value: u8) {
+    /// The chip must be left alone for this many T-states.
+    const WRITE_TIME: u32 = 100;
     g.output(FM_ADDRESS, register);
     g.output(FM_DATA, value);
-    g.take(100);
+    g.take(WRITE_TIME);
 }
 
 fn change(g: &mut Guest, register: u8, mask: u8, bits: u8) {

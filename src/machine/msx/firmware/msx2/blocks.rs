@@ -67,7 +67,9 @@ impl Block {
     pub fn load(self, g: &mut Guest, bitmap: Bitmap, array: u16, to: (u16, u16), operation: u8) {
         for (number, pixel) in (0..).zip(self.pixels(bitmap, to)) {
             let (address, shift) = array_place(bitmap, array, number);
-            pixel.inspect(|&pixel| bitmap.write(g, pixel, g.peek(address) >> shift, operation));
+            if let Some(pixel) = pixel {
+                bitmap.write(g, pixel, g.peek(address) >> shift, operation);
+            }
             g.take(TRANSFER_TIME);
         }
     }
@@ -80,7 +82,9 @@ fn array_place(bitmap: Bitmap, array: u16, pixel: u32) -> (u16, u8) {
 
 /// HL points to the values of the VDP's command registers, with an array's address in the place of a corner.
 pub fn serve(g: &mut Guest, trap: BlockTrap) {
-    let Some(bitmap) = Bitmap::current(g) else { return };
+    let Some(bitmap) = Bitmap::current(g) else {
+        return g.report().note(format_args!("MSX block copy outside a bitmap screen does nothing"));
+    };
     let [sx, sy, dx, dy, width, height] = [0, 2, 4, 6, 8, 10].map(|offset| g.word(g.cpu.hl.wrapping_add(offset)));
     let [argument, operation] = g.bytes(g.cpu.hl.wrapping_add(13));
     let block = Block { width, height, argument };

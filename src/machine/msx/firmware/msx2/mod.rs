@@ -9,15 +9,12 @@ use super::console::Page;
 use super::guest::Guest;
 use super::pixels::Canvas;
 use super::rom::*;
-use super::screen;
+use super::{screen, timing};
 use crate::machine::msx::config::Model;
 
 pub mod sub_rom {
     include!(concat!(env!("OUT_DIR"), "/msx/sub.rs"));
 }
-
-/// The T-states that any of these routines takes.
-pub const ENTRY_TIME: u32 = 300;
 
 const SUB_ROM_SLOT: u8 = 0x87;
 const CLOCK_ADDRESS: u16 = 0xB4;
@@ -41,12 +38,14 @@ pub fn power_on(g: &mut Guest) {
     // The clock's RAM holds the start-up screen: a mark, the adjustment, the mode and width, the colours, and more.
     let ([ink, paper, border], width) = (g.bytes(FORCLR), g.peek(if g.config().japanese { LINL32 } else { LINL40 }));
     let settings = [10, 0, 0, g.config().japanese.into(), width & 15, width >> 4, ink, paper, border, 3];
-    (0x20..).zip(settings).for_each(|(address, nibble)| write_clock(g, address, nibble));
+    for (address, nibble) in (0x20..).zip(settings) {
+        write_clock(g, address, nibble);
+    }
 }
 
 pub fn serve(g: &mut Guest, trap: Msx2Trap) {
     let corners = |g: &Guest| ((g.cpu.bc as i16, g.cpu.de as i16), (g.word(GXPOS) as i16, g.word(GYPOS) as i16));
-    g.take(ENTRY_TIME);
+    g.take(timing::MSX2_ENTRY);
     match trap {
         Msx2Trap::Wrtvdp => g.write_vdp(g.cpu.c() & 0x3F, g.cpu.b()),
         Msx2Trap::Vdpsta => g.cpu.a = status(g, g.cpu.a),
@@ -101,20 +100,25 @@ pub fn pad(g: &mut Guest, number: u8) -> u8 {
     match number {
         12 | 16 => {
             let (select, strobe) = if number == 12 { (0x8F, 0x10) } else { (0xCF, 0x20) };
-            let report = [strobe, 0, strobe, 0].into_iter().fold(0, |report, level| {
+            let mut report = 0;
+            for level in [strobe, 0, strobe, 0] {
                 g.write_psg(PORT_B, select | level);
                 g.output(PSG_ADDRESS, PORT_B - 1);
-                report << 4 | u16::from(g.input(PSG_READ) & 15)
-            });
+                report = report << 4 | u16::from(g.input(PSG_READ) & 15);
+            }
             for (place, distance) in [XSAVE, YSAVE].into_iter().zip(report.to_be_bytes()) {
                 g.poke(place, distance.wrapping_neg());
             }
-            g.take(2_000);
+            g.take(timing::MOUSE_READ);
             0xFF
         }
         13 | 17 => g.peek(XSAVE),
         14 | 18 => g.peek(YSAVE),
-        _ => 0,
+        8..=11 | 15 | 19 => 0,
+        _ => {
+            g.report().note(format_args!("MSX NEWPAD: there is no device {number}"));
+            0
+        }
     }
 }
 
@@ -125,8 +129,10 @@ fn line(g: &mut Guest, (from, to): Corners) {
     let ((x, y), (last_x, last_y)) = (canvas.clip(from.0, from.1).0, canvas.clip(to.0, to.1).0);
     let steps = (last_x - x).abs().max((last_y - y).abs());
     let along = |distance: i32, step: i32| distance.signum() * ((distance.abs() * step + steps / 2) / steps.max(1));
-    (0..=steps).for_each(|step| canvas.plot(g, x + along(last_x - x, step), y + along(last_y - y, step), ink));
-    g.take(1_500 + 25 * steps as u32);
+    for step in 0..=steps {
+        canvas.plot(g, x + along(last_x - x, step), y + along(last_y - y, step), ink);
+    }
+    g.take(timing::DOGRPH + timing::DOGRPH_STEP * steps as u32);
 }
 
 fn rectangle(g: &mut Guest, (from, to): Corners, filled: bool) {
@@ -137,7 +143,9 @@ fn rectangle(g: &mut Guest, (from, to): Corners, filled: bool) {
         if filled || y == top || y == bottom {
             canvas.run(g, left, y, right - left + 1, ink);
         } else {
-            (left..=right).step_by((right - left).max(1) as usize).for_each(|x| canvas.plot(g, x, y, ink));
+            for x in (left..=right).step_by((right - left).max(1) as usize) {
+                canvas.plot(g, x, y, ink);
+            }
         }
     }
 }

@@ -4,7 +4,7 @@
 
 use crate::machine::msx::firmware::guest::Guest;
 use crate::machine::msx::firmware::rom::*;
-use crate::machine::msx::firmware::screen;
+use crate::machine::msx::firmware::{screen, timing};
 
 /// The nearest colours to the TMS9918's.
 #[rustfmt::skip]
@@ -35,11 +35,13 @@ pub fn set(g: &mut Guest, entry: u8, colour: [u8; 2]) {
         g.output(VDP_PALETTE, byte);
         g.vpoke(address, byte);
     }
-    g.take(1_400);
+    g.take(timing::SETPLT);
 }
 
 pub fn reset(g: &mut Guest) {
-    (0..).zip(STANDARD).for_each(|(entry, colour)| set(g, entry, colour));
+    for (entry, colour) in (0..).zip(STANDARD) {
+        set(g, entry, colour);
+    }
 }
 
 /// Sets the palette from its copy, which a picture loaded with `BLOAD` has overwritten.

@@ -48,7 +48,9 @@ fn a_width_above_40_gives_80_columns() {
     let rig = &mut in_mode(1);
     rig.guest().poke(LINL40, 80);
     rig.call(INITXT, [0; 4]);
-    b"\nA".iter().for_each(|&byte| _ = rig.call(CHPUT, [u16::from(byte) << 8, 0, 0, 0]));
+    for &byte in b"\nA".iter() {
+        _ = rig.call(CHPUT, [u16::from(byte) << 8, 0, 0, 0]);
+    }
     assert_eq!((&registers(rig)[..4], vram(rig, 80)), (&[0x04, 0x03, 0x27, 0x02][..], *b"A"));
 }
 

@@ -4,32 +4,33 @@ use super::{Canvas, Format};
 use crate::cpu::z80::flag;
 use crate::machine::msx::firmware::guest::Guest;
 use crate::machine::msx::firmware::rom::*;
+use crate::machine::msx::firmware::timing;
 
 pub fn serve(g: &mut Guest, trap: PixelTrap) {
     let canvas = Canvas::current(g);
     let (x, y) = current(g, canvas);
     let ink = g.peek(ATRBYT);
-    g.take(170);
+    g.take(timing::PIXEL_ENTRY);
     match trap {
         PixelTrap::Grpprt => super::print(g, g.cpu.a),
         PixelTrap::Scalxy => {
             let ((x, y), visible) = canvas.clip(g.cpu.bc as i16, g.cpu.de as i16);
             (g.cpu.bc, g.cpu.de) = (x as u16, y as u16);
             g.cpu.set_flag(flag::CARRY, visible);
-            g.take(180);
+            g.take(timing::SCALXY);
         }
         PixelTrap::Mapxyc => {
             go_to(g, canvas, i32::from(g.cpu.bc) % canvas.width, g.cpu.e().into());
             g.cpu.hl = g.word(CLOC);
-            g.take(85);
+            g.take(timing::MAPXYC);
         }
         PixelTrap::Readc => {
             g.cpu.a = canvas.point(g, x, y);
-            g.take(400);
+            g.take(timing::READC);
         }
         PixelTrap::Setc => {
             canvas.plot(g, x, y, ink);
-            g.take(canvas.plot_time() - 200);
+            g.take(canvas.plot_time() - timing::PIXEL_FOUND);
         }
         PixelTrap::Nsetcx => canvas.run(g, x, y, i32::from(g.cpu.hl).min(canvas.width - x), ink),
         PixelTrap::Scanr => scan_right(g, canvas, x, y),

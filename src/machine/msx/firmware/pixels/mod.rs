@@ -9,6 +9,7 @@ use super::console::{self, Symbol};
 use super::guest::Guest;
 use super::rom::*;
 use super::screen::{self, Tables};
+use super::timing;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Format {
@@ -99,31 +100,34 @@ impl Canvas {
 
     /// The time that SETC takes.
     pub fn plot_time(self) -> u32 {
-        if self.format == Format::Patterns { 1_050 } else { 620 }
+        if self.format == Format::Patterns { timing::PATTERN_PIXEL_SET } else { timing::OTHER_PIXEL_SET }
     }
 
     /// The time that SCANR and SCANL take to look at a pixel and step on.
     pub fn scan_time(self) -> u32 {
         match self.format {
-            Format::Patterns => 970,
-            Format::Blocks => 700,
-            // The VDP searches.
-            Format::Bitmap(_) => 20,
+            Format::Patterns => timing::PATTERN_PIXEL_SCANNED,
+            Format::Blocks => timing::BLOCK_SCANNED,
+            Format::Bitmap(_) => timing::BITMAP_PIXEL_SCANNED,
         }
     }
 
     /// NSETCX: colours `count` pixels from `x` rightwards.
     pub fn run(self, g: &mut Guest, x: i32, y: i32, count: i32, colour: u8) {
         if let Format::Bitmap(_) = self.format {
-            (x..x + count).for_each(|x| self.plot(g, x, y, colour));
-            return g.take(100 + 18 * count as u32);
+            for x in x..x + count {
+                self.plot(g, x, y, colour);
+            }
+            return g.take(timing::BITMAP_RUN + timing::BITMAP_RUN_PIXEL * count as u32);
         }
         let (colour, end) = (colour & 0x0F, x + count);
         if self.format == Format::Blocks {
-            (x..end).for_each(|x| self.plot(g, x, y, colour));
-            return g.take(936 * count as u32);
+            for x in x..end {
+                self.plot(g, x, y, colour);
+            }
+            return g.take(timing::RUN_BLOCK * count as u32);
         }
-        g.take(450);
+        g.take(timing::PATTERN_RUN);
         let mut x = x;
         while x < end {
             let (offset, _) = self.locate(x, y);
@@ -132,10 +136,10 @@ impl Canvas {
             if mask == 0xFF {
                 g.vpoke(self.tables.patterns + offset, 0);
                 g.vpoke(self.tables.colours + offset, colour);
-                g.take(460);
+                g.take(timing::RUN_WHOLE_BYTE);
             } else {
                 self.paint(g, offset, mask, colour);
-                g.take(1_140);
+                g.take(timing::RUN_PART_BYTE);
             }
             x = next;
         }
@@ -168,7 +172,7 @@ pub fn print(g: &mut Guest, byte: u8) {
     let code = match console::convert(g, byte) {
         Symbol::Printable(code) | Symbol::Control(code @ console::DELETE) => code,
         Symbol::Control(console::RETURN) => return new_line(g, canvas, cell),
-        _ => return g.take(300),
+        _ => return g.take(timing::GRPPRT_CONTROL),
     };
     console::log(g, code);
     let (glyph, colour) = (screen::glyph(g, code), g.peek(FORCLR));
@@ -180,7 +184,7 @@ pub fn print(g: &mut Guest, byte: u8) {
     }
     // In a bitmap the VDP draws the whole cell, paper and all.
     let opaque = matches!(canvas.format, Format::Bitmap(_));
-    g.take(if opaque { 9_400 } else { 25_800 });
+    g.take(if opaque { timing::GRPPRT_BITMAP } else { timing::GRPPRT_PATTERNS });
     for (y, dots) in (top..canvas.height).zip(glyph) {
         for (x, bit) in (left..canvas.width).zip(0..8) {
             match (dots << bit & 0x80 != 0, opaque) {
