@@ -2,6 +2,7 @@
 
 mod abuse;
 pub mod binary_room;
+pub mod differential;
 mod player;
 mod recording;
 pub mod sound;

@@ -9,6 +9,8 @@ mod boot;
 mod bus;
 pub mod charset;
 pub mod config;
+#[cfg(test)]
+mod differential;
 mod display;
 mod drives;
 mod firmware;

@@ -10,6 +10,8 @@ mod bus;
 pub mod cartridge;
 pub mod charset;
 pub mod config;
+#[cfg(test)]
+mod differential;
 pub mod disk;
 pub mod firmware;
 pub mod fm_bios;

@@ -9,6 +9,8 @@ pub mod basic;
 mod boot;
 mod bus;
 pub mod config;
+#[cfg(test)]
+mod differential;
 mod drive;
 mod firmware;
 mod keyboard;

@@ -29,7 +29,7 @@ mod statements;
 mod storage;
 #[cfg(test)]
 mod tests;
-mod text;
+pub mod text;
 mod variables;
 
 use dialect::Stage;

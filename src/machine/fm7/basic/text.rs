@@ -121,7 +121,7 @@ pub fn constant_size(kind: u8) -> u8 {
     if kind == LINE_NUMBER { 2 } else { kind.min(8) }
 }
 
-pub fn constant(kind: u8, bytes: [u8; 8]) -> Number {
+pub(super) fn constant(kind: u8, bytes: [u8; 8]) -> Number {
     match kind {
         1 => Number::Integer(bytes[0].into()),
         LINE_NUMBER => Number::whole(u16::from_be_bytes([bytes[0], bytes[1]]).into()),
