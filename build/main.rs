@@ -14,6 +14,7 @@
 
 mod assemble;
 mod interface;
+mod kanji;
 mod msx_media;
 
 use std::fmt::Write;
@@ -26,6 +27,7 @@ fn main() {
     }
     let out = out_dir();
     build_firmware(&out);
+    write_if_changed(&out.join("kanji.bin"), &kanji::sheet());
     build_test_roms(&out);
 }
 

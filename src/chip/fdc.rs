@@ -3,9 +3,12 @@
 //! The disk turns as fast as the program reads it. A command takes just long enough for BUSY to be seen, and each byte
 //! is ready as soon as the last was taken, so loading costs no more than the guest's own loop. Times are microseconds.
 
+use std::borrow::Cow;
+
 use bitflags::bitflags;
 
 use crate::media::floppy::{Floppy, Sector};
+use crate::media::reformat::{self, NewSector};
 use crate::media::shelf::{Drive, Shelf};
 use crate::state::{State, Stream, state_enum, state_flags, sync_fields};
 
@@ -27,6 +30,8 @@ const DATA_MARK: u8 = 0xFB;
 const DELETED_MARK: u8 = 0xF8;
 /// In Write Track, this stands for a sync mark.
 const WRITE_SYNC: u8 = 0xF5;
+/// And this for the two bytes of a CRC.
+const WRITE_CRC: u8 = 0xF7;
 
 const RESTORE: u8 = 0x0;
 const SEEK: u8 = 0x1;
@@ -67,6 +72,12 @@ pub struct Disk<'a> {
     pub floppy: &'a Floppy,
     pub shelf: &'a mut Shelf,
     pub drive: Drive,
+}
+
+impl<'a> Disk<'a> {
+    fn track(&self, cylinder: u8, side: u8) -> Cow<'a, [Sector]> {
+        reformat::track(self.floppy, self.shelf, self.drive, cylinder, side)
+    }
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -244,7 +255,7 @@ impl Fdc {
 
     /// Fills the buffer for a transfer, or returns the status that the command ends with.
     fn search(&mut self, disk: Option<&Disk>) -> Result<(), Status> {
-        let track = disk.map_or(&[][..], |disk| disk.floppy.track(*self.cylinder(), self.side));
+        let track = &disk.map(|disk| disk.track(*self.cylinder(), self.side)).unwrap_or_default();
         if self.moves_head() {
             let lost = self.command & VERIFY != 0 && !track.iter().any(|sector| sector.id[0] == self.track);
             return Err(if lost { Status::NOT_FOUND } else { Status::empty() });
@@ -273,7 +284,7 @@ impl Fdc {
                 if sector.bad_id_crc {
                     return Err(Status::NOT_FOUND | Status::CRC_ERROR);
                 }
-                self.buffer.resize(128 << (sector.id[3] & 3), GAP);
+                self.buffer.resize(reformat::sector_size(sector.id), GAP);
                 let stored = sector.size.min(self.buffer.len());
                 disk.shelf.read(disk.drive, sector.offset, &mut self.buffer[..stored]);
                 self.status.set(Status::HEAD_LOADED_OR_DELETED, sector.deleted && !self.writing());
@@ -323,27 +334,33 @@ impl Fdc {
         }
     }
 
-    /// An image's layout is fixed, so formatting works only for the sectors that the track already has.
     fn store(&mut self, disk: &mut Disk) -> Option<()> {
-        let track = disk.floppy.track(*self.cylinder(), self.side);
-        let mut write = |sector: &Sector, data: &[u8]| {
-            disk.shelf.write(disk.drive, sector.offset, &data[..sector.size.min(data.len())]).ok()
-        };
-        if self.kind() == WRITE_SECTOR {
-            return write(track.get(usize::from(self.rotation.wrapping_sub(1)))?, &self.buffer);
+        let (cylinder, side) = (*self.cylinder(), self.side);
+        if self.kind() == WRITE_TRACK {
+            return reformat::format(disk.floppy, disk.shelf, disk.drive, (cylinder, side), &sectors_in(&self.buffer))
+                .ok();
         }
-        let after = |bytes, marks: &[u8]| {
-            let at = <[u8]>::windows(bytes, 2).position(|pair| pair[0] == WRITE_SYNC && marks.contains(&pair[1]))?;
-            <[u8]>::get(bytes, at + 2..)
-        };
-        let mut rest = &self.buffer[..];
-        while let Some(id) = after(rest, &[ID_MARK]) {
-            let sector = track.iter().find(|sector| id.get(2..4) == Some(&sector.id[2..]))?;
-            rest = after(id, &[DATA_MARK, DELETED_MARK])?;
-            write(sector, rest)?;
-        }
-        Some(())
+        let sector = *disk.track(cylinder, side).get(usize::from(self.rotation.wrapping_sub(1)))?;
+        disk.shelf.write(disk.drive, sector.offset, &self.buffer[..sector.size.min(self.buffer.len())]).ok()
     }
+}
+
+/// The sectors that the bytes of a Write Track command make.
+fn sectors_in(mut bytes: &[u8]) -> Vec<NewSector<'_>> {
+    let (mut sectors, mut id) = (Vec::new(), None);
+    while let [first, rest @ ..] = bytes {
+        bytes = rest;
+        match (*first, rest) {
+            (WRITE_SYNC, [ID_MARK, field @ ..]) => id = field.first_chunk().copied(),
+            (WRITE_SYNC, [mark @ (DATA_MARK | DELETED_MARK), field @ ..]) => {
+                let data = &field[..field.iter().position(|&byte| byte == WRITE_CRC).unwrap_or(field.len())];
+                sectors.extend(id.take().map(|id| NewSector { id, deleted: *mark == DELETED_MARK, data }));
+                bytes = &field[data.len()..];
+            }
+            _ => {}
+        }
+    }
+    sectors
 }
 
 /// CRC-16/CCITT over a field and the marks before it.
@@ -446,11 +463,24 @@ mod tests {
     }
 
     #[test]
-    fn formatting_fills_the_sectors() {
+    fn formatting_gives_a_track_other_sectors_and_back() {
+        let format = |bench: &mut Bench, count: u8, size_code: u8| {
+            let mut track = Vec::new();
+            for number in 1..=count {
+                track.extend([0xF5, 0xFE, 0, 0, number, size_code, 0xF7, 0x4E, 0xF5, 0xFB]);
+                track.extend(vec![0xE0 + number; 128 << size_code]);
+                track.push(0xF7);
+            }
+            track.resize(TRACK_BYTES, GAP);
+            assert_eq!(bench.command(0xF0, 0, &track).1, 0);
+        };
         let mut bench = Bench::new();
-        let mut track = [&[0xF5, 0xFE, 0, 0, 2, 2, 0xF7, 0x4E, 0xF5, 0xFB][..], &[0xE5; 512], &[0xF7]].concat();
-        track.resize(TRACK_BYTES, GAP);
-        assert_eq!(bench.command(0xF0, 0, &track).1, 0);
-        assert_eq!(bench.command(0x80, 2, &[]).0, [0xE5; 512]);
+        bench.shelf.pool = Pool::new(32 << 10);
+        format(&mut bench, 5, 3);
+        assert_eq!(bench.command(0xA0, 4, &[7; 1024]).1, 0);
+        assert_eq!(bench.command(0x90, 4, &[]), ([[7; 1024], [0xE5; 1024]].concat(), 0x10));
+        format(&mut bench, 9, 2);
+        assert_eq!(bench.command(0x80, 9, &[]).0, [0xE9; 512]);
+        assert_eq!(bench.shelf.written_images()[0].1[512..1024], [0xE2; 512]);
     }
 }

@@ -5,6 +5,7 @@ pub mod fdc;
 pub mod fm;
 pub mod i8042;
 pub mod mc146818;
+pub mod mouse;
 pub mod opl;
 pub mod pic;
 pub mod pit;

@@ -1,6 +1,7 @@
 //! Our own fonts, keyed by Unicode character. Each machine maps its character codes to these.
 
 mod accents;
+pub mod kanji;
 mod shapes;
 pub mod sheet;
 

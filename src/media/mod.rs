@@ -8,6 +8,7 @@ pub mod fm7;
 pub mod listing;
 pub mod playlist;
 pub mod pool;
+pub mod reformat;
 pub mod shelf;
 pub mod signal;
 pub mod source;

@@ -1,6 +1,7 @@
 //! Recognising FM-7 files.
 
 mod disk;
+mod program;
 
 use super::claim::{self, Detector, Evidence, File, widen};
 use super::listing;
@@ -13,7 +14,7 @@ type Plan = claim::Plan<fm7::config::Partial>;
 
 pub static DETECTOR: Detector = Detector {
     system: &fm7::SYSTEM,
-    extensions: &["t77", "d77", "d88", "2d", "bas", "wav"],
+    extensions: &["t77", "d77", "d88", "2d", "bin", "srec", "s19", "mot", "bas", "wav"],
     folder_words: &["fm7", "fm77", "fm77av", "fmnew7", "fm8", "fujitsu"],
     examine: |file| widen(examine(file)),
     examine_recording: Some(|file| widen(examine_recording(file))),
@@ -30,7 +31,7 @@ fn examine(file: &File) -> Option<Claim> {
     if signed {
         return Some(Claim { evidence: Evidence::Signature, outcome: tape_image(file) });
     }
-    disk::examine(file).or_else(|| examine_listing(file)).or_else(|| {
+    disk::examine(file).or_else(|| program::examine(file)).or_else(|| examine_listing(file)).or_else(|| {
         (file.extension == "t77").then(|| Claim { evidence: Evidence::Extension, outcome: tape_image(file) })
     })
 }

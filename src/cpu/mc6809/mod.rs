@@ -42,9 +42,6 @@ mod vector {
 }
 
 pub trait Bus {
-    /// The length of a cycle in the board's unit of time.
-    const CYCLE: u64;
-
     fn read(&mut self, address: u16, now: u64) -> u8;
 
     fn write(&mut self, address: u16, value: u8, now: u64);
@@ -78,6 +75,8 @@ enum Flow {
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Mc6809 {
     pub now: u64,
+    /// The length of a cycle in the board's unit of time.
+    pub cycle: u64,
     pub pc: u16,
     pub x: u16,
     pub y: u16,
@@ -95,8 +94,8 @@ pub struct Mc6809 {
 
 impl Mc6809 {
     /// The chip as it comes out of reset, with the contents of the reset vector.
-    pub fn new(pc: u16) -> Self {
-        Self { pc, cc: cc::I | cc::F, ..Self::default() }
+    pub fn new(pc: u16, cycle: u64) -> Self {
+        Self { cycle, pc, cc: cc::I | cc::F, ..Self::default() }
     }
 
     pub fn d(&self) -> u16 {
@@ -156,7 +155,7 @@ impl Mc6809 {
         let unmasked = bus.lines() & !self.cc;
         match self.mode {
             Mode::Sync if self.nmi_pending || bus.lines() != 0 => {
-                self.idle::<B>(2);
+                self.idle(2);
                 self.mode = Mode::Running;
             }
             Mode::Running | Mode::Waiting if self.nmi_pending => {
@@ -172,7 +171,7 @@ impl Mc6809 {
     fn interrupt<B: Bus>(&mut self, bus: &mut B, vector: u16, masks: u8) {
         if std::mem::take(&mut self.mode) != Mode::Waiting {
             let entire = vector != vector::FIRQ;
-            self.idle::<B>(3);
+            self.idle(3);
             self.set_flag(cc::E, entire);
             self.push_registers::<B, false>(bus, if entire { operands::ALL } else { operands::PC_AND_CC });
         }
@@ -181,9 +180,9 @@ impl Mc6809 {
     }
 
     fn take_vector<B: Bus>(&mut self, bus: &mut B, vector: u16) {
-        self.idle::<B>(1);
+        self.idle(1);
         self.pc = self.read_word(bus, vector);
-        self.idle::<B>(1);
+        self.idle(1);
     }
 }
 
@@ -192,7 +191,7 @@ impl State for Mc6809 {
         stream.chunk(
             b"6809",
             1,
-            |stream| sync_fields!(self, stream; now, pc, x, y, u, s, a, b, dp, cc, mode, nmi_armed, nmi_pending),
+            |stream| sync_fields!(self, stream; now, pc, x, y, u, s, a, b, dp, cc, mode, nmi_armed, nmi_pending; skip: cycle),
         );
     }
 }

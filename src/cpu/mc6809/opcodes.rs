@@ -40,17 +40,17 @@ impl Mc6809 {
             0x10..=0x1F | 0x30..=0x3F => return self.miscellaneous(bus, OPCODE),
             0x20..=0x2F => {
                 let offset = self.fetch_offset(bus);
-                self.idle::<B>(1);
+                self.idle(1);
                 if self.holds(operation) {
                     self.pc = self.pc.wrapping_add(offset);
                 }
             }
             0x40..=0x4F => {
-                self.idle::<B>(1);
+                self.idle(1);
                 self.a = self.modify(operation, self.a);
             }
             0x50..=0x5F => {
-                self.idle::<B>(1);
+                self.idle(1);
                 self.b = self.modify(operation, self.b);
             }
             0x60..=0x6F => self.modify_memory(bus, operation, INDEXED),
@@ -74,8 +74,8 @@ impl Mc6809 {
         // Even CLR reads first, which matters where a read has an effect.
         let value = self.read(bus, address);
         let result = self.modify(operation, value);
-        self.idle::<B>(1);
-        if operation == TST { self.idle::<B>(1) } else { self.write(bus, address, result) }
+        self.idle(1);
+        if operation == TST { self.idle(1) } else { self.write(bus, address, result) }
     }
 
     /// Returns the accumulator's new value.
@@ -146,14 +146,14 @@ impl Mc6809 {
     #[inline(always)]
     fn compare<B: Bus>(&mut self, bus: &mut B, mode: u8, register: impl Fn(&Self) -> u16) -> u16 {
         let operand = self.word_operand(bus, mode);
-        self.idle::<B>(1);
+        self.idle(1);
         self.subtract_16(register(self), operand)
     }
 
     #[inline(always)]
     fn sum<B: Bus>(&mut self, bus: &mut B, mode: u8, register: impl Fn(&Self) -> u16) -> u16 {
         let operand = self.word_operand(bus, mode);
-        self.idle::<B>(1);
+        self.idle(1);
         self.add_16(register(self), operand)
     }
 
@@ -169,7 +169,7 @@ impl Mc6809 {
         let address = self.address(bus, mode, 2);
         let [high, low] = self.test_16(register(self)).to_be_bytes();
         if mode == IMMEDIATE {
-            self.idle::<B>(1)
+            self.idle(1)
         } else {
             self.write(bus, address, high)
         }
@@ -178,7 +178,7 @@ impl Mc6809 {
 
     #[inline(always)]
     fn call<B: Bus>(&mut self, bus: &mut B, address: u16, dead_cycles: u64) {
-        self.idle::<B>(dead_cycles);
+        self.idle(dead_cycles);
         self.push_word::<B, false>(bus, self.pc);
         self.pc = address;
     }
@@ -189,7 +189,7 @@ impl Mc6809 {
             PAGE_2 | PAGE_3 => return self.prefixed(bus, opcode),
             0x12 | 0x1B => 1, // NOP
             0x13 => {
-                self.idle::<B>(1); // SYNC
+                self.idle(1); // SYNC
                 self.mode = Mode::Sync;
                 return Flow::Stopped;
             }
@@ -229,7 +229,7 @@ impl Mc6809 {
             }
             0x1E => {
                 let postbyte = self.fetch(bus); // EXG
-                let (first, second) = (self.register(postbyte >> 4), self.register(postbyte & 15));
+                let (first, second) = (self.register(postbyte >> 4), self.exchanged(postbyte & 15, postbyte >> 4));
                 self.set_register(postbyte & 15, first);
                 self.set_register(postbyte >> 4, second);
                 6
@@ -254,7 +254,7 @@ impl Mc6809 {
             }
             0x34..=0x37 => {
                 let postbyte = self.fetch(bus);
-                self.idle::<B>(3);
+                self.idle(3);
                 match opcode {
                     0x34 => self.push_registers::<B, false>(bus, postbyte), // PSHS
                     0x35 => self.pull_registers::<B, false>(bus, postbyte), // PULS
@@ -278,7 +278,7 @@ impl Mc6809 {
             }
             0x3C => {
                 self.cc = self.cc & self.fetch(bus) | cc::E; // CWAI
-                self.idle::<B>(2);
+                self.idle(2);
                 self.push_registers::<B, false>(bus, ALL);
                 self.mode = Mode::Waiting;
                 return Flow::Stopped;
@@ -290,7 +290,7 @@ impl Mc6809 {
             0x3E => self.software_interrupt(bus, vector::RESET, 0, 0), // XRES
             _ => self.software_interrupt(bus, vector::SWI, cc::E, cc::I | cc::F),
         };
-        self.idle::<B>(dead_cycles);
+        self.idle(dead_cycles);
         Flow::Next
     }
 
@@ -312,7 +312,7 @@ impl Mc6809 {
             // A run of prefixes could fill the whole of memory, so each further one counts as an instruction.
             (_, PAGE_2 | PAGE_3) => {
                 self.pc = self.pc.wrapping_sub(1);
-                self.now -= B::CYCLE;
+                self.now -= self.cycle;
             }
             (PAGE_2, 0x20..=0x2F) => {
                 let offset = self.fetch_word(bus);
@@ -342,7 +342,7 @@ impl Mc6809 {
             // Elsewhere the prefix only takes time.
             _ => return self.execute_out_of_line(bus, opcode),
         }
-        self.idle::<B>(dead_cycles);
+        self.idle(dead_cycles);
         Flow::Next
     }
 }

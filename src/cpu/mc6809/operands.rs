@@ -18,19 +18,19 @@ const INDIRECT: u8 = 0x10;
 
 impl Mc6809 {
     #[inline(always)]
-    pub(super) fn idle<B: Bus>(&mut self, cycles: u64) {
-        self.now += cycles * B::CYCLE;
+    pub(super) fn idle(&mut self, cycles: u64) {
+        self.now += cycles * self.cycle;
     }
 
     #[inline(always)]
     pub(super) fn read<B: Bus>(&mut self, bus: &mut B, address: u16) -> u8 {
-        self.idle::<B>(1);
+        self.idle(1);
         bus.read(address, self.now)
     }
 
     #[inline(always)]
     pub(super) fn write<B: Bus>(&mut self, bus: &mut B, address: u16, value: u8) {
-        self.idle::<B>(1);
+        self.idle(1);
         bus.write(address, value, self.now);
     }
 
@@ -72,7 +72,7 @@ impl Mc6809 {
             DIRECT => u16::from_be_bytes([self.dp, self.fetch(bus)]),
             _ => self.fetch_word(bus),
         };
-        self.idle::<B>(1);
+        self.idle(1);
         address
     }
 
@@ -94,7 +94,7 @@ impl Mc6809 {
         let postbyte = self.fetch(bus);
         let base = *self.index_register(postbyte);
         if postbyte & 0x80 == 0 {
-            self.idle::<B>(2);
+            self.idle(2);
             return base.wrapping_add(((postbyte << 3) as i8 >> 3) as u16);
         }
         let (address, cycles) = match postbyte & 0x0F {
@@ -118,12 +118,12 @@ impl Mc6809 {
             0xF => (self.fetch_word(bus), 1),
             _ => (0, 0),
         };
-        self.idle::<B>(cycles.into());
+        self.idle(cycles.into());
         if postbyte & INDIRECT == 0 {
             return address;
         }
         let address = self.read_word(bus, address);
-        self.idle::<B>(1);
+        self.idle(1);
         address
     }
 
@@ -137,7 +137,8 @@ impl Mc6809 {
         }
     }
 
-    /// A register as TFR and EXG see it. A byte has ones above it, and so has a number that names no register.
+    /// A register as TFR and EXG see it. An accumulator has ones above it, CC and DP are in both halves, and a number
+    /// that names no register is all ones.
     pub(super) fn register(&self, number: u8) -> u16 {
         let byte = |value: u8| u16::from_be_bytes([0xFF, value]);
         match number {
@@ -149,10 +150,15 @@ impl Mc6809 {
             0x5 => self.pc,
             0x8 => byte(self.a),
             0x9 => byte(self.b),
-            0xA => byte(self.cc),
-            0xB => byte(self.dp),
+            0xA => u16::from_be_bytes([self.cc; 2]),
+            0xB => u16::from_be_bytes([self.dp; 2]),
             _ => 0xFFFF,
         }
+    }
+
+    /// EXG with a 16-bit register first takes every byte by way of the accumulators' path.
+    pub(super) fn exchanged(&self, number: u8, first: u8) -> u16 {
+        if first < 0x8 && number >= 0x8 { self.register(number) | 0xFF00 } else { self.register(number) }
     }
 
     pub(super) fn set_register(&mut self, number: u8, value: u16) {

@@ -12,6 +12,11 @@ use crate::state::state_struct;
 /// The program that Disk BASIC runs by itself.
 const STARTUP: &[u8] = b"STARTUP";
 
+/// Code that reaches beyond this would be loaded over BASIC's stack, so its owner lowered the top of memory first.
+const BASIC_STACK: usize = 0x7E00;
+/// Leaves BASIC room for that stack.
+const LOWEST_TOP: usize = 0x0A00;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Boot {
     /// The disk's own code, for $0300 in DOS mode or else for $0100.
@@ -110,6 +115,12 @@ impl Autostart {
                 _ => {}
             }
         } else if let Some(label) = bus.cassette.first_program(&bus.shelf) {
+            if let Some(code) = bus.cassette.first_code(&bus.shelf)
+                && code.end > BASIC_STACK
+                && (LOWEST_TOP..0x8000).contains(&code.start)
+            {
+                keys.extend(format!("CLEAR0,{}:", code.start - 1).bytes());
+            }
             keys.extend(command(label, cassette));
         }
         Self { keys }

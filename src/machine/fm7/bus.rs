@@ -2,6 +2,7 @@
 
 use bitflags::bitflags;
 
+use super::config::Config;
 use super::drives::Drives;
 use super::keyboard::Encoder;
 use super::listener::Listener;
@@ -29,10 +30,14 @@ const SLICE: u64 = 16 * LINE;
 /// The timer divides 4.9152 MHz by 10,000, which makes two ticks a whole number of dots.
 const TWO_TICKS: u64 = 65_625;
 
+/// In dots. The clock is 2 MHz, or 1.2 at the FM-8's speed, but refreshing the RAM takes one cycle in nine.
+const CYCLE: u64 = 9;
+const SLOW_CYCLE: u64 = 15;
+
 /// Registers, by the low byte of their address. Reading and writing often reach different things.
 pub mod port {
     pub const KEY_HIGH_OR_TAPE: u8 = 0x00;
-    pub const KEY_LOW: u8 = 0x01;
+    pub const KEY_LOW_OR_PRINTER: u8 = 0x01;
     pub const TAPE_OR_IRQ_MASK: u8 = 0x02;
     pub const IRQ_CAUSE_OR_BEEPER: u8 = 0x03;
     pub const FIRQ_CAUSE: u8 = 0x04;
@@ -53,6 +58,7 @@ pub mod port {
     pub const PLANES: u8 = 0x37;
     pub const PALETTE: u8 = 0x38;
     pub const PALETTE_LAST: u8 = 0x3F;
+    pub const MOUSE: u8 = 0xE8;
     /// The FM77AV's.
     pub const AV_MODE: u8 = 0x12;
     pub const AV_SUB_ROM: u8 = 0x13;
@@ -62,8 +68,10 @@ pub mod port {
 
 const TAPE_MOTOR: u8 = 0x02;
 const PRINTER_STROBE: u8 = 0x40;
-/// Not busy, no error, paper in. What is printed goes nowhere.
+/// Not busy, and no error. What is printed goes nowhere.
 const PRINTER_READY: u8 = 0x76;
+const PAPER_OUT: u8 = 0x08;
+const FAST_CLOCK: u8 = 0x01;
 pub const HALT: u8 = 0x80;
 pub const CANCEL: u8 = 0x40;
 
@@ -84,7 +92,7 @@ pub struct Bus {
     pub ram: Box<[u8; 0x10000]>,
     /// The BASIC ROM and the boot ROM, as they lie from [`ROM`].
     pub rom: Box<[u8; ROM_SIZE]>,
-    kanji: Option<Vec<u8>>,
+    kanji: Vec<u8>,
     pub sub: Sub,
     pub keyboard: Encoder,
     pub sound: Sound,
@@ -101,12 +109,13 @@ pub struct Bus {
     strobe: bool,
     kanji_address: [u8; 2],
     warned_of_av: bool,
+    slow: bool,
     lines: u8,
     deadline: u64,
 }
 
 impl Bus {
-    pub fn new(rom: Box<[u8; ROM_SIZE]>, dos_mode: bool, kanji: Option<Vec<u8>>, sub: Sub, shelf: Shelf) -> Self {
+    pub fn new(rom: Box<[u8; ROM_SIZE]>, dos_mode: bool, kanji: Vec<u8>, sub: Sub, shelf: Shelf) -> Self {
         let mut drives = Drives::default();
         drives.survey(&shelf);
         Self {
@@ -128,9 +137,24 @@ impl Bus {
             strobe: false,
             kanji_address: [0; 2],
             warned_of_av: false,
+            slow: false,
             lines: 0,
             deadline: 0,
         }
+    }
+
+    /// Sets what the player may change at any time, and returns the length of the main CPU's cycle.
+    pub fn tune(&mut self, config: &Config) -> u64 {
+        self.keyboard.tune(config);
+        self.sub.tune(config);
+        self.sound.controllers.mouse_place = config.mouse;
+        self.slow = config.slow;
+        self.at_set_speed(CYCLE)
+    }
+
+    /// The time that the main CPU takes for what takes `time` at full speed.
+    pub fn at_set_speed(&self, time: u64) -> u64 {
+        if self.slow { time * SLOW_CYCLE / CYCLE } else { time }
     }
 
     /// Brings everything up to `now`, and lets the CPU run until something next happens by itself, or `limit`.
@@ -216,11 +240,13 @@ impl Bus {
             self.catch_up(now);
         }
         let value = match port {
+            KEY_HIGH_OR_TAPE if self.slow => self.sub.bus.key.high() & !FAST_CLOCK,
             KEY_HIGH_OR_TAPE => self.sub.bus.key.high(),
-            KEY_LOW => self.sub.bus.key.take(),
+            KEY_LOW_OR_PRINTER => self.sub.bus.key.take(),
             TAPE_OR_IRQ_MASK => {
                 self.report.activity = self.report.activity.or(self.cassette.motor().then_some(Kind::Tape));
-                return u8::from(self.cassette.level(&self.shelf, now)) << 7 | PRINTER_READY;
+                let paper = if self.sound.controllers.paper_out(now, self.cassette.motor()) { PAPER_OUT } else { 0 };
+                return u8::from(self.cassette.level(&self.shelf, now)) << 7 | paper | PRINTER_READY;
             }
             IRQ_CAUSE_OR_BEEPER => {
                 let causes = self.irq_causes(now);
@@ -250,8 +276,9 @@ impl Bus {
             }
             KANJI_LEFT | KANJI_RIGHT => {
                 let offset = usize::from(u16::from_be_bytes(self.kanji_address)) * 2 + usize::from(port & 1);
-                self.kanji.as_ref().and_then(|rom| rom.get(offset).copied()).unwrap_or(0xFF)
+                self.kanji.get(offset).copied().unwrap_or(0xFF)
             }
+            MOUSE => self.sound.controllers.read_mouse_card(),
             PALETTE..=PALETTE_LAST => 0xF0 | self.sub.bus.display.palette[usize::from(port - PALETTE)],
             _ => 0xFF,
         };
@@ -270,8 +297,11 @@ impl Bus {
                 let strobe = value & PRINTER_STROBE != 0;
                 if std::mem::replace(&mut self.strobe, strobe) && !strobe {
                     self.latched |= self.enabled & Irq::PRINTER;
+                    self.sound.controllers.printer_lines = None;
                 }
             }
+            KEY_LOW_OR_PRINTER => self.sound.controllers.printer_lines = Some(value),
+            MOUSE => self.sound.controllers.write_mouse_card(value),
             TAPE_OR_IRQ_MASK => {
                 self.enabled = Irq::from_bits_retain(value);
                 self.sub.bus.key.to_main = self.enabled.contains(Irq::KEY);
@@ -318,9 +348,6 @@ impl Bus {
 }
 
 impl mc6809::Bus for Bus {
-    /// The clock is 2 MHz, but refreshing the RAM takes one cycle in nine.
-    const CYCLE: u64 = 9;
-
     #[inline(always)]
     fn read(&mut self, address: u16, now: u64) -> u8 {
         if address < self.ram_end {
@@ -356,7 +383,7 @@ impl State for Bus {
     fn sync(&mut self, s: &mut Stream) {
         s.chunk(b"MAIN", 1, |s| {
             sync_fields!(self, s; ram, sub, keyboard, sound, cassette, drives, listener, ram_end, enabled, latched,
-                next_tick, strobe, kanji_address, warned_of_av; skip: rom, kanji, shelf, report, lines, deadline);
+                next_tick, strobe, kanji_address, warned_of_av; skip: rom, kanji, slow, shelf, report, lines, deadline);
         });
     }
 }

@@ -9,11 +9,13 @@ mod boot;
 mod bus;
 pub mod charset;
 pub mod config;
+mod controllers;
 #[cfg(test)]
 mod differential;
 mod display;
 mod drives;
 mod firmware;
+mod kanji;
 mod keyboard;
 mod layout;
 mod listener;
@@ -80,8 +82,10 @@ struct Fm7 {
 impl Fm7 {
     fn deliver_key(&mut self, controls: &Controls) {
         let (bus, now) = (&mut self.bus, self.frame_start);
-        bus.keyboard
-            .steer(if bus.sound.joystick_is_read(now) { Joystick::empty() } else { controls.joysticks[0] }, now);
+        bus.keyboard.steer(
+            if bus.sound.controllers.joystick_is_read(now) { Joystick::empty() } else { controls.joysticks[0] },
+            now,
+        );
         let typed = self.autostart.next_key(&mut bus.listener.line_wanted).map(u16::from);
         if let Some(code) = typed.or_else(|| bus.keyboard.next_code(now)) {
             (bus.sub.bus.key.code, bus.sub.bus.key.full) = (code, true);
@@ -100,7 +104,7 @@ impl Machine for Fm7 {
     fn tune(&mut self, config: Config) {
         if let Config::Fm7(config) = config {
             self.config = config;
-            self.bus.keyboard.tune(&config);
+            self.cpu.cycle = self.bus.tune(&config);
         }
     }
 
@@ -112,7 +116,7 @@ impl Machine for Fm7 {
     fn run_frame(&mut self, controls: &Controls, draw: bool, audio: &mut Vec<Sample>) {
         let end = self.frame_start + FRAME;
         self.bus.drives.survey(&self.bus.shelf);
-        self.bus.sound.joysticks = controls.joysticks;
+        self.bus.sound.controllers.begin_frame(controls);
         self.bus.sub.bus.display.begin_frame(self.frame_start, draw);
         self.deliver_key(controls);
         while self.cpu.now < end {
@@ -159,7 +163,7 @@ impl Machine for Fm7 {
     }
 
     fn reads_joystick(&self) -> bool {
-        self.bus.sound.joystick_is_read(self.frame_start)
+        self.bus.sound.controllers.joystick_is_read(self.frame_start)
     }
 
     fn memory(&mut self, region: Region) -> Option<&mut [u8]> {

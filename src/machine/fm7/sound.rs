@@ -1,10 +1,10 @@
 //! The beeper, the PSG, and the FM card with its two joystick sockets.
 
+use super::controllers::Controllers;
 use super::{CLOCK_HZ, MILLISECOND};
 use crate::audio::{Sample, Synth};
 use crate::chip::psg::{self, Psg};
 use crate::chip::ym2203::Ym2203;
-use crate::machine::input::Joystick;
 use crate::state::{State, Stream, state_struct, sync_fields};
 
 /// Both chips run at 1.2288 MHz: this many clocks in this many dots.
@@ -17,9 +17,6 @@ const BEEP_LEVEL: i32 = 5000;
 const SPEAKER: u8 = 0x01;
 const SINGLE_BEEP: u8 = 0x40;
 const STEADY_BEEP: u8 = 0x80;
-
-/// A program that has not read the joystick for this long is taken to want the keyboard.
-const JOYSTICK_INTEREST: u64 = 2000 * MILLISECOND;
 
 const READ: u8 = 1;
 const WRITE: u8 = 2;
@@ -65,8 +62,7 @@ impl Beeper {
 }
 
 pub struct Sound {
-    pub joysticks: [Joystick; 2],
-    joystick_wanted_until: u64,
+    pub controllers: Controllers,
     beeper: Beeper,
     ports: [Port; 2],
     psg_register: u8,
@@ -78,8 +74,7 @@ pub struct Sound {
 impl Sound {
     pub fn new() -> Self {
         Self {
-            joysticks: Default::default(),
-            joystick_wanted_until: 0,
+            controllers: Controllers::default(),
             beeper: Beeper::default(),
             ports: Default::default(),
             psg_register: 0,
@@ -124,7 +119,12 @@ impl Sound {
                 self.psg.write(self.psg_register.into(), data, now, &mut self.synth);
             }
             (Chip::Fm, SELECT) => self.fm.select(data, now, &mut self.synth),
-            (Chip::Fm, WRITE) => self.fm.write(data, now, &mut self.synth),
+            (Chip::Fm, WRITE) => {
+                self.fm.write(data, now, &mut self.synth);
+                if usize::from(self.fm.address()) == psg::PORT_B {
+                    self.controllers.write_sockets(data, now);
+                }
+            }
             _ => {}
         }
     }
@@ -133,27 +133,13 @@ impl Sound {
         let Port { command, data } = self.ports[chip as usize];
         match (chip, command) {
             (Chip::Psg, READ) => self.psg.read(self.psg_register.into()),
-            (Chip::Fm, READ | READ_JOYSTICK) if usize::from(self.fm.address()) == psg::PORT_A => self.joystick(now),
+            (Chip::Fm, READ | READ_JOYSTICK) if usize::from(self.fm.address()) == psg::PORT_A => {
+                self.controllers.read_socket(self.fm.read(psg::PORT_B as u8), now)
+            }
             (Chip::Fm, READ | READ_JOYSTICK) => self.fm.read(self.fm.address()),
             (Chip::Fm, READ_STATUS) => self.timer_flags(now),
             _ => data,
         }
-    }
-
-    /// Port B pulls one socket's common pin low.
-    fn joystick(&mut self, now: u64) -> u8 {
-        match self.fm.read(psg::PORT_B as u8) >> 6 {
-            0 => {
-                self.joystick_wanted_until = now + JOYSTICK_INTEREST;
-                !self.joysticks[0].bits()
-            }
-            1 => !self.joysticks[1].bits(),
-            _ => 0xFF,
-        }
-    }
-
-    pub fn joystick_is_read(&self, now: u64) -> bool {
-        now < self.joystick_wanted_until
     }
 
     /// Either asserts the card's interrupt.
@@ -182,8 +168,9 @@ impl Sound {
 
 impl State for Sound {
     fn sync(&mut self, s: &mut Stream) {
-        s.chunk(b"SND ", 1, |s| {
-            sync_fields!(self, s; joystick_wanted_until, beeper, ports, psg_register, psg, fm, synth; skip: joysticks);
+        s.chunk(b"SND ", 2, |s| {
+            self.controllers.sync(s);
+            sync_fields!(self, s; beeper, ports, psg_register, psg, fm, synth; skip: controllers);
         });
     }
 }

@@ -4,6 +4,7 @@
 //! something that they share, and at the end of each of the main CPU's slices.
 
 use super::MILLISECOND;
+use super::config::Config;
 use super::display::{Display, PLANE_SIZE, PLANES};
 use super::firmware::monitor::Monitor;
 use super::firmware::sub_rom;
@@ -30,6 +31,9 @@ const BUSY: u16 = 0xA;
 const OFFSET_HIGH: u16 = 0xE;
 const OFFSET_LOW: u16 = 0xF;
 
+/// In dots: 2 MHz, and the FM-8's 1 MHz.
+const CYCLE: u64 = 8;
+const SLOW_CYCLE: u64 = 16;
 const TICK: u64 = 20 * MILLISECOND;
 const NEVER: u64 = u64::MAX;
 
@@ -69,6 +73,9 @@ pub struct SubBus {
     /// BUSY is on from this time. A time rather than a flag, so that the main CPU can see it drop during `CLR`.
     busy_from: u64,
     vram_access: bool,
+    tolerant: bool,
+    /// The length of the CPU's cycle.
+    pub cycle: u64,
     lines: u8,
     deadline: u64,
 }
@@ -86,12 +93,12 @@ impl SubBus {
         self.lines = if self.cancel { IRQ } else { 0 } | if self.key.full && !self.key.to_main { FIRQ } else { 0 };
     }
 
-    /// Without the access flag, the CPU loses to the beam on every plane that is being shown.
+    /// Without the access flag, a real FM-7's CPU loses to the beam on every plane that is being shown.
     #[inline]
     fn vram_index(&self, address: u16, now: u64) -> Option<usize> {
         let plane = 1 << (address >> 14);
         let contended = || self.display.on && self.display.hidden & plane == 0 && Display::beam(now).0;
-        (self.barred & plane == 0 && (self.vram_access || !contended()))
+        (self.barred & plane == 0 && (self.vram_access || self.tolerant || !contended()))
             .then(|| usize::from(address & 0xC000 | address.wrapping_add(self.display.offset) & 0x3FFF))
     }
 
@@ -140,8 +147,6 @@ impl SubBus {
 }
 
 impl mc6809::Bus for SubBus {
-    const CYCLE: u64 = 8;
-
     #[inline(always)]
     fn read(&mut self, address: u16, now: u64) -> u8 {
         if usize::from(address) >= VRAM_SIZE && !(IO..ROM as u16).contains(&address) {
@@ -184,7 +189,7 @@ impl Sub {
     pub fn new(rom: &[u8], monitor: Option<Monitor>) -> Self {
         let mut memory = Box::new([0; 0x10000]);
         memory[ROM..].copy_from_slice(rom);
-        let cpu = Mc6809::new(u16::from_be_bytes([memory[0xFFFE], memory[0xFFFF]]));
+        let cpu = Mc6809::new(u16::from_be_bytes([memory[0xFFFE], memory[0xFFFF]]), CYCLE);
         let bus = SubBus {
             memory,
             display: Display::new(),
@@ -195,10 +200,18 @@ impl Sub {
             beep: None,
             busy_from: 0,
             vram_access: false,
+            tolerant: false,
+            cycle: CYCLE,
             lines: 0,
             deadline: 0,
         };
         Self { cpu, bus, halted: false, next_tick: TICK, monitor }
+    }
+
+    pub fn tune(&mut self, config: &Config) {
+        self.bus.tolerant = config.tolerant_video_ram;
+        self.bus.cycle = if config.slow { SLOW_CYCLE } else { CYCLE };
+        self.cpu.cycle = self.bus.cycle;
     }
 
     pub fn is_halted(&self) -> bool {
@@ -265,7 +278,7 @@ impl State for Sub {
 impl State for SubBus {
     fn sync(&mut self, s: &mut Stream) {
         sync_fields!(self, s; display, key, barred, cancel, attention, beep, busy_from, vram_access;
-            skip: memory, lines, deadline);
+            skip: memory, tolerant, cycle, lines, deadline);
         self.memory[..IO.into()].sync(s);
     }
 }

@@ -3,6 +3,7 @@
 //! The tape moves in real time only while a loader listens, so whatever a program does between two instant reads, it
 //! misses nothing.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use super::{CLOCK_HZ, MILLISECOND};
@@ -45,6 +46,15 @@ impl Cassette {
     pub fn first_program(&self, shelf: &Shelf) -> Option<Label> {
         let labels = tape::blocks(tape::bytes(tape(&self.listing, shelf))).filter_map(|block| block.label());
         labels.into_iter().find(|label| label.kind != Label::DATA)
+    }
+
+    /// The addresses that the tape's first file fills, if that is machine code.
+    pub fn first_code(&self, shelf: &Shelf) -> Option<Range<usize>> {
+        let mut blocks = tape::blocks(tape::bytes(tape(&self.listing, shelf)));
+        blocks.find_map(|block| block.label()).filter(|label| label.kind == Label::MACHINE_CODE)?;
+        let &[_, length_high, length_low, high, low] = blocks.next()?.data.first_chunk()?;
+        let start = usize::from(u16::from_be_bytes([high, low]));
+        Some(start..start + usize::from(u16::from_be_bytes([length_high, length_low])))
     }
 
     pub fn motor(&self) -> bool {

@@ -43,7 +43,75 @@ fn the_board_behaves_as_programs_expect() {
     );
     assert_eq!(results[4..6], [0xF7, 0x02], "the FM card's timer B");
     assert_eq!(results[6..9], [0, 10, 2], "BIOS statuses: SUBIN, no disk, no such request");
-    assert_eq!(results[9..11], [1, 0], "video RAM holds what is written only with the access flag");
+}
+
+#[test]
+fn only_exact_video_ram_needs_the_access_flag() {
+    let tape = image(&code_file(b"CODE", test_rom("fm7/hardware.bin")));
+    for (value, held) in [("exact", [1, 0]), ("tolerant", [1, 1])] {
+        let mut player = Player::start("code.t77", &tape, &[("quartet_fm7_video_ram", value)]);
+        assert_eq!(player.run(150).ram()[RESULTS + 9..][..2], held);
+    }
+}
+
+#[test]
+fn the_pad_is_the_printer_ports_stick_once_a_program_reads_that() {
+    let listing = "10 S=0:FOR I=0 TO 5:POKE &HFD01,255-2^I:IF (PEEK(&HFD02) AND 8)=0 THEN S=S+2^I\n\
+        20 NEXT:POKE &H6100,S:IF INKEY$<>\"\" THEN POKE &H6101,1\n30 GOTO 10\n";
+    let mut player = Player::start("stick.bas", listing, FM7);
+    assert_eq!(player.run(200).ram()[RESULTS], 0);
+    for (buttons, lines) in [([Button::Right, Button::B], 0x21), ([Button::Up, Button::A], 0x14)] {
+        assert_eq!(player.press(&buttons, 60).ram()[RESULTS..][..2], [lines, 0]);
+    }
+}
+
+#[test]
+fn the_speed_switch_slows_the_main_cpu_and_shows_in_its_port() {
+    // LDA $FD00, STA $6102; then count in X, which is stored at $6100.
+    let code = [0xB6, 0xFD, 0x00, 0xB7, 0x61, 0x02, 0x30, 0x01, 0xBF, 0x61, 0x00, 0x20, 0xF9];
+    let [(fast, fast_bit), (slow, slow_bit)] = ["fm7", "fm8"].map(|speed| {
+        let mut player = Player::start("code.t77", image(&code_file(b"CODE", &code)), &[("quartet_fm7_speed", speed)]);
+        let count = |player: &mut Player| u16::from_be_bytes(*player.ram()[RESULTS..].first_chunk().unwrap());
+        let before = count(player.run(200));
+        (f64::from(count(player.run(10)).wrapping_sub(before)), player.ram()[RESULTS + 2] & 1)
+    });
+    assert!((slow / fast - 0.6).abs() < 0.02, "{slow} against {fast}");
+    assert_eq!([fast_bit, slow_bit], [1, 0]);
+}
+
+#[test]
+fn a_boot_sector_finds_the_vectors_that_basic_leaves() {
+    // Points IRQ's stub at the ROM's handler and the timer's hook at an INC, and enables the timer.
+    let code = [
+        0x86, 0x7E, 0xB7, 0x01, 0xDD, 0xCC, 0xD2, 0xFC, 0xFD, 0x01, 0xDE, 0xCC, 0x01, 0x1A, 0xFD, 0x05, 0xE0, 0x86,
+        0x04, 0xB7, 0xFD, 0x02, 0x1C, 0xEF, 0x20, 0xFE, 0x7C, 0x61, 0x00, 0x39,
+    ];
+    let mut disk = vec![0; d77::PLAIN_SIZE];
+    disk[..code.len()].copy_from_slice(&code);
+    let mut player = Player::start("timer.2d", disk, &[]);
+    let before = player.run(30).ram()[RESULTS];
+    assert!((81..=82).contains(&player.run(10).ram()[RESULTS].wrapping_sub(before)));
+}
+
+#[test]
+fn bare_machine_code_runs_as_a_loadm_file_or_as_s_records() {
+    // LDA #$2A, STA $6100, RTS, at $7F00 over BASIC's stack, after a byte of data.
+    let loadm = b"\0\0\x01\x7E\x00\x55\0\0\x06\x7F\x00\x86\x2A\xB7\x61\x00\x39\xFF\0\0\x7F\x00\x1A";
+    let records = "\u{FEFF}S1047E005528\r\n\r\nS1097F00862AB761003976\r\nS9037F007D\r\n\x1A";
+    for (name, file) in [("a.bin", &loadm[..]), ("a.srec", records.as_bytes())] {
+        let ram = Player::start(name, file, &[]).run(150).ram().to_vec();
+        assert_eq!([ram[0x7E00], ram[RESULTS]], [0x55, 0x2A]);
+        testkit::assert_survives_damage(name, file, 2);
+    }
+    assert!(Player::refusal("a.s19", records.replace("76", "77")).contains("line 3 is no S-record"));
+}
+
+#[test]
+fn print_at_draws_kanji_without_a_rom_file() {
+    let mut player = Player::start("kanji.bas", "10 CLS:PRINT@(80,100),&H3441\n20 GOTO 20\n", FM7);
+    let planes = player.run(200).video_ram();
+    let drawn: Vec<u8> = (100..116).flat_map(|line| [planes[80 * line + 10], planes[80 * line + 11]]).collect();
+    assert_eq!(drawn, crate::font::kanji::full_width(0x34, 0x41).as_flattened());
 }
 
 #[test]

@@ -1,5 +1,6 @@
 //! The two general-purpose ports, which the PSG's I/O pins read, with a joystick or the mouse in each.
 
+use crate::chip::mouse::Mouse;
 use crate::machine::input::{Controls, MouseButtons};
 use crate::state::{State, Stream, sync_fields};
 
@@ -23,12 +24,7 @@ pub struct Ports {
     /// The next read of the first port is the BIOS's, for the triggers. A program that steers by the cursor keys may
     /// well accept those too, so it does not show that the joystick is in use.
     pub reads_triggers_only: bool,
-    /// Movement that the mouse has not yet reported; left and up are positive.
-    motion: [i16; 2],
-    /// The report being sent: X's nibbles and then Y's, the current one on top.
-    report: u16,
-    nibbles_left: u8,
-    last_strobe: u64,
+    mouse: Mouse,
 }
 
 impl Ports {
@@ -37,9 +33,7 @@ impl Ports {
         self.recently_read = self.recently_read.saturating_sub(1);
         if let Some(port) = self.mouse_port {
             self.switches[port] = (controls.mouse_buttons & (MouseButtons::LEFT | MouseButtons::RIGHT)).bits() << 4;
-            for (total, moved) in self.motion.iter_mut().zip(controls.mouse_motion) {
-                *total = total.saturating_sub(moved).clamp(-256, 256);
-            }
+            self.mouse.roll(controls.mouse_motion);
         }
     }
 
@@ -50,7 +44,7 @@ impl Ports {
     pub fn read(&mut self) -> u8 {
         let port = usize::from(self.outputs & SECOND_PORT != 0);
         if self.mouse_port == Some(port) {
-            return !self.switches[port] & 0x30 | (self.report >> 12) as u8;
+            return !self.switches[port] & 0x30 | self.mouse.nibble();
         }
         if port == 0 && !std::mem::take(&mut self.reads_triggers_only) {
             self.recently_read = READ_MEMORY;
@@ -64,23 +58,15 @@ impl Ports {
         let Some(strobe) = self.mouse_port.map(|port| STROBE << port).filter(|strobe| changed & strobe != 0) else {
             return;
         };
-        if time.wrapping_sub(std::mem::replace(&mut self.last_strobe, time)) > MOUSE_TIMEOUT {
-            self.nibbles_left = 0;
-        }
-        if self.nibbles_left > 0 {
-            (self.report, self.nibbles_left) = (self.report << 4, self.nibbles_left - 1);
-        } else if outputs & strobe != 0 {
-            let sent = self.motion.map(|total| total.clamp(-127, 127));
-            self.motion = [self.motion[0] - sent[0], self.motion[1] - sent[1]];
-            (self.report, self.nibbles_left) = (u16::from_be_bytes(sent.map(|part| part as u8)), 3);
-        }
+        self.mouse.strobe(outputs & strobe != 0, time, MOUSE_TIMEOUT);
     }
 }
 
 impl State for Ports {
     fn sync(&mut self, s: &mut Stream) {
         s.chunk(b"JOYP", 1, |s| {
-            sync_fields!(self, s; outputs, recently_read, reads_triggers_only, motion, report, nibbles_left, last_strobe; skip: mouse_port, switches);
+            sync_fields!(self, s; outputs, recently_read, reads_triggers_only; skip: mouse, mouse_port, switches);
+            self.mouse.sync(s);
         });
     }
 }

@@ -5,6 +5,7 @@
 use super::Label;
 use super::d77::{PLAIN_SIZE, SECTOR_SIZE, SECTORS};
 use crate::media::floppy::{self, Floppy};
+use crate::media::reformat;
 use crate::media::shelf::{Drive, Shelf};
 
 pub type Sector = [u8; SECTOR_SIZE];
@@ -71,10 +72,12 @@ fn formatted(number: usize) -> Sector {
 }
 
 impl FileSystem<'_> {
-    fn locate(&self, number: usize) -> Result<&floppy::Sector, Fault> {
+    fn locate(&self, number: usize) -> Result<floppy::Sector, Fault> {
         let (track, number) = (number / usize::from(SECTORS), (number % usize::from(SECTORS)) as u8 + 1);
-        let sectors = self.floppy.tracks.get(track).into_iter().flatten();
-        sectors.into_iter().find(|sector| sector.id[2] == number && sector.size >= SECTOR_SIZE).ok_or(Fault::Unreadable)
+        let track = u8::try_from(track).or(Err(Fault::Unreadable))?;
+        let sectors = reformat::track(self.floppy, self.shelf, self.drive, track / 2, track % 2);
+        let found = sectors.iter().find(|sector| sector.id[2] == number && sector.size >= SECTOR_SIZE);
+        found.copied().ok_or(Fault::Unreadable)
     }
 
     pub fn read_sector(&self, number: usize) -> Result<Sector, Fault> {

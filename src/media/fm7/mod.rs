@@ -2,6 +2,7 @@
 
 pub mod d77;
 pub mod file_system;
+pub mod machine_code;
 pub mod t77;
 pub mod tape;
 

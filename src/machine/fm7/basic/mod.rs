@@ -149,8 +149,9 @@ impl Interpreter<'_> {
     fn run(&mut self) {
         let here = self.cpu.pc;
         while self.cpu.pc == here && self.bus.lines() & !self.cpu.cc == 0 {
-            let paid = self.bus.deadline().saturating_sub(self.cpu.now).div_ceil(CYCLE).min(self.basic.owed.into());
-            self.cpu.now += paid * CYCLE;
+            let cycle = self.bus.at_set_speed(CYCLE);
+            let paid = self.bus.deadline().saturating_sub(self.cpu.now).div_ceil(cycle).min(self.basic.owed.into());
+            self.cpu.now += paid * cycle;
             self.basic.owed -= paid as u32;
             if self.cpu.now >= self.bus.deadline() {
                 break;

@@ -28,7 +28,7 @@ pub fn transfer_tape_byte(cpu: &mut Mc6809, bus: &mut Bus) -> Outcome {
     if !matches!(request, READ_TAPE | WRITE_TAPE) {
         return Outcome::Declined;
     }
-    cpu.now += TAPE_BYTE_CYCLES * Bus::CYCLE;
+    cpu.now += TAPE_BYTE_CYCLES * cpu.cycle;
     bus.report.activity = Some(Kind::Tape);
     let mut status = 0;
     if request == WRITE_TAPE {

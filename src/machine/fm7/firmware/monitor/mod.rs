@@ -261,9 +261,9 @@ impl Running<'_> {
 
     /// Returns whether the command is over.
     fn work(&mut self) -> bool {
-        let room = self.bus.deadline().saturating_sub(self.now).div_ceil(SubBus::CYCLE);
+        let room = self.bus.deadline().saturating_sub(self.now).div_ceil(self.bus.cycle);
         let paid = u64::from(self.monitor.owed).min(room);
-        self.now += paid * SubBus::CYCLE;
+        self.now += paid * self.bus.cycle;
         self.monitor.owed -= paid as u32;
         if self.monitor.owed > 0 || matches!(self.monitor.waiting, Waiting::No) {
             return self.monitor.owed == 0;
