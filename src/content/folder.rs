@@ -3,8 +3,9 @@
 use std::sync::Arc;
 
 use super::claim::Detector;
+use super::mount::Mount;
 use super::{Content, Input, Wishes, archive, candidates, decide, hash};
-use crate::media::source::{Source, Volume, join};
+use crate::media::source::{Volume, join};
 use crate::media::{Refusal, text};
 
 /// Bounds the search of a folder that turns out to be someone's whole collection.
@@ -43,7 +44,7 @@ pub fn identify_at(
         return Err(Refusal::damaged("the file is empty"));
     }
     let folders: Vec<_> = folder.rsplit('/').map(String::from).chain(folders.iter().cloned()).collect();
-    let beside: Arc<dyn Volume> = Arc::new(Subfolder { volume: volume.clone(), root: folder.into() });
+    let beside = Mount::into_folder(folder).apply(volume.clone());
     super::identify_file(
         Input { name, folders: &folders, source: &source, beside: Some(&beside) },
         &text::extension(name),
@@ -61,7 +62,7 @@ pub fn nearness(detector: &Detector, folders: &[String]) -> usize {
 }
 
 /// Paths and sizes, shallowest first.
-fn files(volume: &dyn Volume) -> Vec<(String, u64)> {
+pub fn files(volume: &dyn Volume) -> Vec<(String, u64)> {
     let (mut files, mut level, mut seen) = (Vec::new(), vec![String::new()], 0);
     for _ in 0..DEEPEST {
         for folder in std::mem::take(&mut level) {
@@ -80,19 +81,4 @@ fn files(volume: &dyn Volume) -> Vec<(String, u64)> {
         }
     }
     files
-}
-
-struct Subfolder {
-    volume: Arc<dyn Volume>,
-    root: String,
-}
-
-impl Volume for Subfolder {
-    fn list(&self, folder: &str) -> Vec<crate::media::source::Entry> {
-        self.volume.list(join(&self.root, folder).trim_end_matches('/'))
-    }
-
-    fn open(&self, path: &str) -> std::io::Result<Arc<dyn Source>> {
-        self.volume.open(&join(&self.root, path))
-    }
 }

@@ -10,7 +10,9 @@ mod claim;
 mod exceptions;
 mod fm7;
 mod folder;
+mod identity;
 mod listing;
+mod mount;
 mod msx;
 mod pc;
 mod plus4;
@@ -27,6 +29,9 @@ use crate::media::{Kind, Refusal, text, wav};
 pub use claim::Plan;
 use claim::{Claim, Detector, Evidence, File};
 pub use exceptions::Exceptions;
+pub use identity::{Game, Identity, Match, is_program};
+pub use mount::Mount;
+pub use pc::installed::{asks_for_memory, give_all_memory, start_installed};
 
 /// In the order in which they win a tie.
 static DETECTORS: &[&Detector] = &[&msx::DETECTOR, &plus4::DETECTOR, &fm7::DETECTOR, &pc::DETECTOR];
@@ -192,6 +197,16 @@ impl Content {
         self.exception.under(options)
     }
 
+    /// Moves the files of its drive.
+    pub fn mount(&mut self, mount: &Mount) {
+        self.plan.shelf.volume = self.plan.shelf.volume.take().map(|volume| mount.apply(volume));
+        for program in &mut self.plan.programs {
+            if let Some(moved) = mount.place_of(program) {
+                *program = moved;
+            }
+        }
+    }
+
     /// Runs the trials that the machine's detector has for this content.
     pub fn refine(&mut self, options: &Settings) {
         let settings = self.settings(options);
@@ -240,7 +255,8 @@ impl Content {
     }
 }
 
-fn hash(source: &Arc<dyn Source>) -> Result<u32, Refusal> {
+/// The CRC32 by which a file is known.
+pub fn hash(source: &Arc<dyn Source>) -> Result<u32, Refusal> {
     let mut reader = flate2::CrcReader::new(io::Read::take(Reader::new(source.clone()), HASHED));
     io::copy(&mut io::BufReader::with_capacity(64 << 10, &mut reader), &mut io::sink()).map_err(unreadable)?;
     Ok(reader.crc().sum())

@@ -6,11 +6,14 @@ use std::ptr;
 
 use libretro_rs::sys::*;
 
-use super::frontend::{Enabled, Frontend};
+use super::frontend::{Enabled, Frontend, is_second_instance};
 use super::{disks, input, options, vfs};
 use crate::audio::SAMPLE_RATE;
-use crate::machine::{LARGEST_PICTURE, Picture, Region};
-use crate::session::{self, Host, LONGEST_GUESS, Outbox, Session, Wanted};
+use crate::machine::{LARGEST_PICTURE, Mapped, Picture, Region};
+use crate::session::{self, Host, LONGEST_GUESS, Outbox, Request, Session, Wanted};
+
+/// The frames from one look at the memory map to the next.
+const MAP_INTERVAL: u32 = 8;
 
 /// The picture's shape and rate, as the frontend knows them.
 #[derive(Clone, Copy, PartialEq)]
@@ -56,8 +59,10 @@ pub struct Core {
     input: input::Reader,
     /// The session's revision that the frontend has been told about.
     described: Option<u32>,
-    /// The RAM address that the memory map was made for.
-    mapped: usize,
+    /// The RAM's address and the pieces of it that the memory map was made for.
+    mapped: (usize, Vec<Mapped>),
+    is_second_instance: bool,
+    frames: u32,
     /// Since the frontend last wanted a picture.
     unseen_frames: u32,
 }
@@ -78,16 +83,28 @@ impl Core {
             save_folder: frontend.save_folder(),
         };
         let settings = session::options::read(|key| frontend.option(key));
-        let loaded = Session::load(host, path, settings, disks::take_first_medium());
+        let request = Request { path, first_medium: disks::take_first_medium(), shadow: is_second_instance() };
+        let loaded = Session::load(host, request, settings);
         Some(Self::new(loaded.map_err(|mut outbox| show_messages(&mut outbox)).ok()?, &frontend))
     }
 
     pub fn new(mut session: Session, frontend: &Frontend) -> Self {
         let rate = session.frame_rate();
-        let (format, input) = (Format::new(&session.picture(), rate), input::Reader::new(frontend));
-        let mut core =
-            Self { session, halted: false, format, input, described: None, mapped: 0, unseen_frames: u32::MAX };
-        core.describe(frontend);
+        let is_second_instance = is_second_instance();
+        let mut core = Self {
+            format: Format::new(&session.picture(), rate),
+            session,
+            halted: false,
+            input: input::Reader::new(frontend, is_second_instance),
+            described: None,
+            mapped: Default::default(),
+            is_second_instance,
+            frames: 0,
+            unseen_frames: u32::MAX,
+        };
+        if !is_second_instance {
+            core.describe(frontend);
+        }
         core.deliver();
         core
     }
@@ -113,9 +130,10 @@ impl Core {
         self.unseen_frames = if enabled.contains(Enabled::VIDEO) { 0 } else { self.unseen_frames.saturating_add(1) };
         let wanted = Wanted {
             picture: self.unseen_frames == 0 || self.unseen_frames > LONGEST_GUESS,
-            shadow: enabled.contains(Enabled::AUDIO_NEVER),
+            shadow: self.is_second_instance || enabled.contains(Enabled::AUDIO_NEVER),
         };
-        self.session.run(self.input.read(&frontend, wanted.shadow), wanted);
+        let input = self.input.read(&frontend, wanted.shadow, self.session.is_in_netplay());
+        self.session.run(input, wanted);
         if wanted.shadow {
             self.session.outbox.messages.clear();
         } else {
@@ -161,6 +179,9 @@ impl Core {
     /// Passes on what the session has for the player.
     pub fn deliver(&mut self) {
         let outbox = &mut self.session.outbox;
+        if self.is_second_instance {
+            outbox.messages.clear();
+        }
         show_messages(outbox);
         if !outbox.midi.is_empty() {
             Frontend::get().send_midi(&outbox.midi);
@@ -171,27 +192,40 @@ impl Core {
     /// Tells the frontend of the buttons, options and memory, if they have changed.
     fn describe(&mut self, frontend: &Frontend) {
         let revision = self.session.revision();
-        if self.described.replace(revision) == Some(revision) {
-            return;
+        let is_revised = self.described.replace(revision) != Some(revision);
+        if is_revised {
+            self.input.describe(frontend, self.session.pad());
+            options::show_for(frontend, self.session.machine_id());
         }
-        self.input.describe(frontend, self.session.pad());
-        options::show_for(frontend, self.session.machine_id());
-        let address = self.session.memory(Region::Ram).map_or(0, |ram| ram.as_ptr().addr());
-        if std::mem::replace(&mut self.mapped, address) != address {
-            self.map_memory(frontend);
+        // A DOS game's place in memory is known only once it has started.
+        if is_revised || self.frames.is_multiple_of(MAP_INTERVAL) {
+            let address = self.session.memory(Region::Ram).map_or(0, |ram| ram.as_ptr().addr());
+            let mapped = (address, self.session.memory_map());
+            if mapped != self.mapped {
+                self.mapped = mapped;
+                self.map_memory(frontend);
+            }
         }
+        self.frames = self.frames.wrapping_add(1);
     }
 
-    /// RAM is at 0; the other regions lie above any machine's RAM.
+    /// The other regions lie above any machine's RAM.
     fn map_memory(&mut self, frontend: &Frontend) {
-        let regions = [
-            (Region::Ram, RETRO_MEMDESC_SYSTEM_RAM, 0),
-            (Region::Video, RETRO_MEMDESC_VIDEO_RAM, 0x1000_0000),
-            (Region::Battery, RETRO_MEMDESC_SAVE_RAM, 0x2000_0000),
+        let ram = self
+            .mapped
+            .1
+            .iter()
+            .map(|piece| (Region::Ram, RETRO_MEMDESC_SYSTEM_RAM, piece.address, Some(&piece.places)));
+        let others = [
+            (Region::Video, RETRO_MEMDESC_VIDEO_RAM, 0x1000_0000, None),
+            (Region::Battery, RETRO_MEMDESC_SAVE_RAM, 0x2000_0000, None),
         ];
-        let described = regions.into_iter().filter_map(|(region, flags, start)| {
-            let memory = self.session.memory(region).filter(|memory| !memory.is_empty())?;
-            let select = 0x3FFF_FFFF & !(memory.len().next_power_of_two() - 1);
+        let described = ram.chain(others).filter_map(|(region, flags, start, places)| {
+            let whole = self.session.memory(region).filter(|memory| !memory.is_empty())?;
+            let memory = if let Some(places) = places { &mut whole[places.clone()] } else { whole };
+            // A piece that does not lie on a border of its size is known by its start and length alone.
+            let span = memory.len().next_power_of_two();
+            let select = if start.is_multiple_of(span) { 0x3FFF_FFFF & !(span - 1) } else { 0 };
             let (ptr, len, addrspace) = (memory.as_mut_ptr().cast(), memory.len(), ptr::null());
             Some(retro_memory_descriptor {
                 flags: flags.into(),

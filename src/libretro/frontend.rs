@@ -16,6 +16,7 @@ use crate::session::Purpose;
 const GET_SAVESTATE_CONTEXT: c_uint = 72 | RETRO_ENVIRONMENT_EXPERIMENTAL;
 const CONTEXT_NORMAL: c_int = 0;
 const CONTEXT_RUN_AHEAD: c_int = 1;
+const CONTEXT_NETPLAY: c_int = 3;
 
 const MESSAGE_SECONDS: c_uint = 6;
 
@@ -41,6 +42,13 @@ pub struct Frontend {
 
 static FRONTEND: Mutex<Frontend> =
     Mutex::new(Frontend { environment: None, video: None, audio: None, input_poll: None, input_state: None });
+
+/// For run-ahead's second instance RetroArch loads a copy of the core from a folder of its own. It passes that copy's
+/// environment calls on, so whatever the copy declared would replace what the real instance has.
+pub fn is_second_instance() -> bool {
+    let folder = process_path::get_dylib_path().and_then(|path| Some(path.parent()?.file_name()?.to_owned()));
+    folder.is_some_and(|folder| folder == "retroarch_temp")
+}
 
 /// Text for C. A NUL would end it early, so it is left out.
 pub fn c_string(text: &str) -> CString {
@@ -113,6 +121,7 @@ impl Frontend {
         match unsafe { self.ask(GET_SAVESTATE_CONTEXT, CONTEXT_NORMAL) } {
             Some(CONTEXT_NORMAL) => Purpose::Keep,
             Some(CONTEXT_RUN_AHEAD) => Purpose::RunAhead,
+            Some(CONTEXT_NETPLAY) => Purpose::Netplay,
             Some(_) => Purpose::Mirror,
             None if self.enabled().contains(Enabled::FAST_STATES) => Purpose::Fast,
             None => Purpose::Keep,

@@ -20,6 +20,8 @@ const CHARACTER_KEYS: &[u8] = b"abcdefghijklmnopqrstuvwxyz0123456789`-=[]\\;',./
 
 /// The callback can come at any time, also from inside `retro_run`, so it has a lock of its own.
 static REPORTED: Mutex<KeyEvents> = Mutex::new(KeyEvents::new_const());
+/// Netplay gives each player a port, and carries the keys of those whose device is a keyboard.
+const NETPLAY_PORTS: c_uint = 2;
 static PAD_PLUGGED: [AtomicBool; 2] = [const { AtomicBool::new(true) }; 2];
 
 fn reported() -> MutexGuard<'static, KeyEvents> {
@@ -62,9 +64,11 @@ pub struct Reader {
 }
 
 impl Reader {
-    pub fn new(frontend: &Frontend) -> Self {
+    pub fn new(frontend: &Frontend, shadow: bool) -> Self {
         reported().clear();
-        listen(frontend);
+        if !shadow {
+            listen(frontend);
+        }
         let has_bitmasks = unsafe { frontend.call(RETRO_ENVIRONMENT_GET_INPUT_BITMASKS, ptr::null_mut::<c_void>()) };
         Self {
             input: HostInput::default(),
@@ -93,7 +97,7 @@ impl Reader {
         self.descriptions = strings;
     }
 
-    pub fn read(&mut self, frontend: &Frontend, shadow: bool) -> &HostInput {
+    pub fn read(&mut self, frontend: &Frontend, shadow: bool, in_netplay: bool) -> &HostInput {
         frontend.poll_input();
         for (port, plugged) in (0..).zip(&PAD_PLUGGED) {
             let read = |device, index, id| {
@@ -115,28 +119,48 @@ impl Reader {
         let pointer = |id| frontend.input(0, RETRO_DEVICE_POINTER, 0, id);
         self.input.pointer = (pointer(RETRO_DEVICE_ID_POINTER_PRESSED) != 0)
             .then(|| [RETRO_DEVICE_ID_POINTER_X, RETRO_DEVICE_ID_POINTER_Y].map(pointer));
-        self.read_keys(frontend, shadow);
+        if in_netplay {
+            self.read_shared_keys(frontend);
+        } else {
+            self.read_keys(frontend, shadow);
+        }
         &self.input
     }
 
+    /// The callback hears only this side's keyboard, so it has no say.
+    fn read_shared_keys(&mut self, frontend: &Frontend) {
+        let has_keyboard = PAD_PLUGGED.iter().any(|plugged| !plugged.load(Ordering::Relaxed));
+        self.input.typed_in_vain = reported().drain(..).any(|event| event.down) && !has_keyboard;
+        self.input.key_events.clear();
+        self.input.keys = poll_keys(frontend, 0..NETPLAY_PORTS);
+        self.filter = KeyFilter::default();
+    }
+
     fn read_keys(&mut self, frontend: &Frontend, shadow: bool) {
-        let mut polled = KeySet::default();
-        for key in CHARACTER_KEYS.iter().map(|&key| key.into()).chain(HOST_KEYS.iter().map(|&(_, key)| key)) {
-            if frontend.input(0, RETRO_DEVICE_KEYBOARD, 0, key.into()) != 0 {
-                polled.set(key, true);
-            }
-        }
+        let polled = poll_keys(frontend, 0..1);
         let mut events = reported();
         self.filter.apply(&events, polled, &mut self.input);
         events.clear();
         drop(events);
-        // Run-ahead's second instance takes the callback for itself when it is loaded, just after our first frame or
-        // whenever the player turns it on. The instance whose frames count takes it back.
+        // A second instance that does not know itself for one takes the callback when it is loaded, just after our
+        // first frame or whenever the player turns run-ahead on. The instance whose frames count takes it back.
         self.frames = self.frames.saturating_add(1);
         if (std::mem::take(&mut self.filter.missed) || self.frames == 3) && !shadow {
             listen(frontend);
         }
     }
+}
+
+fn poll_keys(frontend: &Frontend, ports: std::ops::Range<c_uint>) -> KeySet {
+    let mut polled = KeySet::default();
+    for port in ports {
+        for key in CHARACTER_KEYS.iter().map(|&key| key.into()).chain(HOST_KEYS.iter().map(|&(_, key)| key)) {
+            if frontend.input(port, RETRO_DEVICE_KEYBOARD, 0, key.into()) != 0 {
+                polled.set(key, true);
+            }
+        }
+    }
+    polled
 }
 
 fn listen(frontend: &Frontend) {

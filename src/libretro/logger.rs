@@ -21,7 +21,7 @@ pub fn connect(frontend: &Frontend) {
         *print() = log;
     }
     if log::set_logger(&Bridge).is_ok() {
-        log::set_max_level(LevelFilter::Info);
+        log::set_max_level(LevelFilter::Debug);
     }
 }
 

@@ -96,9 +96,11 @@ extern "C" fn retro_set_environment(callback: retro_environment_t) {
         Frontend::update(|frontend| frontend.environment = callback);
         let frontend = Frontend::get();
         logger::connect(&frontend);
-        frontend.declare_abilities();
-        options::declare(&frontend);
-        input::declare_controllers(&frontend);
+        if !frontend::is_second_instance() {
+            frontend.declare_abilities();
+            options::declare(&frontend);
+            input::declare_controllers(&frontend);
+        }
     });
 }
 
@@ -128,7 +130,11 @@ extern "C" fn retro_set_input_state(callback: retro_input_state_t) {
 
 #[unsafe(no_mangle)]
 extern "C" fn retro_init() {
-    guarded(|| disks::declare(&Frontend::get()));
+    guarded(|| {
+        if !frontend::is_second_instance() {
+            disks::declare(&Frontend::get());
+        }
+    });
 }
 
 #[unsafe(no_mangle)]

@@ -4,6 +4,8 @@
 //! for a game's own loader. What the guest saves goes to a recording in the pool, at which reading arrives after the end
 //! of the tape. Each machine's `tape.rs` knows the format of both.
 
+use std::collections::HashMap;
+
 use crate::media::pool::{Full, Pool};
 use crate::media::shelf::{Drive, Shelf};
 use crate::media::signal::{Position, Transport};
@@ -17,6 +19,13 @@ pub enum Unheard {
     StopsAfter(u64),
     /// A pause of this length or more does not count at all, as if the player were minding the keys.
     WaitsFrom(u64),
+}
+
+/// A file in the recording. It ends where the next begins.
+pub struct Recorded {
+    pub start: usize,
+    pub name: Vec<u8>,
+    pub is_whole: bool,
 }
 
 pub struct Deck {
@@ -107,6 +116,24 @@ impl Deck {
     /// Adds to the recording, all or nothing.
     pub fn record(&self, pool: &mut Pool, bytes: &[u8]) -> Result<(), Full> {
         pool.set_tail(self.recording, self.recorded_length(pool), bytes)
+    }
+
+    /// Takes out of the recording each file that was saved again since, and each that broke off if it has a whole
+    /// namesake. So a game that saves again and again loads its last good save.
+    pub fn tidy(&mut self, pool: &mut Pool, find_files: impl FnOnce(&[u8]) -> Vec<Recorded>) {
+        let recording = self.recording(pool);
+        let files = find_files(&recording);
+        let last_whole: HashMap<_, _> =
+            files.iter().filter(|file| file.is_whole).map(|file| (&file.name, file.start)).collect();
+        let mut kept = recording[..files.first().map_or(recording.len(), |first| first.start)].to_vec();
+        for (index, file) in files.iter().enumerate() {
+            if last_whole.get(&file.name).is_none_or(|&start| start == file.start) {
+                kept.extend(&recording[file.start..files.get(index + 1).map_or(recording.len(), |next| next.start)]);
+            }
+        }
+        if kept.len() < recording.len() && pool.set_tail(self.recording, 0, &kept).is_ok() {
+            self.read_back = 0;
+        }
     }
 
     pub fn next_recorded_byte(&mut self, pool: &Pool) -> Option<u8> {

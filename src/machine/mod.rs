@@ -2,6 +2,7 @@
 
 pub mod config;
 mod deck;
+pub mod files;
 pub mod fm7;
 pub mod image;
 pub mod input;
@@ -86,6 +87,11 @@ pub trait Machine: State + Send {
     /// Each region keeps its address and size for as long as the machine lives.
     fn memory(&mut self, region: Region) -> Option<&mut [u8]>;
 
+    /// Where published cheats and achievements expect the RAM, in their order. With none, it is all at address 0.
+    fn memory_map(&self) -> Vec<Mapped> {
+        Vec::new()
+    }
+
     /// A cheat: writes RAM as a program's POKE would. Addresses that are not RAM are ignored.
     fn poke(&mut self, address: u32, value: u8);
 
@@ -95,6 +101,10 @@ pub trait Machine: State + Send {
 
     /// The player has ejected, inserted or rewound a medium of this kind. A tape starts from its beginning.
     fn medium_changed(&mut self, kind: Kind);
+
+    fn hard_disk(&mut self) -> Option<Box<dyn files::HardDisk + '_>> {
+        None
+    }
 
     /// What the guest has written beside the shelf's disks, as files that other emulators read: an extension and the
     /// contents for each.
@@ -110,6 +120,13 @@ pub enum Region {
     Video,
     /// Battery-backed RAM, which the frontend keeps as a .srm file.
     Battery,
+}
+
+/// A piece of [`Region::Ram`], and the address that it has in a frontend's memory map.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Mapped {
+    pub places: std::ops::Range<usize>,
+    pub address: usize,
 }
 
 /// The largest picture of any machine.

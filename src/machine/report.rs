@@ -26,7 +26,7 @@ pub enum Event {
 
 #[derive(Default)]
 pub struct Report {
-    /// Whether console lines are wanted.
+    /// Whether the console log is on.
     pub console: bool,
     pub events: Vec<Event>,
     /// The kind of drive that worked in this frame.
@@ -102,9 +102,7 @@ impl Report {
     }
 
     fn emit_line(&mut self) {
-        if self.console {
-            self.push(Event::Console(self.line.iter().collect()));
-        }
+        self.push(Event::Console(self.line.iter().collect()));
         self.line.clear();
     }
 

@@ -54,6 +54,30 @@ pub struct Entry {
     pub size: u64,
 }
 
+/// A few files, each with its path, as a volume.
+pub struct Loose(pub Vec<(String, Arc<dyn Source>)>);
+
+impl Volume for Loose {
+    fn list(&self, folder: &str) -> Vec<Entry> {
+        let (prefix, mut entries) = (join(folder, ""), Vec::new());
+        for (path, file) in &self.0 {
+            match path.strip_prefix(&prefix).map(|rest| (rest, rest.split_once('/'))) {
+                Some((_, Some((name, _)))) => entries.push(Entry { name: name.into(), is_folder: true, size: 0 }),
+                Some((name, None)) => entries.push(Entry { name: name.into(), is_folder: false, size: file.size() }),
+                None => {}
+            }
+        }
+        entries.sort();
+        entries.dedup();
+        entries
+    }
+
+    fn open(&self, path: &str) -> io::Result<Arc<dyn Source>> {
+        let file = self.0.iter().find(|(known, _)| known == path);
+        file.map(|(_, file)| file.clone()).ok_or(io::ErrorKind::NotFound.into())
+    }
+}
+
 /// The path of `name` in `folder`.
 pub fn join(folder: &str, name: &str) -> String {
     if folder.is_empty() { name.into() } else { format!("{folder}/{name}") }

@@ -62,6 +62,12 @@ pub fn name_of(path: &Path) -> String {
     text::file_name(path.file_name().unwrap_or(path.as_os_str()).as_encoded_bytes())
 }
 
+/// The same without its extension.
+pub fn stem(path: &Path) -> String {
+    let name = name_of(path);
+    name.rsplit_once('.').filter(|(stem, _)| !stem.is_empty()).map_or(&name[..], |(stem, _)| stem).to_owned()
+}
+
 /// The folder that a file is in.
 pub fn folder_of(path: &Path) -> &Path {
     path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))

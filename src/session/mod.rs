@@ -7,6 +7,7 @@ mod disks;
 mod host;
 pub mod input;
 mod menu;
+mod netplay;
 mod open;
 pub mod options;
 mod outbox;
@@ -21,27 +22,40 @@ mod tests;
 use std::path::{Path, PathBuf};
 
 use crate::audio::{LONGEST_FRAME, SAMPLE_RATE, Sample};
-use crate::content::{Content, Exceptions, Wishes};
+use crate::content::{self, Content, Exceptions, Game, Wishes};
+use crate::machine::report::Event;
 use crate::machine::settings::{MACHINE, Settings};
-use crate::machine::{Picture, Region, SYSTEMS};
+use crate::machine::{Mapped, Picture, Region, SYSTEMS};
 use crate::media::{Kind, Refusal};
 use cheats::Cheats;
 pub use host::{Files, Host, NativeFiles, Stat};
-use host::{folder_of, name_of};
+use host::{folder_of, name_of, stem};
 use input::host::HostInput;
 use input::pad::Command;
 use input::{Input, Script};
 use menu::Menu;
-use options::{CONSOLE_LOG, QUIT_ON_EXIT};
+use options::{CONSOLE_LOG, MEMORY_MAP, QUIT_ON_EXIT};
 pub use outbox::{LONGEST_GUESS, Outbox};
 use rig::Rig;
-use saves::Saves;
+use saves::{Saves, Set};
 use screen::Screen;
 pub use states::Purpose;
 
 const LARGEST_TEXT: usize = 1 << 20;
-/// Leaves room for a folder's name, a hash and suffixes within the usual limit of 255 bytes.
-const LONGEST_STEM: usize = 90;
+/// The suffixes of what the save directory remembers: the program picked from the menu, and a need for more memory.
+const CHOICE: &str = "start";
+const MEMORY_NEED: &str = "memory";
+
+/// What the frontend says of the game to load.
+#[derive(Clone, Copy, Default)]
+pub struct Request<'a> {
+    /// `None` for the start screen.
+    pub path: Option<&'a Path>,
+    /// Which of several disks or tapes to start with.
+    pub first_medium: usize,
+    /// See [`Wanted::shadow`].
+    pub shadow: bool,
+}
 
 /// What the frontend wants of a frame.
 #[derive(Clone, Copy)]
@@ -59,8 +73,11 @@ pub struct Session {
     /// With no content, the plan is empty and the system is whichever the start screen last chose.
     content: Content,
     path: Option<PathBuf>,
-    /// The CRC32s under which the game's saves may be filed.
+    /// The CRC32s of a playlist's files.
     hashes: Vec<u32>,
+    game: Game,
+    set: Set,
+    netplay: netplay::Netplay,
     rig: Rig,
     /// Machines that were replaced. The frontend may still hold pointers into their memory.
     spares: Vec<Rig>,
@@ -81,41 +98,63 @@ pub struct Session {
 
 impl Session {
     /// On refusal, returns the outbox that says why.
-    pub fn load(host: Host, path: Option<&Path>, options: Settings, first_medium: usize) -> Result<Self, Box<Outbox>> {
+    pub fn load(host: Host, request: Request, options: Settings) -> Result<Self, Box<Outbox>> {
         let mut outbox = Outbox::default();
-        let exceptions = read_exceptions(&host, &mut outbox);
+        Self::try_load_game(host, request, options, &mut outbox).map_err(|refusal| {
+            outbox.refuse(&request.path.map_or_else(|| "no content".into(), name_of), &refusal);
+            Box::new(outbox)
+        })
+    }
+
+    fn try_load_game(host: Host, request: Request, options: Settings, outbox: &mut Outbox) -> Result<Self, Refusal> {
+        let Request { path, first_medium, shadow } = request;
+        let exceptions = read_exceptions(&host, outbox);
         let wishes = Wishes { options: &options, exceptions: &exceptions, first_medium };
         let chosen = SYSTEMS.iter().copied().find(|system| system.id == options.get(MACHINE));
-        let opened = match path {
-            Some(path) => open::open(&host, path, wishes),
-            None => Ok((Content::none(chosen.unwrap_or(SYSTEMS[0])), Vec::new())),
+        let (mut content, hashes) = match path {
+            Some(path) => open::open(&host, path, wishes)?,
+            None => (Content::none(chosen.unwrap_or(SYSTEMS[0])), Vec::new()),
         };
-        let booted = opened.and_then(|(mut content, hashes)| {
-            content.refine(&options);
-            Ok((Rig::as_chosen(&host, &content, &options)?, content, hashes))
-        });
-        let (mut rig, content, hashes) = match booted {
-            Ok(booted) => booted,
-            Err(refusal) => {
-                outbox.refuse(&path.map_or_else(|| "no content".into(), name_of), &refusal);
-                return Err(Box::new(outbox));
-            }
+        content.refine(&options);
+
+        let mut game = Game::of(&content);
+        let set = match path {
+            Some(path) => Set::find(&host, path, &content, &game, &hashes),
+            None => Set::of_machine(content.system.id),
         };
+        if let Some(mount) = set.mount() {
+            content.mount(mount);
+            game = Game::of(&content);
+        }
+        if Saves::recall(&host, &set, MEMORY_NEED).is_some() {
+            content::give_all_memory(&mut content.plan);
+        }
+        let mut rig = Rig::as_chosen(&host, &content, &options)?;
+        let mut saves = Saves::open(&host, &set, &game.identity, &mut rig.machine.shelf().pool, outbox);
+        if !shadow {
+            saves.adopt(rig.machine.as_mut(), outbox);
+        }
+        if find_installed_game(&mut content, &mut rig) {
+            let pool = std::mem::take(&mut rig.machine.shelf().pool);
+            rig = Rig::as_chosen(&host, &content, &options)?;
+            rig.machine.shelf().pool = pool;
+        }
         if let Some(kind) = rig::blank_kind(&options)
             && rig.setup().blank.is_none()
         {
             outbox.tell(format!("There is no blank {} for the {}.", kind.name(), content.system.name));
         }
-        let saves =
-            Saves::open(&host, &save_names(path, &content, &hashes), &mut rig.machine.shelf().pool, &mut outbox);
         let mut session = Self {
-            outbox,
+            outbox: std::mem::take(outbox),
             host,
             options,
             exceptions,
             content,
             path: path.map(PathBuf::from),
             hashes,
+            game,
+            set,
+            netplay: netplay::Netplay::default(),
             rig,
             spares: Vec::new(),
             saves,
@@ -127,7 +166,7 @@ impl Session {
             tray: disks::Tray::default(),
             states: states::Keeper::default(),
             audio: Vec::with_capacity(LONGEST_FRAME),
-            shadow: false,
+            shadow,
             revision: 0,
         };
         session.read_script();
@@ -139,6 +178,7 @@ impl Session {
     /// Starts the machine, or puts up the menu that comes first.
     fn begin(&mut self) {
         self.configure();
+        self.name_game_in_states();
         self.started = false;
         let programs = &self.content.plan.programs;
         match &self.path {
@@ -149,7 +189,10 @@ impl Session {
                 }
             }
             Some(path) => {
-                self.menu = Menu::new(&name_of(path), programs.clone(), self.saves.choice());
+                let installed = programs.first().filter(|first| first.starts_with(INSTALLED)).cloned();
+                let remembered = Saves::recall(&self.host, &self.set, CHOICE);
+                let remembered = remembered.filter(|choice| installed.is_none() || choice.starts_with(INSTALLED));
+                self.menu = Menu::new(&name_of(path), programs.clone(), remembered.or(installed));
                 let (count, only) = (programs.len(), programs.first().cloned());
                 self.announce();
                 if count <= 1 {
@@ -169,6 +212,9 @@ impl Session {
     }
 
     fn announce(&mut self) {
+        if self.shadow {
+            return;
+        }
         let (Content { system, crc32, plan, .. }, config) = (&self.content, self.rig.machine.config());
         log::info!(
             "content: machine={} model={} media={} firmware={} crc32={crc32:08x} file=\"{}\" reason=\"{}\"",
@@ -204,15 +250,23 @@ impl Session {
         if let Some(setting) = options::all().iter().find(waiting) {
             self.outbox.tell(format!("{} takes effect when the game is restarted.", setting.name));
         }
+        if self.is_in_netplay() {
+            self.outbox.tell("Options that steer the game take effect when netplay ends.".into());
+        }
         self.options = options;
         self.configure();
     }
 
     fn configure(&mut self) {
-        let config = self.rig.machine.config().tuned(&self.content.plan.found, &self.content.settings(&self.options));
-        self.rig.machine.tune(config);
-        self.rig.machine.report().console = self.options.enabled(CONSOLE_LOG);
-        self.input.configure(&self.options, self.rig.machine.as_ref());
+        if self.is_in_netplay() {
+            self.input.follow_preferences(self.rig.machine.as_ref());
+        } else {
+            let settings = self.content.settings(&self.options);
+            self.rig.machine.tune(self.rig.machine.config().tuned(&self.content.plan.found, &settings));
+            self.input.configure(&self.options, self.rig.machine.as_ref());
+        }
+        self.outbox.logs_console = self.options.enabled(CONSOLE_LOG);
+        self.rig.machine.report().console = self.outbox.logs_console;
         self.screen.configure(&self.options);
         self.revision += 1;
     }
@@ -220,19 +274,28 @@ impl Session {
     /// Switches the machine off and on, with the options as they are now. Saves and battery RAM stay.
     pub fn reset(&mut self, options: Settings) {
         self.options = options;
+        find_installed_game(&mut self.content, &mut self.rig);
         match self.fresh_rig() {
-            Ok(fresh) => self.power_on(fresh),
-            Err(refusal) => return self.outbox.refuse("restart", &refusal),
+            Ok(fresh) => self.restart_with(fresh),
+            Err(refusal) => self.outbox.refuse("restart", &refusal),
         }
-        let script = self.input.script.restarted();
+    }
+
+    fn restart_with(&mut self, fresh: Rig) {
+        self.power_on(fresh);
+        let (script, preferences) = (self.input.script.restarted(), self.input.preferences);
         self.input = Input::default();
         self.input.script = script;
+        self.input.preferences = preferences;
         self.tray = disks::Tray::default();
         self.begin();
     }
 
     /// As the options have it, unless its states would outgrow their size.
     fn fresh_rig(&mut self) -> Result<Rig, Refusal> {
+        if self.is_in_netplay() {
+            return Rig::boot(&self.host, &self.content, self.rig.setup());
+        }
         let mut fresh = Rig::as_chosen(&self.host, &self.content, &self.options)?;
         if self.has_room_for(&mut fresh) {
             return Ok(fresh);
@@ -243,6 +306,7 @@ impl Session {
 
     pub fn run(&mut self, host: &HostInput, wanted: Wanted) {
         self.shadow = wanted.shadow;
+        self.count_netplay_frame(host);
         self.audio.clear();
         if !self.started {
             return self.run_menu(host);
@@ -257,11 +321,32 @@ impl Session {
         self.cheats.apply(machine);
         machine.run_frame(&controls, wanted.picture, &mut self.audio);
         self.screen.end_frame(machine.report().activity);
+        let complains = |event: &Event| matches!(event, Event::Console(line) if content::asks_for_memory(line));
+        let lacks_memory = machine.report().events.iter().any(complains);
+        let stands = !self.shadow && !self.outbox.guessing();
         if !self.shadow {
             self.outbox.end_frame(&mut machine.report().events);
-            self.saves.end_frame(machine, &mut self.outbox);
+            self.saves.end_frame(machine, stands, &mut self.outbox);
         }
         machine.report().clear();
+        if lacks_memory && !self.shadow && !self.is_in_netplay() {
+            self.restart_with_more_memory();
+        }
+    }
+
+    /// A DOS game gets no more memory than lets it be rewound, until it says that this is too little.
+    fn restart_with_more_memory(&mut self) {
+        let setup = |session: &Self| rig::Setup::settle(&session.host, &session.content, &session.options).ok();
+        let before = setup(self);
+        if content::give_all_memory(&mut self.content.plan)
+            && setup(self) != before
+            && let Ok(fresh) = Rig::as_chosen(&self.host, &self.content, &self.options)
+        {
+            self.saves.remember(MEMORY_NEED, "This game needs more than 8 MiB.\n", &mut self.outbox);
+            self.outbox
+                .tell("The game needs more memory, and restarts with it. Load it again to use save states.".into());
+            self.restart_with(fresh);
+        }
     }
 
     fn run_menu(&mut self, host: &HostInput) {
@@ -271,7 +356,7 @@ impl Session {
         if self.path.is_some() {
             let program = self.menu.items[item].clone();
             if !self.shadow && !self.outbox.guessing() {
-                self.saves.remember_choice(&program, &mut self.outbox);
+                self.saves.remember(CHOICE, &program, &mut self.outbox);
             }
             self.start(Some(&program));
         } else {
@@ -302,6 +387,16 @@ impl Session {
 
     pub fn memory(&mut self, region: Region) -> Option<&mut [u8]> {
         self.rig.machine.memory(region)
+    }
+
+    /// Where the frontend's cheats and achievements are to find the RAM.
+    pub fn memory_map(&mut self) -> Vec<Mapped> {
+        let map = self.rig.machine.memory_map();
+        if map.is_empty() || self.options.get(MEMORY_MAP) == "flat" {
+            let size = self.memory(Region::Ram).map_or(0, |ram| ram.len());
+            return vec![Mapped { places: 0..size, address: 0 }];
+        }
+        map
     }
 
     /// The id of the running machine; none on the start screen.
@@ -337,12 +432,21 @@ impl Session {
             self.rig.machine.report().end_line();
             self.outbox.end_frame(&mut self.rig.machine.report().events);
             self.outbox.deliver();
-            self.saves.flush(self.rig.machine.as_mut(), &mut self.outbox);
+            self.saves.close(self.rig.machine.as_mut(), &mut self.outbox);
         }
     }
 }
 
 const MENU_RATE: u32 = 60;
+/// How the path of a program begins that an installer has written.
+const INSTALLED: &str = "C:\\";
+
+/// Returns whether one was added to the plan's programs.
+fn find_installed_game(content: &mut Content, rig: &mut Rig) -> bool {
+    content.plan.programs.retain(|program| !program.starts_with(INSTALLED));
+    let written = rig.machine.hard_disk().map(|mut disk| disk.written(&content::is_program));
+    written.is_some_and(|programs| content::start_installed(&mut content.plan, programs))
+}
 
 fn read_exceptions(host: &Host, outbox: &mut Outbox) -> Exceptions {
     let path = host.system_folder.as_ref().map(|system| host.files.locate(system, "quartet/content.tsv"));
@@ -350,26 +454,6 @@ fn read_exceptions(host: &Host, outbox: &mut Outbox) -> Exceptions {
     let (exceptions, complaints) = Exceptions::new(&file, &options::all());
     complaints.into_iter().take(3).for_each(|complaint| outbox.warn(complaint));
     exceptions
-}
-
-fn stem(path: &Path) -> String {
-    let name = name_of(path);
-    name.rsplit_once('.').filter(|(stem, _)| !stem.is_empty()).map_or(&name[..], |(stem, _)| stem).to_owned()
-}
-
-/// Saves are filed by name and hash. A program whose folder is its drive adds the folder's name, as games that share
-/// an engine or a batch file differ only in the files beside it.
-fn save_names(path: Option<&Path>, content: &Content, hashes: &[u32]) -> Vec<String> {
-    let Some(path) = path else { return vec![format!("quartet-{}", content.system.id)] };
-    let portable = |name: &str| {
-        name[..name.floor_char_boundary(LONGEST_STEM)]
-            .replace(|c: char| c.is_control() || r#"\/:*?"<>|"#.contains(c), "_")
-    };
-    let mut name = portable(&stem(path));
-    if content.plan.shelf.volume.is_some() && content.kind() != Some(Kind::Folder) {
-        name = format!("{}-{name}", portable(&open::folder_names(folder_of(path))[0]));
-    }
-    [content.crc32].iter().chain(hashes).map(|hash| format!("{name}-{hash:08x}")).collect()
 }
 
 impl From<crate::state::Damage> for Refusal {

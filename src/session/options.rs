@@ -12,6 +12,7 @@ pub const LEFT_STICK: &str = "quartet_left_stick";
 pub const RIGHT_STICK: &str = "quartet_right_stick";
 pub const MOUSE_SPEED: &str = "quartet_mouse_speed";
 pub const SWAP_JOYSTICKS: &str = "quartet_swap_joysticks";
+pub const MEMORY_MAP: &str = "quartet_memory_map";
 pub const CONSOLE_LOG: &str = "quartet_console_log";
 pub const QUIT_ON_EXIT: &str = "quartet_quit_on_exit";
 
@@ -45,6 +46,14 @@ const SYSTEM: &[Setting] = &[
         about: "Adds an empty one to the end of the disk list, for games that save to their own.",
         values: &[("none", "None"), ("disk", "Disk"), ("tape", "Tape")],
         needs_restart: true,
+    },
+    Setting {
+        key: MEMORY_MAP,
+        name: "Memory map",
+        about: "Where the frontend's cheats and achievements find RAM on the MSX and the PC. Published ones need the \
+                layout of the other cores; those made with Quartet 0.1 need RAM from address 0.",
+        values: &[("published", "As in other cores"), ("flat", "From address 0")],
+        needs_restart: false,
     },
 ];
 

@@ -1,6 +1,6 @@
 //! What a session has for the player and the log, and the holding back of what run-ahead may yet undo.
 
-use std::collections::HashSet;
+use std::collections::{HashSet, VecDeque};
 
 use log::{debug, error, info, warn};
 
@@ -9,7 +9,11 @@ use crate::media::Refusal;
 
 /// Frontends run at most 12 frames ahead, so a run that lasts longer than this was no guess.
 pub const LONGEST_GUESS: u32 = 16;
+/// Netplay goes back further, by up to a second.
+pub const LONGEST_ROLLBACK: u32 = 64;
 const MOST_UNSUPPORTED: usize = 256;
+/// A frame that is run again may do things in another order, but not by more than this many events.
+const MOST_REORDERED: usize = 64;
 
 /// For the frontend to collect after each call.
 #[derive(Default)]
@@ -21,7 +25,15 @@ pub struct Outbox {
     pub exited: bool,
     unsupported: HashSet<String>,
     noted: HashSet<String>,
-    held: Vec<Event>,
+    pub(super) logs_console: bool,
+    /// Counts frames, and goes back with the frontend.
+    pub(super) frame: u64,
+    /// Each event with its frame.
+    held: Vec<(u64, Event)>,
+    /// What was delivered lately. Preemptive frames and netplay go back to before that, and make it happen again.
+    delivered: VecDeque<(u64, Event)>,
+    /// What is not to be delivered again if it happens before the given frame.
+    repeats: (VecDeque<Event>, u64),
     /// Frames run since a state was taken for run-ahead.
     guessing: Option<u32>,
 }
@@ -52,13 +64,25 @@ impl Outbox {
         self.guessing = Some(0);
     }
 
-    pub(super) fn undo_guess(&mut self) {
+    /// A state was loaded. If the frontend saved it at `frame` and means to run on from there unnoticed, what has
+    /// been delivered since is not delivered again.
+    pub(super) fn undo_guess(&mut self, frame: Option<u64>) {
         self.held.clear();
         self.guessing = None;
+        let Some(frame) = frame else {
+            self.delivered.clear();
+            return self.repeats.0.clear();
+        };
+        while let Some((_, event)) = self.delivered.pop_back_if(|(at, _)| *at >= frame) {
+            self.repeats.0.push_front(event);
+            self.repeats.1 = self.repeats.1.max(self.frame);
+        }
+        self.frame = frame;
     }
 
     pub(super) fn end_frame(&mut self, events: &mut Vec<Event>) {
-        self.held.append(events);
+        self.held.extend(events.drain(..).map(|event| (self.frame, event)));
+        self.frame += 1;
         self.guessing = self.guessing.map(|frames| frames + 1).filter(|&frames| frames <= LONGEST_GUESS);
         if self.guessing.is_none() {
             self.deliver();
@@ -67,9 +91,16 @@ impl Outbox {
 
     pub(super) fn deliver(&mut self) {
         let mut held = std::mem::take(&mut self.held);
-        for event in held.drain(..) {
+        let oldest = self.frame.saturating_sub(LONGEST_ROLLBACK.into());
+        while self.delivered.pop_front_if(|(at, _)| *at < oldest).is_some() {}
+        for (frame, event) in held.drain(..) {
+            self.delivered.push_back((frame, event.clone()));
+            if self.is_repeat(frame, &event) {
+                continue;
+            }
             match event {
-                Event::Console(line) => info!("console: {line}"),
+                Event::Console(line) if self.logs_console => info!("console: {line}"),
+                Event::Console(_) => {}
                 Event::Exit(code) => {
                     info!("exit: code={code}");
                     self.exited = true;
@@ -89,5 +120,14 @@ impl Outbox {
             }
         }
         self.held = held;
+    }
+
+    fn is_repeat(&mut self, frame: u64, event: &Event) -> bool {
+        let (repeats, until) = &mut self.repeats;
+        if frame >= *until {
+            repeats.clear();
+        }
+        let place = repeats.iter().take(MOST_REORDERED).position(|repeat| repeat == event);
+        place.and_then(|place| repeats.remove(place)).is_some()
     }
 }

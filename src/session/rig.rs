@@ -1,11 +1,11 @@
 //! Building machines, and replacing one by another without pulling memory from under the frontend.
 
+use super::Session;
 use super::host::Host;
 use super::options::BLANK_MEDIUM;
 use super::roms::SystemRoms;
-use super::saves::Saves;
-use super::{Session, save_names};
-use crate::content::Content;
+use super::saves::{Saves, Set};
+use crate::content::{Content, Game};
 use crate::machine::config::Config;
 use crate::machine::settings::Settings;
 use crate::machine::{Machine, Region};
@@ -99,6 +99,9 @@ impl Session {
         let same_system = fresh.machine.config().system().id == self.content.system.id;
         if same_system {
             fresh.machine.shelf().pool = self.rig.machine.shelf().pool.clone();
+            if !self.is_in_netplay() {
+                self.saves.take_newest(&mut fresh.machine.shelf().pool);
+            }
             if let (Some(old), Some(new)) =
                 (self.rig.machine.memory(Region::Battery), fresh.machine.memory(Region::Battery))
             {
@@ -131,9 +134,16 @@ impl Session {
         let system = self.rig.machine.config().system();
         if self.content.system.id != system.id {
             self.content = Content::none(system);
-            let (names, pool) = (save_names(None, &self.content, &self.hashes), &mut self.rig.machine.shelf().pool);
-            let mut unused = pool.clone();
-            self.saves = Saves::open(&self.host, &names, if read_saves { pool } else { &mut unused }, &mut self.outbox);
+            self.game = Game::default();
+            self.set = Set::of_machine(system.id);
+            let pool = &mut self.rig.machine.shelf().pool;
+            let mut saved = pool.clone();
+            self.saves = Saves::open(&self.host, &self.set, &self.game.identity, &mut saved, &mut self.outbox);
+            if read_saves {
+                *pool = saved;
+            } else {
+                pool.set_store(self.saves.store());
+            }
         }
         self.configure();
     }

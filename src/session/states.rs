@@ -5,9 +5,10 @@
 
 use std::collections::VecDeque;
 
+use super::outbox::LONGEST_ROLLBACK;
 use super::rig::{Rig, Setup};
-use super::{LONGEST_GUESS, Session};
-use crate::content::Content;
+use super::{Session, saves};
+use crate::content::{Content, Game, Identity, Match};
 use crate::machine::settings::{MACHINE, Settings};
 use crate::machine::{Region, SYSTEMS};
 use crate::media::pool::Pool;
@@ -15,6 +16,11 @@ use crate::media::{Kind, Refusal};
 use crate::state::{Body, Damage, Envelope, HEADER_SIZE, State, Stream, sync_fields};
 
 const LONGEST_RECIPE: usize = 512;
+/// RetroArch's rewind buffer unless the player has set it, in MiB. It must hold a whole state besides the history.
+const REWIND_BUFFER: usize = 20;
+const LARGEST_TO_REWIND: usize = 16 << 20;
+/// Only rewinding saves so many states that the player may keep.
+const SAVES_THAT_SHOW_REWINDING: u32 = 60;
 
 /// Why the frontend saves or loads.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -25,16 +31,18 @@ pub enum Purpose {
     RunAhead,
     /// The same, from a frontend too old to say where the state goes.
     Fast,
-    /// Netplay, or the copy to run-ahead's second instance.
+    /// The copy to run-ahead's second instance.
     Mirror,
+    Netplay,
 }
 
 #[derive(Default)]
 pub struct Keeper {
     size: usize,
     backup: Vec<u8>,
-    /// The headers of the states last saved. Those are known to be good, so they need no backup.
-    own: VecDeque<[u8; HEADER_SIZE]>,
+    /// The headers of the states last saved, each with its frame. Those are known to be good, so they need no backup.
+    own: VecDeque<([u8; HEADER_SIZE], u64)>,
+    kept_count: u32,
     /// Stands for the checksum in run-ahead's states.
     serial: u32,
     heading: Heading,
@@ -46,6 +54,8 @@ pub struct Keeper {
 struct Heading {
     crc32: u32,
     setup: Setup,
+    /// A loaded state's stays, so that both sides of netplay save the same.
+    identity: Identity,
     /// What version 1 has in place of a setup: options as `key=value`, with spaces between.
     recipe: String,
 }
@@ -53,7 +63,7 @@ struct Heading {
 impl State for Heading {
     fn sync(&mut self, s: &mut Stream) {
         s.chunk(b"GAME", 2, |s| {
-            sync_fields!(self, s; crc32, setup @ 2; skip: recipe);
+            sync_fields!(self, s; crc32, setup @ 2, identity @ 2; skip: recipe);
             if s.version() == 1 {
                 s.text(&mut self.recipe, LONGEST_RECIPE);
             }
@@ -64,6 +74,11 @@ impl State for Heading {
 impl Session {
     pub fn state_size(&self) -> usize {
         self.states.size
+    }
+
+    pub(super) fn name_game_in_states(&mut self) {
+        self.states.heading.crc32 = self.content.crc32;
+        self.states.heading.identity = self.game.identity.clone();
     }
 
     /// The size serves whatever the options may make of the content, and with no content whichever machine is picked.
@@ -111,12 +126,29 @@ impl Session {
             // Netplay compares whole buffers, and rewinding stores their differences.
             buffer[length..].fill(0);
         }
-        self.states.own.truncate(LONGEST_GUESS as usize);
-        self.states.own.push_front(*buffer.first_chunk().expect("the header was written"));
-        if matches!(purpose, Purpose::RunAhead | Purpose::Fast) {
-            self.outbox.begin_guess();
+        self.states.own.truncate(LONGEST_ROLLBACK as usize);
+        self.states.own.push_front((*buffer.first_chunk().expect("the header was written"), self.outbox.frame));
+        match purpose {
+            Purpose::RunAhead | Purpose::Fast => self.outbox.begin_guess(),
+            Purpose::Netplay => self.netplay_goes_on(),
+            Purpose::Keep => self.advise_on_rewinding(),
+            Purpose::Mirror => {}
+        }
+        if purpose != Purpose::RunAhead && !self.shadow {
+            self.saves.state_saved(&self.rig.machine.shelf().pool, purpose == Purpose::Keep, &mut self.outbox);
         }
         true
+    }
+
+    fn advise_on_rewinding(&mut self) {
+        self.states.kept_count = self.states.kept_count.saturating_add(1);
+        if self.states.kept_count == SAVES_THAT_SHOW_REWINDING && self.states.size > LARGEST_TO_REWIND {
+            let size = self.states.size.div_ceil(1 << 20);
+            let buffer = (2 * size + REWIND_BUFFER).next_multiple_of(10);
+            let advice =
+                format!("To rewind this game, set Rewind Buffer Size to {buffer} MB or more: a state is {size} MiB.");
+            self.outbox.tell(advice);
+        }
     }
 
     pub fn load_state(&mut self, state: &[u8], purpose: Purpose) -> bool {
@@ -125,46 +157,85 @@ impl Session {
     }
 
     fn try_load(&mut self, state: &[u8], purpose: Purpose) -> Result<(), Refusal> {
-        let is_own = state.first_chunk().is_some_and(|header| self.states.own.contains(header));
-        let is_private = is_own && purpose == Purpose::RunAhead;
+        let own = self.states.own.iter().find(|(header, _)| state.starts_with(header)).map(|&(_, frame)| frame);
+        let is_private = own.is_some() && purpose == Purpose::RunAhead;
         let body = if is_private { Envelope::STATE.open_unchecked(state) } else { Envelope::STATE.open(state) }?;
-        body.load(|s| self.states.heading.sync(s))?;
-        let crc32 = self.states.heading.crc32;
-        if crc32 != self.content.crc32 && !self.hashes.contains(&crc32) {
-            let cause = format!("it is from other content (CRC32 {crc32:08x})");
-            return Err(Refusal::new(cause, "load that content first"));
-        }
+        let mut heading = Heading::default();
+        body.load(|s| heading.sync(s))?;
+        let found = self.recognise(&heading)?;
+
         let kept = purpose == Purpose::Keep && !self.shadow;
         let mut battery = None;
-        if kept {
+        if kept || (purpose == Purpose::Netplay && own.is_none()) {
             battery = self.rig.machine.memory(Region::Battery).map(|bytes| bytes.to_vec());
             self.outbox.deliver();
             self.saves.flush(self.rig.machine.as_mut(), &mut self.outbox);
         }
-        let (was_started, running) = (self.started, self.rig.setup());
-        if is_own && self.states.heading.setup == running {
+        let (was_started, running, preferences) = (self.started, self.rig.setup(), self.input.preferences);
+        if own.is_some() && heading.setup == running {
             body.load(|s| self.sync(s))?;
         } else if body.format == 1 {
-            self.load_format_1(body)?;
+            self.load_format_1(body, &heading.recipe)?;
+            self.name_game_in_states();
         } else {
-            self.load_over_backup(body, self.states.heading.setup)?;
+            self.load_over_backup(body, heading.setup)?;
         }
-        if self.rig.setup() != running {
+
+        if purpose == Purpose::Netplay {
+            self.netplay_goes_on();
+        }
+        if self.rig.setup() != running || self.input.preferences != preferences {
             self.rig_changed(false);
             self.make_room_in_states();
         }
         self.revision += u32::from(self.started != was_started);
-        self.outbox.undo_guess();
+        self.outbox.undo_guess(own.filter(|_| purpose != Purpose::Keep));
+        if let Some(found) = found {
+            self.fit_files_to_state(&found);
+        }
         if kept {
             self.saves.state_loaded(&self.rig.machine.shelf().pool);
-            self.guard_battery(battery);
+        } else if purpose == Purpose::Netplay && own.is_none() {
+            self.saves.become_guest(&self.rig.machine.shelf().pool);
         }
+        self.guard_battery(battery);
         Ok(())
     }
 
+    /// Refuses another game's state. Returns how the game's files have changed since, if they have.
+    fn recognise(&self, heading: &Heading) -> Result<Option<Match>, Refusal> {
+        let Heading { crc32, identity, .. } = heading;
+        let has_same_hash = *crc32 == self.content.crc32 || self.hashes.contains(crc32);
+        if *identity == self.states.heading.identity && *crc32 == self.states.heading.crc32 {
+            return Ok(None);
+        }
+        let is_former = *identity == self.saves.former && *identity != Identity::default();
+        match self.game.recognises(identity, is_former || has_same_hash) {
+            None if !has_same_hash => {
+                Err(Refusal::new(format!("it is from other content (CRC32 {crc32:08x})"), "load that content first"))
+            }
+            found => Ok(found),
+        }
+    }
+
+    fn fit_files_to_state(&mut self, found: &Match) {
+        if !found.mount.changes_nothing() {
+            self.content.mount(&found.mount);
+            self.game = Game::of(&self.content);
+            self.saves.rename_files(&self.game.identity);
+            for rig in self.spares.iter_mut().chain([&mut self.rig]) {
+                rig.machine.shelf().volume = self.content.plan.shelf.volume.clone();
+                rig.machine.medium_changed(Kind::Folder);
+            }
+        }
+        if !found.is_sure {
+            saves::renew_changed_files(self.rig.machine.as_mut(), &mut self.outbox);
+        }
+    }
+
     /// Format 1 does not say whether there was a blank medium, so each kind is tried.
-    fn load_format_1(&mut self, body: Body) -> Result<(), Refusal> {
-        let recipe: Settings = self.states.heading.recipe.split(' ').filter_map(|pair| pair.split_once('=')).collect();
+    fn load_format_1(&mut self, body: Body, recipe: &str) -> Result<(), Refusal> {
+        let recipe: Settings = recipe.split(' ').filter_map(|pair| pair.split_once('=')).collect();
         let content = self.content_for(recipe.get(MACHINE))?;
         let content = Content { exception: Settings::default(), ..content };
         let with_blank = |session: &Self, blank: Option<Kind>| {
@@ -234,7 +305,6 @@ impl Session {
     }
 
     fn seal(&mut self, buffer: &mut [u8], purpose: Purpose) -> Result<usize, Damage> {
-        self.states.heading.crc32 = self.content.crc32;
         self.states.heading.setup = self.rig.setup();
         if purpose != Purpose::RunAhead {
             return Envelope::STATE.seal(buffer, |s| self.sync(s));
@@ -250,7 +320,7 @@ impl State for Session {
         self.states.heading.sync(s);
         s.chunk(b"SESS", 2, |s| {
             sync_fields!(self, s; started, menu, input, screen, tray;
-                skip: outbox, host, options, exceptions, content, path, hashes, rig, spares, saves, cheats, states, audio,
+                skip: outbox, host, options, exceptions, content, path, hashes, game, set, netplay, rig, spares, saves, cheats, states, audio,
                 shadow, revision);
         });
         let machine = self.rig.machine.as_mut();

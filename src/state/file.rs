@@ -90,6 +90,12 @@ impl Envelope {
     }
 
     pub fn open_unchecked<'a>(&self, file: &'a [u8]) -> Result<Body<'a>, Damage> {
+        let Body { format, bytes } = self.open_start(file)?;
+        Ok(Body { format, bytes: bytes.get(..header_word(file, LENGTH) as usize).ok_or(Damage::Short)? })
+    }
+
+    /// As much of the body as the first bytes of a file have.
+    pub fn open_start<'a>(&self, file: &'a [u8]) -> Result<Body<'a>, Damage> {
         let (header, rest) = file.split_at_checked(HEADER_SIZE).ok_or(Damage::Short)?;
         let format = header_word(header, VERSION);
         if header[..8] != self.magic || format == 0 {
@@ -98,8 +104,7 @@ impl Envelope {
         if format > FORMAT {
             return Err(Damage::Newer);
         }
-        let bytes = rest.get(..header_word(header, LENGTH) as usize).ok_or(Damage::Short)?;
-        Ok(Body { format, bytes })
+        Ok(Body { format, bytes: rest })
     }
 }
 

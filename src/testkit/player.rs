@@ -12,7 +12,7 @@ use crate::machine::Region;
 use crate::machine::input::Button;
 use crate::machine::keyboard::host_key;
 use crate::session::input::host::{HostInput, KeyEvent};
-use crate::session::{Host, NativeFiles, Purpose, Session, Wanted, options};
+use crate::session::{Host, NativeFiles, Purpose, Request, Session, Wanted, options};
 
 thread_local! {
     static LOG: RefCell<Vec<String>> = const { RefCell::new(Vec::new()) };
@@ -78,7 +78,7 @@ impl Home {
         log::set_max_level(log::LevelFilter::Info);
         LOG.take();
         let path = (name.as_ref() != Path::new("")).then(|| self.path("games").join(name));
-        match Session::load(host, path.as_deref(), settings(options), first_medium) {
+        match Session::load(host, Request { path: path.as_deref(), first_medium, shadow: false }, settings(options)) {
             Ok(session) => Ok(Player { session, home: self.clone(), input: HostInput::default(), sound: Vec::new() }),
             Err(outbox) => Err(outbox.messages.concat()),
         }

@@ -12,6 +12,9 @@ const MOST_PROGRAMS: usize = 100;
 const MOST_FOLDERS: usize = 300;
 const MOST_READ: usize = 8;
 
+/// A game of more bytes than this came on CD, when PCs had more than 8 MiB.
+const LARGE_GAME: u64 = 32 << 20;
+
 /// As much of a program as shows what system it is for.
 const HEADERS: usize = 4096;
 
@@ -40,6 +43,18 @@ fn stem(path: &str) -> String {
     name.split('.').next().unwrap_or(name).to_ascii_lowercase()
 }
 
+/// Whether it is an extender, a driver or a utility, which come with many games.
+pub fn is_shared(path: &str) -> bool {
+    let stem = stem(path);
+    EXTENDERS.split(' ').chain(TOOLS.split(' ')).any(|tool| tool == stem)
+}
+
+pub fn is_tool(path: &str) -> bool {
+    let stem = stem(path);
+    let is_chore = |chore| stem.starts_with(chore) || stem.strip_suffix(chore).is_some_and(|rest| rest.len() < 5);
+    is_shared(path) || CHORES.split(' ').any(is_chore)
+}
+
 /// The programs that a batch file runs.
 fn batch_words(bytes: &[u8]) -> Vec<String> {
     const RUNNERS: [&str; 7] = ["call", "lh", "loadhigh", "loadfix", "dos4gw", "dos32a", "go32"];
@@ -64,9 +79,7 @@ impl Candidate {
     }
 
     fn is_tool(&self) -> bool {
-        let stem = stem(&self.path);
-        let is_chore = |chore| stem.starts_with(chore) || stem.strip_suffix(chore).is_some_and(|rest| rest.len() < 5);
-        EXTENDERS.split(' ').chain(TOOLS.split(' ')).any(|tool| tool == stem) || CHORES.split(' ').any(is_chore)
+        is_tool(&self.path)
     }
 
     fn depth(&self) -> usize {
@@ -115,12 +128,14 @@ fn choose(candidates: Vec<Candidate>, title: &str) -> Vec<String> {
 /// `None` if there are no programs, and a refusal if there are only such as cannot run.
 pub fn in_volume(volume: &dyn Volume, title: &str) -> Option<Result<(Vec<String>, Needs), Refusal>> {
     let (mut candidates, mut refusal, mut folders, mut examined) = (Vec::new(), None, vec![String::new()], 0);
+    let mut total_size = 0;
     for next in 0..MOST_FOLDERS {
         let Some(folder) = folders.get(next).cloned() else { break };
         for entry in
             volume.list(&folder).into_iter().filter(|entry| !entry.name.starts_with('.') && entry.name != "__MACOSX")
         {
             let path = join(&folder, &entry.name);
+            total_size += entry.size;
             if entry.is_folder {
                 folders.push(path);
             } else if matches!(&text::extension(&path)[..], "com" | "exe" | "bat")
@@ -152,16 +167,14 @@ pub fn in_volume(volume: &dyn Volume, title: &str) -> Option<Result<(Vec<String>
         let bytes = volume.open(path).ok()?.head(EXAMINED).ok()?;
         Some(Needs::of(&bytes).max(needs_of_others(volume, path, &bytes)))
     };
-    let needs = match has_extender {
-        true => Needs::Extender,
-        false => chosen
-            .iter()
-            .take(MOST_READ)
-            .chain(by_batch.iter().take(MOST_READ))
-            .filter_map(needs)
-            .max()
-            .unwrap_or(Needs::Usual),
-    };
+    let paths = chosen.iter().take(MOST_READ).chain(by_batch.iter().take(MOST_READ));
+    let mut needs = paths.filter_map(needs).max().unwrap_or(Needs::Usual);
+    if has_extender {
+        needs = needs.max(Needs::Extender);
+    }
+    if needs == Needs::Extender && total_size > LARGE_GAME {
+        needs = Needs::LargeExtender;
+    }
     Some(Ok((chosen, needs)))
 }
 

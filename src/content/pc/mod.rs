@@ -1,6 +1,7 @@
 //! DOS programs, batch files, floppy images, and whole folders or archives of a game's files.
 
 mod choice;
+pub mod installed;
 mod program;
 
 use std::sync::Arc;
@@ -11,6 +12,7 @@ use crate::machine::pc::{self, config};
 use crate::media::source::Volume;
 use crate::media::text::Text;
 use crate::media::{Kind, Refusal};
+pub use choice::is_shared;
 use program::Needs;
 
 type Claim = claim::Claim<config::Partial>;
@@ -74,7 +76,8 @@ impl Plan {
             Needs::Usual => (6000, 4),
             Needs::Speed => (25_000, 4),
             Needs::SmallExtender => (25_000, 8),
-            Needs::Extender => (50_000, 32),
+            Needs::Extender => (50_000, 8),
+            Needs::LargeExtender => (50_000, 32),
         };
         Self { found: config::Partial { speed: Some(speed), mebibytes: Some(mebibytes) }, ..self }
     }

@@ -14,6 +14,8 @@ pub enum Needs {
     SmallExtender,
     /// A 32-bit program with a DOS extender.
     Extender,
+    /// The same, from the years in which PCs had more than 8 MiB.
+    LargeExtender,
 }
 
 pub fn mentions(bytes: &[u8], text: &[u8]) -> bool {
@@ -35,18 +37,19 @@ fn new_header(bytes: &[u8]) -> &[u8] {
 }
 
 /// Text that gives away what a program needs.
-const MARKS: [(&[u8], Needs); 18] = [
+const MARKS: [(&[u8], Needs); 19] = [
     (b"DOS/4G", Needs::Extender),
     (b"DOS4GW", Needs::Extender),
     (b"dos4gw", Needs::Extender),
+    (b"go32stub", Needs::LargeExtender),
     (b"go32", Needs::Extender),
-    (b"CWSDPMI", Needs::Extender),
+    (b"CWSDPMI", Needs::LargeExtender),
     (b"CauseWay", Needs::Extender),
     (b"PMODE", Needs::Extender),
-    (b"DOS/32", Needs::Extender),
-    (b"WDOSX", Needs::Extender),
+    (b"DOS/32", Needs::LargeExtender),
+    (b"WDOSX", Needs::LargeExtender),
     (b"Phar Lap", Needs::Extender),
-    (b"DPMILD32", Needs::Extender),
+    (b"DPMILD32", Needs::LargeExtender),
     (b"32RTM", Needs::Extender),
     (b"DOS extender", Needs::Extender),
     (b"DOS Extender", Needs::Extender),
@@ -97,7 +100,7 @@ impl Needs {
         // the retrace lose nothing.
         let is_intro = bytes.len() <= 512 && (mentions(bytes, b"\xB0\x13") || mentions(bytes, b"\xB8\x13\0"));
         match () {
-            () if matches!(new_header(bytes), [b'L', b'E' | b'X', 0, 0, ..]) => Self::Extender,
+            () if matches!(new_header(bytes), [b'L', b'E' | b'X', 0, 0, ..]) => marked(bytes).max(Self::Extender),
             () if is_intro => Self::Speed,
             () => marked(bytes),
         }

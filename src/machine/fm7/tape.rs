@@ -7,7 +7,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::{CLOCK_HZ, MILLISECOND};
-use crate::machine::deck::{self, Deck, Unheard};
+use crate::machine::deck::{self, Deck, Recorded, Unheard};
 use crate::media::fm7::tape::{self, BlockReader, Reading};
 use crate::media::fm7::{Label, t77};
 use crate::media::pool::Full;
@@ -23,7 +23,7 @@ pub struct Cassette {
     /// A listing as F-BASIC would have saved it, which is in the deck if no real tape is.
     listing: Arc<[u8]>,
     pub deck: Deck,
-    /// Watches what is written for the header of a file.
+    /// Watches what is written for the end of a file.
     written: BlockReader,
 }
 
@@ -84,23 +84,8 @@ impl Cassette {
 
     pub fn write_byte(&mut self, byte: u8, shelf: &mut Shelf) -> Result<(), Full> {
         self.deck.record(&mut shelf.pool, &[byte])?;
-        match self.written.push(byte).and_then(|block| block.label()) {
-            Some(label) => self.forget_older(label, shelf),
-            None => Ok(()),
-        }
-    }
-
-    /// A file that is saved again replaces its older self, as if the tape had been wound back to it.
-    fn forget_older(&mut self, label: Label, shelf: &mut Shelf) -> Result<(), Full> {
-        let (mut saved, mut reader) = (shelf.pool.contents(SAVED), BlockReader::default());
-        let mut header_ends = (1..).zip(&saved).filter_map(|(end, &byte)| Some((end, reader.push(byte)?.label()?)));
-        let older = header_ends.find(|(_, older)| older.name == label.name);
-        if let (Some((older_end, _)), Some((next_end, _))) = (older, header_ends.next()) {
-            // Headers are all as long, and the gap before the older one serves the next.
-            let header_size = tape::block(tape::HEADER, &tape::header(label), false).count().min(older_end);
-            saved.drain(older_end - header_size..next_end - header_size);
-            self.deck.read_back = 0;
-            shelf.pool.set_tail(SAVED, 0, &saved)?;
+        if self.written.push(byte).is_some_and(|block| block.kind == tape::END) {
+            self.deck.tidy(&mut shelf.pool, recorded_files);
         }
         Ok(())
     }
@@ -109,6 +94,22 @@ impl Cassette {
         let saved = self.deck.recording(&shelf.pool);
         (!saved.is_empty()).then(|| t77::encode(&tape::modulate(&saved)))
     }
+}
+
+/// The gap before a header counts with the file before, since all such gaps are alike.
+fn recorded_files(recording: &[u8]) -> Vec<Recorded> {
+    let (mut files, mut reader) = (Vec::<Recorded>::new(), BlockReader::default());
+    for (end, &byte) in (1_usize..).zip(recording) {
+        let Some(block) = reader.push(byte) else { continue };
+        if let Some(label) = block.label() {
+            let header_size = tape::block(tape::HEADER, &tape::header(label), false).count();
+            let start = end.saturating_sub(header_size).max(files.last().map_or(0, |last| last.start));
+            files.push(Recorded { start, name: label.name.into(), is_whole: false });
+        } else if let Some(file) = files.last_mut() {
+            file.is_whole |= block.kind == tape::END;
+        }
+    }
+    files
 }
 
 impl State for Cassette {

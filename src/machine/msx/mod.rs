@@ -42,7 +42,7 @@ use super::config::Config;
 use super::input::{Action, Button, Controls, Joystick};
 use super::keyboard::Layout;
 use super::report::Report;
-use super::{Machine, Picture, Region, System, deck};
+use super::{Machine, Mapped, Picture, Region, System, deck};
 use crate::audio::Sample;
 use crate::cpu::Stop;
 use crate::cpu::z80::Z80;
@@ -208,6 +208,17 @@ impl Machine for Msx {
             Region::Video => Some(self.bus.vram(0)),
             Region::Battery => self.bus.memory.battery_ram(),
         }
+    }
+
+    /// The mapper's segments in the order of their numbers, so that the top page comes first.
+    fn memory_map(&self) -> Vec<Mapped> {
+        const SEGMENT: usize = 0x4000;
+        const FIRST_ADDRESS: usize = 0x1_0000;
+        let mapped = |segment: usize| Mapped {
+            places: (segment ^ 3) * SEGMENT..((segment ^ 3) + 1) * SEGMENT,
+            address: FIRST_ADDRESS + segment * SEGMENT,
+        };
+        (0..self.bus.config.model.ram_size() / SEGMENT).map(mapped).collect()
     }
 
     fn poke(&mut self, address: u32, value: u8) {

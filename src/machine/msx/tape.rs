@@ -1,9 +1,11 @@
 //! The MSX's use of the [`Deck`], and the BIOS's tape routines done in no time. The recording is a .cas file.
 
+use std::collections::HashMap;
+
 use super::CLOCK_HZ;
 use super::bus::Bus;
 use super::recorder::{Heard, Recorder};
-use crate::machine::deck::{Deck, Unheard, signal};
+use crate::machine::deck::{Deck, Recorded, Unheard, signal};
 use crate::media::Kind;
 use crate::media::cas::{self, Header, MARKER, Reader};
 use crate::media::shelf::Shelf;
@@ -11,6 +13,10 @@ use crate::state::{State, Stream, state_enum, sync_fields};
 
 /// The recorded tape's file in the pool.
 const RECORDING: u32 = u32::from_be_bytes(*b"MSXT");
+
+/// Ten bytes for the type, and the name.
+const HEADER_SIZE: usize = 16;
+const TYPE_SIZE: usize = 10;
 
 /// Where the next byte comes from.
 #[derive(Default)]
@@ -85,7 +91,9 @@ impl Bus {
 
     /// Winds to the next block. At the end of both tapes it fails, and rewinds them for another try.
     pub fn tape_find_block(&mut self) -> bool {
-        let (time, signal, cassette) = (self.tape_time(), signal(&self.shelf), &mut self.cassette);
+        let (time, cassette) = (self.tape_time(), &mut self.cassette);
+        cassette.deck.tidy(&mut self.shelf.pool, recorded_files);
+        let signal = signal(&self.shelf);
         self.report.activity = Some(Kind::Tape);
         cassette.deck.listen(time);
         if let Some(reader) = Reader::find_block(signal, cassette.deck.position(signal)) {
@@ -94,7 +102,7 @@ impl Bus {
             return true;
         }
         let recording = cassette.deck.recording(&self.shelf.pool);
-        if let Some((start, block)) = current_blocks(&recording).find(|&(start, _)| start > cassette.deck.read_back) {
+        if let Some((start, block)) = cas::blocks(&recording).find(|&(start, _)| start > cassette.deck.read_back) {
             cassette.deck.read_back = start;
             cassette.source = Source::Recorded(start + block.len());
             return true;
@@ -136,6 +144,18 @@ impl Bus {
         self.record(&[0; 8][..length.next_multiple_of(MARKER.len()) - length]) && self.record(&MARKER)
     }
 
+    /// The guest has ended a block.
+    pub fn tape_end_block(&mut self) {
+        self.cassette.deck.tidy(&mut self.shelf.pool, |recording| {
+            // The file at the end may be only begun.
+            let mut files = recorded_files(recording);
+            if let Some(last) = files.last_mut().filter(|last| !last.is_whole) {
+                last.name.clear();
+            }
+            files
+        });
+    }
+
     pub fn tape_write(&mut self, byte: u8) -> bool {
         self.record(&[byte])
     }
@@ -159,13 +179,24 @@ impl Bus {
     }
 }
 
-/// The recorded tape's blocks, without the files that were saved again later under the same name.
-fn current_blocks(recording: &[u8]) -> impl Iterator<Item = (usize, &[u8])> {
-    let mut replaced = false;
-    cas::blocks(recording).filter(move |&(start, block)| {
-        if let Some(header) = Header::of(block) {
-            replaced = cas::blocks(&recording[start..]).any(|(_, later)| Header::of(later) == Some(header));
+/// Games that save by themselves use headers of their own types, and data that no rule shows to be whole. So a file
+/// also counts as whole if it is as long as its namesake before it. Blocks that follow no header all stay.
+fn recorded_files(recording: &[u8]) -> Vec<Recorded> {
+    let is_header =
+        |block: &[u8]| block.len() == HEADER_SIZE && block[..TYPE_SIZE].iter().all(|&byte| byte == block[0]);
+    let blocks: Vec<_> = cas::blocks(recording).collect();
+    let (mut files, mut sizes) = (Vec::new(), HashMap::new());
+    for file in blocks.chunk_by(|_, (_, next)| !is_header(next)) {
+        let (start, name) = file[0];
+        if is_header(name) {
+            let data: Vec<_> = file[1..].iter().map(|&(_, block)| block).collect();
+            let size: usize = data.iter().map(|block| block.len().next_multiple_of(MARKER.len())).sum();
+            let longest = sizes.entry(name).or_insert(size);
+            let is_whole = (size > 0 && size >= *longest)
+                || Header::of(name).is_some_and(|header| header.first_short_block(&data).is_none());
+            *longest = size.max(*longest);
+            files.push(Recorded { start: start - MARKER.len(), name: name.into(), is_whole });
         }
-        !replaced
-    })
+    }
+    files
 }

@@ -138,7 +138,7 @@ fn reading_goes_from_the_inserted_tape_to_the_latest_saves_and_then_starts_over(
     assert_eq!(Vec::from_iter(std::iter::from_fn(|| read_block(&mut rig))), [&b"game"[..], header, b"new"]);
     assert_eq!(read_block(&mut rig).unwrap(), b"game");
     let [("cas", tape)] = &rig.msx.exports()[..] else { panic!("the saves should be one tape") };
-    assert_eq!(Vec::from_iter(cas::blocks(tape).map(|(start, _)| start)), [8, 32, 48, 72]);
+    assert_eq!(Vec::from_iter(cas::blocks(tape).map(|(start, _)| start)), [8, 32]);
 }
 
 #[test]

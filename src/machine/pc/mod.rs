@@ -22,7 +22,7 @@ use super::config::Config;
 use super::input::{Action, Button, Controls, Joystick, MouseButtons};
 use super::keyboard::Layout;
 use super::report::Report;
-use super::{Machine, Picture, Region, System};
+use super::{Machine, Mapped, Picture, Region, System};
 use crate::audio::Sample;
 use crate::chip::vga;
 use crate::cpu::Stop;
@@ -165,6 +165,14 @@ impl Machine for Pc {
         }
     }
 
+    fn memory_map(&self) -> Vec<Mapped> {
+        dos::export::memory_map(&self.firmware, &self.cpu)
+    }
+
+    fn hard_disk(&mut self) -> Option<Box<dyn super::files::HardDisk + '_>> {
+        Some(Box::new(self.firmware.dos.hard_disk(&mut self.cpu.bus.shelf)))
+    }
+
     fn poke(&mut self, address: u32, value: u8) {
         self.cpu.memory.poke(address, value);
     }
@@ -179,6 +187,9 @@ impl Machine for Pc {
 
     fn medium_changed(&mut self, kind: Kind) {
         self.firmware.bios.disk_changed |= kind == Kind::Disk;
+        if kind == Kind::Folder {
+            self.firmware.dos.mount(&self.cpu.bus.shelf);
+        }
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::machine::deck::{Deck, Unheard};
+use crate::machine::deck::{Deck, Recorded, Unheard};
 use crate::machine::report::Report;
 use crate::media::cbm::{program, tape};
 use crate::media::pool::Full;
@@ -98,7 +98,9 @@ impl Cassette {
             framed.extend((block.len() as u16).to_le_bytes());
             framed.extend(*block);
         }
-        self.deck.record(&mut shelf.pool, &framed)
+        self.deck.record(&mut shelf.pool, &framed)?;
+        self.deck.tidy(&mut shelf.pool, recorded_files);
+        Ok(())
     }
 
     /// What the guest has saved, as a .tap image.
@@ -106,6 +108,29 @@ impl Cassette {
         let recording = self.deck.recording(&shelf.pool);
         (!recording.is_empty()).then(|| tape::write_tap(recorded_blocks(&recording)))
     }
+}
+
+/// A program is recorded at once with its header. A data file is whole once a block has the zero that ends it, and
+/// until then it has no name, so that it neither replaces its namesake nor is dropped.
+fn recorded_files(recording: &[u8]) -> Vec<Recorded> {
+    let (mut files, mut start, mut is_program_data) = (Vec::<Recorded>::new(), 0, false);
+    for block in recorded_blocks(recording) {
+        let header = if is_program_data { None } else { tape::Header::parse(block) };
+        is_program_data = header.is_some_and(|header| header.is_program());
+        match (header, files.last_mut()) {
+            (Some(header), _) if is_program_data || header.kind() == tape::FILE_HEADER => {
+                let name = [&[u8::from(is_program_data)], header.name()].concat();
+                files.push(Recorded { start, name, is_whole: is_program_data });
+            }
+            (_, Some(file)) if block.first() == Some(&tape::FILE_DATA) => file.is_whole |= block.contains(&0),
+            _ => {}
+        }
+        start += 2 + block.len();
+    }
+    if let Some(last) = files.last_mut().filter(|last| !last.is_whole) {
+        last.name.clear();
+    }
+    files
 }
 
 fn recorded_blocks(mut rest: &[u8]) -> impl Iterator<Item = &[u8]> {

@@ -76,6 +76,54 @@ impl Pool {
         self.stamp
     }
 
+    /// A hash of the contents, whatever order they were written in.
+    pub fn digest(&self) -> u64 {
+        let hashes =
+            self.blocks.iter().map(|block| mix(mix(block.key.0.into(), block.key.1), crc32fast::hash(&block.bytes)));
+        let cuts = self.cuts.iter().map(|cut| mix(cut.0.into(), !cut.1));
+        hashes.chain(cuts).fold(self.settled.head().unwrap_or(0), u64::wrapping_add)
+    }
+
+    /// The numbers of the blocks of `file` that were written, in order.
+    pub fn numbers(&self, file: u32) -> Vec<u32> {
+        let mut keys = self.keys();
+        keys.retain(|key| key.0 == file);
+        keys.into_iter().map(|key| key.1).collect()
+    }
+
+    /// Whether so much of what has settled was replaced or deleted that [`Self::compacted`] is worth its time.
+    pub fn is_wasteful(&self) -> bool {
+        const TOLERATED: usize = (16 << 20) / BLOCK_SIZE;
+        self.settled.block_count > 2 * self.settled.places.len() + TOLERATED
+    }
+
+    /// The same contents in new segments.
+    pub fn compacted(&self) -> Self {
+        let mut copy = Self { capacity: self.capacity, store: self.store.clone(), ..Self::default() };
+        for key in self.keys() {
+            let mut bytes = [0; BLOCK_SIZE];
+            self.read_block(key, 0, &mut bytes);
+            copy.put(key, 0, &bytes, |_| {});
+        }
+        copy
+    }
+
+    fn keys(&self) -> Vec<Key> {
+        let settled = self.settled.places.keys().filter(|key| self.cut(key.0).is_none_or(|cut| key.1 < cut));
+        let mut keys: Vec<_> = settled.chain(self.places.keys()).copied().collect();
+        keys.sort();
+        keys.dedup();
+        keys
+    }
+
+    /// Leaves `out` alone if the block was never written.
+    fn read_block(&self, key: Key, offset: usize, out: &mut [u8]) {
+        match self.places.get(&key) {
+            Some(&place) => out.copy_from_slice(&self.blocks[place].bytes[offset..][..out.len()]),
+            None => _ = self.read_settled(key, offset, out),
+        }
+    }
+
     pub fn free_bytes(&self) -> usize {
         let most = if self.capacity == 0 { 0 } else { MOST_BLOCKS };
         most.saturating_sub(self.settled.block_count + self.blocks.len()) * BLOCK_SIZE
@@ -100,11 +148,7 @@ impl Pool {
     /// Lays what was written to `file` over `out`, which holds its unchanged contents from `offset`.
     pub fn patch(&self, file: u32, offset: usize, out: &mut [u8]) {
         for (number, inside, outside) in pieces(offset, out.len()) {
-            if let Some(&place) = self.places.get(&(file, number)) {
-                out[outside].copy_from_slice(&self.blocks[place].bytes[inside]);
-            } else {
-                self.read_settled((file, number), inside.start, &mut out[outside]);
-            }
+            self.read_block((file, number), inside.start, &mut out[outside]);
         }
     }
 
@@ -160,11 +204,8 @@ impl Pool {
 
     /// The length of [`Self::contents`].
     pub fn length(&self, file: u32) -> usize {
-        let (key, mut length) = ((file, LENGTH_BLOCK), [0; 4]);
-        match self.places.get(&key) {
-            Some(&place) => length = self.blocks[place].bytes.as_chunks().0[0],
-            None => _ = self.read_settled(key, 0, &mut length),
-        }
+        let mut length = [0; 4];
+        self.read_block((file, LENGTH_BLOCK), 0, &mut length);
         (u32::from_le_bytes(length) as usize).min((self.blocks.len() + self.settled.places.len()) * BLOCK_SIZE)
     }
 
@@ -231,9 +272,8 @@ impl Pool {
     }
 
     fn record(&mut self, (file, number): (u32, u32), change: u32) {
-        const ODD_MULTIPLIER: u64 = 0x9E37_79B9_7F4A_7C15;
         for word in [file, number, change] {
-            self.stamp = (self.stamp.rotate_left(29) ^ u64::from(word)).wrapping_add(1).wrapping_mul(ODD_MULTIPLIER);
+            self.stamp = mix(self.stamp, word);
         }
     }
 }
@@ -269,6 +309,11 @@ impl State for Pool {
             }
         }
     }
+}
+
+fn mix(hash: u64, word: u32) -> u64 {
+    const ODD_MULTIPLIER: u64 = 0x9E37_79B9_7F4A_7C15;
+    (hash.rotate_left(29) ^ u64::from(word)).wrapping_add(1).wrapping_mul(ODD_MULTIPLIER)
 }
 
 fn read_padded(base: &[u8], offset: usize, out: &mut [u8]) {

@@ -46,6 +46,8 @@ pub struct HostInput {
     pub key_events: KeyEvents,
     /// What is down after them.
     pub keys: KeySet,
+    /// A key was pressed that netplay does not carry.
+    pub typed_in_vain: bool,
 }
 
 /// Decides which keys count, so that none acts both as a key and as a pad button.

@@ -12,12 +12,11 @@ mod script;
 use crate::machine::Machine;
 use crate::machine::input::{Button, Controls};
 use crate::machine::settings::Settings;
-use crate::session::options::KEYBOARD;
 use crate::state::{State, Stream, state_struct, sync_fields};
 use host::HostInput;
 use keys::Keys;
 use onscreen::OnScreen;
-use pad::{Command, Pad};
+use pad::{Command, Pad, Preferences};
 pub use script::Script;
 
 /// A set of the machine's key codes, or of the host's.
@@ -92,6 +91,8 @@ pub struct Input {
     pub pad: Pad,
     pub onscreen: OnScreen,
     pub script: Script,
+    /// They are saved only so that netplay's host can hand them to its guests.
+    pub preferences: Preferences,
     keys: Keys,
     /// What the machine has been told is down.
     down: KeySet,
@@ -99,8 +100,13 @@ pub struct Input {
 
 impl Input {
     pub fn configure(&mut self, settings: &Settings, machine: &dyn Machine) {
-        self.keys.by_position = settings.get(KEYBOARD) == "position";
-        self.pad.configure(settings, machine);
+        self.preferences = Preferences::of(settings);
+        self.follow_preferences(machine);
+    }
+
+    pub fn follow_preferences(&mut self, machine: &dyn Machine) {
+        self.keys.by_position = self.preferences.keys_by_position;
+        self.pad.configure(&self.preferences, machine);
     }
 
     /// The key that picked a menu's item is not also typed into what starts.
@@ -133,6 +139,6 @@ impl Input {
 
 impl State for Input {
     fn sync(&mut self, s: &mut Stream) {
-        s.chunk(b"INPT", 1, |s| sync_fields!(self, s; pad, onscreen, script, keys, down));
+        s.chunk(b"INPT", 2, |s| sync_fields!(self, s; pad, onscreen, script, keys, down, preferences @ 2));
     }
 }

@@ -6,8 +6,8 @@ use crate::machine::Machine;
 use crate::machine::input::{Action, Button, Controls, Joystick, MouseButtons};
 use crate::machine::keyboard::{Layout, host_key};
 use crate::machine::settings::{Setting, Settings};
-use crate::session::options::{LEFT_STICK, MOUSE_SPEED, RIGHT_STICK, SWAP_JOYSTICKS};
-use crate::state::{State, Stream, sync_fields};
+use crate::session::options::{KEYBOARD, LEFT_STICK, MOUSE_SPEED, RIGHT_STICK, SWAP_JOYSTICKS};
+use crate::state::{State, Stream, state_enum, state_struct, sync_fields};
 
 /// How far a stick must lean to close a switch.
 const THRESHOLD: i16 = 16_384;
@@ -107,6 +107,34 @@ enum Stick {
     Mouse,
 }
 
+state_enum!(Stick { 0 => Unused, 1 => Joystick, 2 => Mouse });
+
+/// What the options say about input.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub struct Preferences {
+    /// For each button, its place in [`ASSIGNMENTS`].
+    buttons: [u8; 16],
+    sticks: [Stick; 2],
+    mouse_percent: u16,
+    swapped: bool,
+    pub keys_by_position: bool,
+}
+state_struct!(Preferences { buttons, sticks, mouse_percent, swapped, keys_by_position });
+
+impl Preferences {
+    pub fn of(settings: &Settings) -> Self {
+        let place = |setting: &Setting| ASSIGNMENTS.iter().position(|(value, _)| *value == settings.get(setting.key));
+        let stick = |key| settings.choice(key, &[("joystick", Stick::Joystick), ("mouse", Stick::Mouse)]);
+        Self {
+            buttons: BUTTON_SETTINGS.each_ref().map(|setting| place(setting).unwrap_or(0) as u8),
+            sticks: [LEFT_STICK, RIGHT_STICK].map(|key| stick(key).unwrap_or(Stick::Unused)),
+            mouse_percent: settings.get(MOUSE_SPEED).parse().unwrap_or(100),
+            swapped: settings.enabled(SWAP_JOYSTICKS),
+            keys_by_position: settings.get(KEYBOARD) == "position",
+        }
+    }
+}
+
 pub struct Reading {
     pub controls: Controls,
     pub command: Option<Command>,
@@ -128,23 +156,20 @@ pub struct Pad {
 }
 
 impl Pad {
-    pub fn configure(&mut self, settings: &Settings, machine: &dyn Machine) {
-        for (index, setting) in BUTTON_SETTINGS.iter().enumerate() {
+    pub fn configure(&mut self, preferences: &Preferences, machine: &dyn Machine) {
+        for (index, &place) in preferences.buttons.iter().enumerate() {
+            let (value, _) = ASSIGNMENTS.get(usize::from(place)).unwrap_or(&ASSIGNMENTS[0]);
             let default = machine.pad().iter().find(|(button, _)| *button as usize == index);
-            let (action, command) = match (settings.get(setting.key), default) {
+            let (action, command) = match (*value, default) {
                 ("auto", _) if index == Button::Select as usize => (Action::default(), Some(Command::Keyboard)),
                 ("auto", Some(&(_, action))) => (action, None),
                 (value, _) => assignment(value),
             };
             self.bindings[index] = Binding::new(action, command, machine.layout());
         }
-        self.sticks = [LEFT_STICK, RIGHT_STICK].map(|key| match settings.get(key) {
-            "joystick" => Stick::Joystick,
-            "mouse" => Stick::Mouse,
-            _ => Stick::Unused,
-        });
-        self.mouse_percent = settings.get(MOUSE_SPEED).parse().unwrap_or(100);
-        self.swapped = settings.enabled(SWAP_JOYSTICKS);
+        self.sticks = preferences.sticks;
+        self.mouse_percent = preferences.mouse_percent.min(400).into();
+        self.swapped = preferences.swapped;
     }
 
     /// What each button does: its port, its number, and a few words.

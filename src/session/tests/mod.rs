@@ -2,6 +2,7 @@
 
 mod content;
 mod disks;
+mod dos_saves;
 mod golden;
 mod imports;
 mod input;

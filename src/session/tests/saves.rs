@@ -3,6 +3,8 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
+use proptest::prelude::*;
+
 use super::disk;
 use crate::media::shelf::Drive;
 use crate::media::source::Source;
@@ -40,7 +42,7 @@ fn files(home: &Home, ending: &str) -> Vec<PathBuf> {
 /// A disk that fails every change once a number of them have been made, leaving half of what was being written.
 struct Failing {
     changes_left: AtomicUsize,
-    /// Whether a rename replaces a file, which on Windows it does not.
+    /// Whether there is a rename, which in an Android folder or over SMB there is not.
     replaces: bool,
 }
 
@@ -75,8 +77,8 @@ impl Files for Failing {
     }
 
     fn rename(&self, from: &Path, to: &Path) -> io::Result<()> {
-        if !self.replaces && to.exists() {
-            return Err(io::ErrorKind::AlreadyExists.into());
+        if !self.replaces {
+            return Err(io::ErrorKind::Unsupported.into());
         }
         self.spend().and_then(|()| NativeFiles.rename(from, to))
     }
@@ -165,6 +167,149 @@ fn what_run_ahead_undoes_is_never_written() {
     (0..40).for_each(|_| shadow.session.run(&shadow.input, Wanted { picture: true, shadow: true }));
     shadow.close();
     assert!(!player.close().path("saves").exists());
+}
+
+#[test]
+fn saving_works_where_there_is_no_rename() {
+    let home = home();
+    for value in [1, 2] {
+        let mut player = home.load_on(Failing::host(&home, 100, false).0, "a.dsk", &[], 0).unwrap();
+        write(&mut player, value).session.close();
+        assert_eq!((read(&mut load(&home)), player.log("warning").len()), (value, 0));
+    }
+    assert_eq!(files(&home, ".new"), [Path::new(""); 0]);
+}
+
+#[test]
+fn nothing_is_written_while_rewinding_and_a_restart_has_the_newest_save() {
+    let home = home();
+    let mut player = load(&home);
+    let oldest = player.save_state();
+    write(&mut player, 7).run(40);
+    for _ in 0..100 {
+        write(player.load_state(&oldest), 1).run(1);
+    }
+    assert_eq!((read(&mut load(&home)), files(&home, ".sav").len()), (7, 1));
+    player.session.reset(settings(&[]));
+    assert_eq!(read(&mut player), 7);
+}
+
+#[test]
+fn no_copy_is_kept_twice() {
+    let home = home();
+    let mut player = load(&home);
+    let old = write(&mut player, 1).run(40).save_state();
+    for value in [2, 3, 2, 3, 2, 3] {
+        write(player.load_state(&old), value).run(40);
+    }
+    assert_eq!(files(&home, ".sav").len(), 3);
+}
+
+#[test]
+fn a_second_running_copy_does_not_overwrite_the_first_unnoticed() {
+    let home = home();
+    let (mut first, mut second) = (load(&home), load(&home));
+    write(&mut first, 1).run(40);
+    write(&mut second, 2).run(40);
+    assert!(second.session.outbox.messages.last().unwrap().starts_with("Another running copy"));
+    assert_eq!(recoverable(&home), [1, 2]);
+}
+
+#[test]
+fn a_guest_in_netplay_plays_the_hosts_save_and_keeps_its_own() {
+    let mut guest = load(&home());
+    write(&mut guest, 1).run(40);
+    let mut host = home().load("a.dsk", &[("quartet_msx_model", "msx2plus"), ("quartet_pad_b", "key_x")]).unwrap();
+    let mut states = [(); 2].map(|()| vec![0; host.session.state_size()]);
+    assert!(write(&mut host, 2).run(40).session.save_state(&mut states[0], Purpose::Netplay));
+    assert!(guest.session.load_state(&states[0], Purpose::Netplay));
+    for frame in 0..60 {
+        for (player, state) in [&mut host, &mut guest].into_iter().zip(&mut states) {
+            player.input.pads[0].0 = frame & 1;
+            assert!(write(player, 3).run(1).session.save_state(state, Purpose::Netplay));
+        }
+        assert!(states[0] == states[1], "frame {frame}");
+    }
+    let home = guest.close();
+    assert_eq!((read(&mut load(&home)), files(&home, ".netplay.sav").len()), (1, 1));
+}
+
+#[test]
+fn a_patched_disk_keeps_the_saves_that_the_patch_does_not_touch() {
+    let home = home();
+    write(&mut load(&home), 5).session.close();
+    assert_eq!(read(&mut load(&home.clone().with("games/a.dsk", disk(1)))), 5);
+    let mut clashing = disk(2);
+    clashing[PLACE + 1] = 9;
+    let mut player = load(&home.with("games/a.dsk", clashing));
+    assert_eq!(read(&mut player), 0);
+    assert!(player.session.outbox.messages.iter().any(|message| message.contains("starts as new")));
+}
+
+/// The marked byte of each save file in turn, when it is given the name of the one in use.
+fn recoverable(home: &Home) -> Vec<u8> {
+    let mut values = Vec::new();
+    for file in files(home, ".sav") {
+        let copy = self::home().with("saves/copy.sav", std::fs::read(file).unwrap());
+        values.push(read(&mut load(&copy)));
+    }
+    values.sort();
+    values
+}
+
+#[derive(Clone, Debug)]
+enum Step {
+    Save,
+    TakeState,
+    LoadState(prop::sample::Index),
+    /// Each frame of it writes what the game then wrote.
+    Rewind(prop::sample::Index),
+    Restart,
+    Kill,
+    Quit,
+}
+
+proptest! {
+    #![proptest_config(crate::testkit::seeded(12))]
+    #[test]
+    fn every_save_can_be_had_back_unless_the_game_itself_replaced_it(steps in prop::collection::vec(prop_oneof![
+        3 => Just(Step::Save),
+        2 => Just(Step::TakeState),
+        1 => any::<prop::sample::Index>().prop_map(Step::LoadState),
+        1 => any::<prop::sample::Index>().prop_map(Step::Rewind),
+        1 => Just(Step::Restart),
+        1 => Just(Step::Kill),
+        1 => Just(Step::Quit),
+    ], 12)) {
+        let home = home();
+        let mut player = load(&home);
+        let (mut states, mut newest, mut owed) = (vec![player.save_state()], 0, Vec::new());
+        for step in steps {
+            match step {
+                Step::Save => {
+                    let replaced = read(&mut player);
+                    owed.retain(|&value| value != replaced);
+                    newest += 1;
+                    owed.push(newest);
+                    write(&mut player, newest).run(31);
+                }
+                Step::TakeState => states.push(player.save_state()),
+                Step::LoadState(which) => _ = player.load_state(which.get::<Vec<u8>>(&states)).run(20),
+                Step::Rewind(which) => {
+                    for _ in 0..3 {
+                        write(player.load_state(which.get::<Vec<u8>>(&states)), 200).run(1);
+                    }
+                    player.load_state(which.get::<Vec<u8>>(&states));
+                }
+                Step::Restart => player.session.reset(settings(&[])),
+                Step::Kill => player = load(&home),
+                Step::Quit => player = load(&player.close()),
+            }
+        }
+        prop_assert_eq!(read(&mut load(&home)), newest);
+        let found = recoverable(&home);
+        prop_assert!(owed.iter().all(|value| found.contains(value)) && !found.contains(&200), "{owed:?} {found:?}");
+    }
 }
 
 #[test]

@@ -85,6 +85,30 @@ fn run_ahead_logs_each_line_once() {
 }
 
 #[test]
+fn preemptive_frames_log_each_line_once() {
+    let expected = game(&[]).run(100).console();
+    let mut player = game(&[]);
+    let mut states = vec![vec![0; player.session.state_size()]; 100];
+    for frame in 0..100_usize {
+        // Input has changed in every frame, so the last three are run again.
+        if frame >= 3 {
+            assert!(player.session.load_state(&states[frame - 3], Purpose::RunAhead));
+        }
+        for state in &mut states[if frame >= 3 { frame - 3 } else { frame }..=frame] {
+            assert!(player.session.save_state(state, Purpose::RunAhead));
+            player.run(1);
+        }
+    }
+    assert_eq!(player.console(), expected);
+}
+
+#[test]
+fn published_msx_cheats_find_the_top_page_first() {
+    let map = game(&[]).session.memory_map();
+    assert_eq!((map[0].address, map[0].places.start + 0x2123, map.len()), (0x1_0000, 0xE123, 4));
+}
+
+#[test]
 fn forged_states_do_no_harm() {
     assert_survives_forged_states(game(&[]).run(60));
     assert_survives_forged_states(Player::start("a.dsk", disk(0), &[]).run(60));

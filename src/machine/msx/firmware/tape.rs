@@ -19,6 +19,9 @@ pub fn serve(routine: TapeTrap, cpu: &mut Z80, bus: &mut Bus) {
         TapeTrap::Tapoon => bus.tape_begin_block(),
         TapeTrap::Tapout => bus.tape_write(cpu.a),
         TapeTrap::Tapiof | TapeTrap::Tapoof => {
+            if routine == TapeTrap::Tapoof {
+                bus.tape_end_block();
+            }
             (cpu.iff1, cpu.iff2) = (true, true);
             return bus.switch_motor(false, cpu.now);
         }

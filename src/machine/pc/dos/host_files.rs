@@ -104,6 +104,13 @@ impl HostFiles {
         })
     }
 
+    /// Of a file's size and its first 32 MiB.
+    pub fn hash(&mut self, path: &[Name]) -> Option<u32> {
+        let host_path = self.host_path(path, false)?;
+        let file = self.volume.open(&host_path).ok()?;
+        Some(crc32fast::hash(&file.head(32 << 20).ok()?) ^ file.size() as u32)
+    }
+
     pub fn read(&mut self, path: &[Name], offset: u32, out: &mut [u8]) -> Outcome {
         if out.is_empty() {
             return Ok(());

@@ -4,6 +4,7 @@
 mod calls;
 mod console;
 mod drive;
+pub mod export;
 mod fcb;
 mod files;
 mod folders;

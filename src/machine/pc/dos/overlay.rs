@@ -49,8 +49,10 @@ struct Record {
     /// The host file or folder that it began as, and how many of that file's bytes it still has.
     origin: Option<Names>,
     inherited: u32,
+    /// A hash of that file, by which it shows when the player replaces it. Format 1 has zeros here, so none.
+    origin_hash: Option<u32>,
 }
-state_struct!(Record { usage, folder, info, origin, inherited });
+state_struct!(Record { usage, folder, info, origin, inherited, origin_hash });
 
 impl Record {
     fn path(&self) -> Vec<Name> {
@@ -174,12 +176,56 @@ impl<'a> Layered<'a> {
 
     /// Enters a record in the catalogue, in place of any for the same path, and returns its number.
     fn enter(&mut self, record: Record) -> Outcome<usize> {
+        let record = self.with_origin_hash(record);
         let Overlay { records, by_path, .. } = &*self.overlay;
         let spare = || records.iter().position(|record| record.usage == Use::Spare).unwrap_or(records.len());
         let index =
             Some(by_path.get(&record.path()).copied().unwrap_or_else(spare)).filter(|&index| index < MOST_RECORDS);
         let index = index.ok_or(Error::DiskFull)?;
         self.store(index, record).map(|()| index)
+    }
+
+    fn with_origin_hash(&mut self, mut record: Record) -> Record {
+        if record.usage == Use::Present && record.inherited > 0 && record.origin_hash.is_none() {
+            record.origin_hash = record.origin.as_ref().and_then(|origin| self.overlay.host.hash(origin));
+        }
+        record
+    }
+
+    /// The path and the size of each file that the guest has made or changed.
+    pub fn changed_files(&self) -> Vec<(Vec<Name>, u32)> {
+        let records = self.overlay.by_path.values().map(|&index| &self.overlay.records[index]);
+        let files = records.filter(|record| record.usage == Use::Present && !record.info.is_folder());
+        files.map(|record| (record.path(), record.info.size)).collect()
+    }
+
+    /// A file that is partly the guest's and partly the host's would be nonsense once the host's has changed, so it
+    /// becomes the host's new file. Returns the paths of those.
+    pub fn drop_stale_writes(&mut self) -> Vec<Vec<Name>> {
+        let mut renewed = Vec::new();
+        for index in 0..self.overlay.records.len() {
+            let record = self.overlay.records[index].clone();
+            let (Use::Present, 1.., Some(origin), Some(then)) =
+                (record.usage, record.inherited, &record.origin, record.origin_hash)
+            else {
+                continue;
+            };
+            let (Some(now), Some((name, folder))) = (self.overlay.host.hash(origin), origin.split_last()) else {
+                continue;
+            };
+            if now != then
+                && let Some(entry) = self.overlay.host.entry(folder, name)
+            {
+                let size = host_info(*name, entry).size;
+                if self.pool.holds(contents(index)) {
+                    renewed.push(record.path());
+                }
+                self.pool.discard(contents(index), 0);
+                let info = Info { size, ..record.info };
+                self.store(index, Record { info, inherited: size, origin_hash: Some(now), ..record }).ok();
+            }
+        }
+        renewed
     }
 
     /// Whether the host has something at a path, which would show again unless a record hides it.
@@ -225,7 +271,8 @@ impl Drive for Layered<'_> {
 
     fn write(&mut self, path: &[Name], offset: u32, data: &[u8]) -> Outcome {
         let end = offset.checked_add(data.len() as u32).filter(|&end| end <= LARGEST_FILE).ok_or(Error::DiskFull)?;
-        let (_, mut record) = self.find(path)?;
+        let (_, record) = self.find(path)?;
+        let mut record = self.with_origin_hash(record);
         let (index, mut fault) = (self.enter(record.clone())?, Ok(()));
         self.pool.write_over(contents(index), offset as usize, data, |at, block| {
             fault = fault.and(read_inherited(&mut self.overlay.host, &record, at as u32, block));

@@ -33,7 +33,7 @@ crate::state::state_enum!(Stage { 0 => Off, 1 => Booted, 2 => Dos });
 pub struct Firmware {
     pub bios: Bios,
     drivers: Drivers,
-    dos: Dos,
+    pub dos: Dos,
     shell: Shell,
     stage: Stage,
 }
