@@ -1,5 +1,6 @@
 //! Video, sound and I/O chips. None knows the machine around it.
 
+pub mod cia8520;
 pub mod dma;
 pub mod fdc;
 pub mod fm;
@@ -14,7 +15,9 @@ pub mod rp5c01;
 pub mod sb;
 pub mod scc;
 pub mod ted;
+pub mod tpi6523;
 pub mod vdp;
 pub mod vga;
+pub mod via6522;
 pub mod ym2203;
 pub mod ym2413;

@@ -6,9 +6,9 @@ use crate::machine::plus4::basic::tokens::{self, POKE, SYS};
 use crate::machine::plus4::{self, config};
 use crate::media::cbm::cartridge::{self, Cartridge, ROM_SIZE};
 use crate::media::cbm::disk::{Disk, Fault, Format, PRG};
-use crate::media::cbm::petscii;
 use crate::media::cbm::program::{self, Program};
 use crate::media::cbm::tape::{self, Block, Header};
+use crate::media::cbm::{g64, petscii};
 use crate::media::pool::Pool;
 use crate::media::{Kind, Medium, Refusal, signal};
 
@@ -17,7 +17,7 @@ type Plan = claim::Plan<config::Partial>;
 
 pub static DETECTOR: Detector = Detector {
     system: &plus4::SYSTEM,
-    extensions: &["prg", "p00", "t64", "d64", "d71", "d81", "tap", "wav", "crt", "bin", "bas"],
+    extensions: &["prg", "p00", "t64", "d64", "g64", "d71", "d81", "tap", "wav", "crt", "bin", "bas"],
     folder_words: &["plus4", "c16", "c116", "c264", "commodore", "cplus4"],
     examine: |file| widen(examine(file)),
     examine_recording: Some(|file| widen(examine_recording(file))),
@@ -53,6 +53,9 @@ fn by_signature(file: &File) -> Option<Result<Plan, Refusal>> {
         Some(b"\xC3\xC2\xCD80") => Err(foreign("C64", "cartridge")),
         Some(b"A0\xC3\xC2\xCD") => Err(foreign("VIC-20", "cartridge")),
         _ if bytes.starts_with(cartridge::SIGNATURE) => plan_cartridge(file, "crt"),
+        _ if bytes.starts_with(g64::SIGNATURE) => g64::check(bytes).and_then(|()| {
+            plan_disk(file, &Disk { format: Format::G64, image: bytes, id: 0, pool: &mut Pool::default() })
+        }),
         _ if cartridge::is_marked(bytes) && !["prg", "d64", "d71", "d81"].contains(&file.extension) => {
             plan_cartridge(file, "bin")
         }
@@ -65,8 +68,10 @@ fn by_signature(file: &File) -> Option<Result<Plan, Refusal>> {
 fn by_contents(file: &File) -> Option<Claim> {
     let claim = |evidence, outcome| Some(Claim { evidence, outcome });
     let is_disk = ["d64", "d71", "d81"].contains(&file.extension);
-    if let Some(format) = Format::of_size(file.bytes.len()) {
-        let disk = Disk { format, image: file.bytes, id: 0, pool: &mut Pool::default() };
+    let unpadded = if file.extension == "d64" { Format::unpadded_d64_size(file.bytes.len()) } else { None };
+    let image = &file.bytes[..unpadded.unwrap_or(file.bytes.len())];
+    if let Some(format) = Format::of_size(image.len()) {
+        let disk = Disk { format, image, id: 0, pool: &mut Pool::default() };
         if is_disk || disk.read(format.header()).is_ok_and(|header| header[0] == format.header().track) {
             return claim(Evidence::Structure(1), plan_disk(file, &disk));
         }
@@ -88,7 +93,7 @@ fn by_contents(file: &File) -> Option<Claim> {
     let damaged = |cause| Evidence::Extension.refuse(Refusal::damaged(cause));
     match file.extension {
         "prg" => claim(Evidence::Extension, plan_program(file, file.bytes)),
-        "p00" | "t64" | "tap" | "crt" => {
+        "p00" | "t64" | "g64" | "tap" | "crt" => {
             damaged(format!("it does not begin as a Commodore .{} file does", file.extension))
         }
         _ if is_disk => damaged(format!("{} bytes is not the size of a .{} image", file.bytes.len(), file.extension)),
@@ -190,7 +195,8 @@ fn plan_disk(file: &File, disk: &Disk) -> Result<Plan, Refusal> {
     let wanted = |index: usize| index < 16 || file.settings.enabled(config::MENU);
     let files: Vec<_> =
         (0..entries.len()).take_while(|&index| wanted(index)).map(|index| disk.contents(&entries[index])).collect();
-    let mut plan = Plan::new(file.medium(Kind::Disk, disk.format.extension()), "a Commodore disk");
+    let mut plan =
+        Plan::new(Medium::new(Kind::Disk, disk.format.extension(), file.name, disk.image), "a Commodore disk");
     if let Some(Err(Fault::NoSuchSector(place) | Fault::Unreadable(_, place))) = files.first() {
         let (name, track, sector) = (petscii::to_string(entries[0].name()), place.track, place.sector);
         plan.notice =

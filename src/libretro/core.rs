@@ -6,6 +6,7 @@ use std::ptr;
 
 use libretro_rs::sys::*;
 
+use super::fast_forward::FastForward;
 use super::frontend::{Enabled, Frontend, is_second_instance};
 use super::{disks, input, options, vfs};
 use crate::audio::SAMPLE_RATE;
@@ -65,6 +66,7 @@ pub struct Core {
     frames: u32,
     /// Since the frontend last wanted a picture.
     unseen_frames: u32,
+    fast_forward: FastForward,
 }
 
 impl Core {
@@ -101,6 +103,7 @@ impl Core {
             is_second_instance,
             frames: 0,
             unseen_frames: u32::MAX,
+            fast_forward: FastForward::default(),
         };
         if !is_second_instance {
             core.describe(frontend);
@@ -143,6 +146,7 @@ impl Core {
         if enabled.contains(Enabled::AUDIO) {
             frontend.play(self.session.audio());
         }
+        self.fast_forward.request(self.session.outbox.hurry.wanted);
         if self.session.wants_to_quit() {
             frontend.shut_down();
         }

@@ -6,6 +6,7 @@
 
 mod core;
 mod disks;
+mod fast_forward;
 mod frontend;
 mod input;
 mod logger;

@@ -31,6 +31,8 @@ pub struct Report {
     pub events: Vec<Event>,
     /// The kind of drive that worked in this frame.
     pub activity: Option<Kind>,
+    /// In this frame the guest did nothing but wait for a loader that takes real time.
+    pub busy_loading: bool,
     line: ArrayVec<char, LONGEST_LINE>,
     unsupported_count: usize,
     note_count: usize,
@@ -97,6 +99,7 @@ impl Report {
     pub fn clear(&mut self) {
         self.events.clear();
         self.activity = None;
+        self.busy_loading = false;
         self.unsupported_count = 0;
         self.note_count = 0;
     }
@@ -118,7 +121,7 @@ impl State for Report {
         s.chunk(
             b"RPRT",
             1,
-            |s| sync_fields!(self, s; line; skip: console, events, activity, unsupported_count, note_count),
+            |s| sync_fields!(self, s; line; skip: console, events, activity, busy_loading, unsupported_count, note_count),
         );
     }
 }

@@ -325,6 +325,7 @@ impl Session {
         let lacks_memory = machine.report().events.iter().any(complains);
         let stands = !self.shadow && !self.outbox.guessing();
         if !self.shadow {
+            self.outbox.hurry.end_frame(machine.report().busy_loading && self.options.enabled(options::FAST_FORWARD));
             self.outbox.end_frame(&mut machine.report().events);
             self.saves.end_frame(machine, stands, &mut self.outbox);
         }

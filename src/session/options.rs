@@ -14,6 +14,7 @@ pub const MOUSE_SPEED: &str = "quartet_mouse_speed";
 pub const SWAP_JOYSTICKS: &str = "quartet_swap_joysticks";
 pub const MEMORY_MAP: &str = "quartet_memory_map";
 pub const CONSOLE_LOG: &str = "quartet_console_log";
+pub const FAST_FORWARD: &str = "quartet_fast_forward";
 pub const QUIT_ON_EXIT: &str = "quartet_quit_on_exit";
 
 const OFF_OR_ON: &[(&str, &str)] = &[("disabled", "Off"), ("enabled", "On")];
@@ -121,6 +122,13 @@ const INPUT: &[Setting] = &[
 ];
 
 const SCRIPTS: &[Setting] = &[
+    Setting {
+        key: FAST_FORWARD,
+        name: "Fast-forward while loading",
+        about: "Asks the frontend to run fast while a silent program waits for a fast loader or a turbo tape.",
+        values: &[("enabled", "On"), ("disabled", "Off")],
+        needs_restart: false,
+    },
     Setting {
         key: CONSOLE_LOG,
         name: "Console log",

@@ -15,6 +15,24 @@ const MOST_UNSUPPORTED: usize = 256;
 /// A frame that is run again may do things in another order, but not by more than this many events.
 const MOST_REORDERED: usize = 64;
 
+/// Whether the guest is only waiting for a loader. A loader's short pauses and a game's short loads change nothing.
+#[derive(Default)]
+pub struct Hurry {
+    pub wanted: bool,
+    /// Frames in a row that have said otherwise.
+    dissent: u8,
+}
+
+impl Hurry {
+    pub(super) fn end_frame(&mut self, busy_loading: bool) {
+        const PATIENCE: u8 = 10;
+        self.dissent = if busy_loading == self.wanted { 0 } else { self.dissent + 1 };
+        if self.dissent == PATIENCE {
+            *self = Self { wanted: busy_loading, dissent: 0 };
+        }
+    }
+}
+
 /// For the frontend to collect after each call.
 #[derive(Default)]
 pub struct Outbox {
@@ -23,6 +41,8 @@ pub struct Outbox {
     pub midi: Vec<u8>,
     /// The started program has ended.
     pub exited: bool,
+    /// The frontend is asked to fast-forward.
+    pub hurry: Hurry,
     unsupported: HashSet<String>,
     noted: HashSet<String>,
     pub(super) logs_console: bool,

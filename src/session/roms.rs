@@ -8,7 +8,7 @@ use super::host::Host;
 use crate::machine::originals::{Original, Roms};
 
 /// Below the system directory, in any case: our own folder, and where fMSX, blueMSX, VICE, XM7 and MAME users keep them.
-const FOLDERS: [&str; 12] = [
+const FOLDERS: [&str; 13] = [
     "quartet",
     "quartet/msx",
     "quartet/plus4",
@@ -16,6 +16,7 @@ const FOLDERS: [&str; 12] = [
     "Machines/Shared Roms",
     "vice",
     "vice/PLUS4",
+    "vice/DRIVES",
     "PLUS4",
     "msx",
     "fmsx",

@@ -206,6 +206,17 @@ impl Ted {
         self.sound.time_of(self.clock)
     }
 
+    /// As [`Self::time`], but to the end of the cycle itself, which is when the CPU's port pins change and are read.
+    pub fn pin_time(&mut self, cycle: u64, memory: &impl Memory) -> u64 {
+        let (start, end) = (self.time(cycle, memory), self.sound.time_of(self.clock + 1));
+        if self.is_second_half(cycle) { end } else { start.midpoint(end) }
+    }
+
+    /// Crystal periods from power-on to where TED stands.
+    pub fn now(&self) -> u64 {
+        self.sound.time_of(self.clock)
+    }
+
     /// What an address that nothing answers reads as: TED's fetch in the other half of a single clock, if there was one.
     pub fn floating_byte(&mut self, cycle: u64, memory: &impl Memory) -> Option<u8> {
         self.advance(cycle, false, memory);

@@ -157,7 +157,7 @@ impl Ted {
         self.deadline = 0;
     }
 
-    fn is_second_half(&self, cycle: u64) -> bool {
+    pub(super) fn is_second_half(&self, cycle: u64) -> bool {
         self.latched.single || cycle > self.cycle
     }
 

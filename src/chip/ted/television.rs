@@ -33,8 +33,8 @@ impl Standard {
         if self == Self::Pal { pal } else { ntsc }
     }
 
-    pub fn crystal_hz(self) -> u64 {
-        self.pick(17_734_475, 14_318_180)
+    pub const fn crystal_hz(self) -> u64 {
+        if matches!(self, Self::Pal) { 17_734_475 } else { 14_318_180 }
     }
 
     /// Crystal periods in a single clock.

@@ -176,6 +176,11 @@ impl Mos6502 {
         self.sign = bits;
     }
 
+    /// The SO pin falls.
+    pub fn set_overflow(&mut self) {
+        self.overflow = true;
+    }
+
     /// Sets N and Z by `value`, and returns it.
     #[inline(always)]
     pub fn test(&mut self, value: u8) -> u8 {

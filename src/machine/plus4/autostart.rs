@@ -91,7 +91,7 @@ impl Autostart {
                     .take_while(|&code| wanted.is_some() && is_plain(code));
                 Some((name.collect(), 1, Entry::of(Program { address: header.start(), bytes: &pair[1].bytes })))
             }),
-            (None, Some(_)) => bus.drive_and_disk().1.and_then(|disk| {
+            (None, Some(_)) => bus.connected().slot.into_disk().and_then(|disk| {
                 let file =
                     disk.slots().find(|file| file.kind() == PRG && file.is_closed() && is_wanted(file.name()))?;
                 let name = file.name().iter().map(|&code| if is_plain(code) { code } else { b'?' });

@@ -7,6 +7,7 @@ use super::firmware::guest::Guest;
 use super::firmware::{self, Firmware};
 use super::memory::{KERNAL, Memory};
 use super::originals::Breakpoints;
+use super::unit::Unit;
 use super::{Plus4, drive};
 use crate::cpu::mos6502::Mos6502;
 use crate::machine::originals::Roms;
@@ -44,7 +45,9 @@ pub(super) fn build(config: Config, shelf: Shelf, roms: &dyn Roms) -> Result<Plu
         None => {}
     }
     let breakpoints = if runs_original_kernal { Breakpoints::plant(&mut memory) } else { Breakpoints::default() };
-    let mut g = Guest { cpu: Mos6502::default(), bus: Bus::new(config, memory, shelf) };
+    let [c1541, c1551, c1581] = config.drive_roms.map(|rom| rom.map(|rom| roms.read(rom)).transpose());
+    let unit = Unit::new([c1541?, c1551?, c1581?]);
+    let mut g = Guest { cpu: Mos6502::default(), bus: Bus::new(config, memory, unit, shelf) };
     g.cpu.reset(&mut g.bus);
     Ok(Plus4 { guest: g, autostart: Autostart::default(), breakpoints, firmware, jammed: false })
 }

@@ -7,6 +7,7 @@
 //! | $FD00, $FD10 | the Plus/4's ACIA and user port, with nothing plugged in; the tape keys |
 //! | $FD30 | the keyboard's row select |
 //! | $FDD0-$FDDF | the ROM bank latch |
+//! | $FEE0-$FEFF | the 1551's port, while the drive is one |
 //! | $FF00-$FF1F, $FF3E, $FF3F | TED |
 
 use std::sync::Arc;
@@ -18,19 +19,21 @@ use super::drive::{self, Drive};
 use super::keyboard::Keys;
 use super::memory::Memory;
 use super::tape::Cassette;
-use crate::chip::ted::{self, Ted};
+use super::unit::{BLANK_DISK, Connected, Lines, Slot, Unit};
+use crate::audio::Sample;
+use crate::chip::ted::{self, Standard, Ted};
 use crate::cpu::mos6502;
 use crate::machine::input::Controls;
 use crate::machine::report::Report;
 use crate::media::Kind;
-use crate::media::cbm::disk::{Disk, Format};
-use crate::media::shelf::{self, Shelf};
+use crate::media::shelf::Shelf;
 use crate::state::{State, Stream, sync_fields};
 
 const PORT_DIRECTION: u16 = 0x0000;
 const PORT: u16 = 0x0001;
 const KERNAL_PAGE: u16 = 0xFC00;
 const IO: u16 = 0xFD00;
+const DRIVE_PORT: u16 = 0xFEE0;
 const TED: u16 = 0xFF00;
 const ROM_ON: u16 = 0xFF3E;
 const ROM_OFF: u16 = 0xFF3F;
@@ -38,15 +41,19 @@ const ROM_OFF: u16 = 0xFF3F;
 const ACIA_STATUS: u16 = 1;
 const TRANSMITTER_EMPTY: u8 = 0x10;
 const TAPE_KEY: u8 = 0x04;
-/// The pool's file number for the disk that is in the drive when the content has none.
-const BLANK_DISK: u32 = 0;
+/// A program that looks at the drive or the tape this often in a frame is doing little else.
+const BUSY_POLLS: u32 = 100;
+/// Sound that stays within this range is not heard.
+const SILENCE: u16 = 64;
+
+/// See [`Connected::period`].
+const PAL_PERIOD: u64 = (1_000_000 << 40) / Standard::Pal.crystal_hz();
+const NTSC_PERIOD: u64 = (1_000_000 << 40) / Standard::Ntsc.crystal_hz();
 
 bitflags! {
-    /// The 7501's port. The serial outputs are inverted on their way out.
+    /// The 7501's port. Its three lowest bits pull the serial [`Lines`].
     #[derive(Clone, Copy)]
     struct Port: u8 {
-        const DATA_OUT = 1;
-        const CLOCK_OUT = 1 << 1;
         const MOTOR_OFF = 1 << 3;
         const TAPE_IN = 1 << 4;
         const NO_PIN = 1 << 5;
@@ -64,9 +71,12 @@ pub struct Bus {
     acia: [u8; 4],
     user_port: u8,
     pub cassette: Cassette,
-    pub drive: Drive,
+    drive: Drive,
     /// Whether the drive has been told to listen or talk.
-    pub drive_addressed: bool,
+    drive_addressed: bool,
+    pub unit: Unit,
+    /// How often the drive's lines or a moving tape were read in this frame.
+    polls: u32,
     blank_disk: Option<Arc<[u8]>>,
     pub config: Config,
     pub shelf: Shelf,
@@ -74,7 +84,7 @@ pub struct Bus {
 }
 
 impl Bus {
-    pub fn new(config: Config, memory: Memory, shelf: Shelf) -> Self {
+    pub fn new(config: Config, memory: Memory, unit: Unit, shelf: Shelf) -> Self {
         Self {
             ted: Ted::new(config.standard(), config.ram_mask()),
             memory,
@@ -86,6 +96,8 @@ impl Bus {
             cassette: Cassette::new(&shelf),
             drive: Drive::default(),
             drive_addressed: false,
+            unit,
+            polls: 0,
             blank_disk: (!shelf.has(Kind::Disk)).then(|| drive::blank_disk().into()),
             config,
             shelf,
@@ -99,16 +111,42 @@ impl Bus {
         self.ted.television.draw = draw;
     }
 
-    /// The drive, and what is in it.
-    pub fn drive_and_disk(&mut self) -> (&mut Drive, Option<Disk<'_>>) {
-        let inserted = self.shelf.in_drive(shelf::Drive::A).map(|medium| medium.id);
-        let Shelf { removable, pool, .. } = &mut self.shelf;
-        let (image, id) = match (removable.iter().find(|medium| Some(medium.id) == inserted), &self.blank_disk) {
-            (Some(medium), _) => (medium.bytes(), medium.id),
-            (None, Some(blank)) => (&blank[..], BLANK_DISK),
-            (None, None) => return (&mut self.drive, None),
-        };
-        (&mut self.drive, Format::of_size(image.len()).map(|format| Disk { format, image, id, pool }))
+    pub fn end_frame(&mut self, audio: &mut Vec<Sample>) {
+        let (first, time) = (audio.len(), self.ted.now());
+        self.ted.end_frame(audio);
+        self.connected().end_frame(time);
+        let loads = self.unit.is_at_work() || self.report.activity == Some(Kind::Tape);
+        if std::mem::take(&mut self.polls) >= BUSY_POLLS && loads {
+            let sound = &audio[first..];
+            self.report.busy_loading = sound.iter().all(|sample| sample[0].abs_diff(sound[0][0]) < SILENCE);
+        }
+    }
+
+    #[inline]
+    pub fn connected(&mut self) -> Connected<'_> {
+        Connected {
+            unit: &mut self.unit,
+            dos: &mut self.drive,
+            addressed: &mut self.drive_addressed,
+            slot: Slot { shelf: &mut self.shelf, blank: self.blank_disk.as_deref(), report: &mut self.report },
+            choice: self.config.drive,
+            period: if self.config.ntsc { NTSC_PERIOD } else { PAL_PERIOD },
+        }
+    }
+
+    /// One of the KERNAL's calls to the drive, in the CPU's `cycle`. It works the port's serial pins for the guest.
+    pub fn call_drive<T>(&mut self, cycle: u64, call: impl FnOnce(&mut Connected) -> T) -> T {
+        if self.unit.is_awake() {
+            let time = self.ted.pin_time(cycle, &self.memory);
+            self.connected().catch_up(time);
+        }
+        let result = call(&mut self.connected());
+        if self.unit.is_awake() {
+            let time = self.ted.pin_time(cycle, &self.memory);
+            self.connected().keep_time_from(time);
+        }
+        self.port = self.port & !Lines::all().bits() | self.unit.pulled().bits();
+        result
     }
 
     /// The stand-in disk, if anything was saved to it.
@@ -132,19 +170,26 @@ impl Bus {
             0xFD00..0xFD10 if has_ports => self.acia[usize::from(address & 3)],
             0xFD10..0xFD20 => self.user_port & !(TAPE_KEY * u8::from(Cassette::is_playing(&self.shelf))),
             0xFD30..0xFD40 => self.keys.rows,
-            // On the double clock, the last byte on the bus was the instruction's own.
-            _ => (self.memory.read_expansion(address))
-                .or_else(|| self.ted.floating_byte(cycle, &self.memory))
-                .unwrap_or((address >> 8) as u8),
+            DRIVE_PORT..TED => {
+                let time = self.ted.pin_time(cycle, &self.memory);
+                self.polls += 1;
+                self.connected().read_plug(address, time).unwrap_or_else(|| self.floating_byte(address, cycle))
+            }
+            _ => self.memory.read_expansion(address).unwrap_or_else(|| self.floating_byte(address, cycle)),
         }
+    }
+
+    /// On the double clock, the last byte on the bus was the instruction's own.
+    fn floating_byte(&mut self, address: u16, cycle: u64) -> u8 {
+        self.ted.floating_byte(cycle, &self.memory).unwrap_or((address >> 8) as u8)
     }
 
     #[inline(never)]
     fn write_special(&mut self, address: u16, value: u8, cycle: u64) {
         self.ted.before_write(address, cycle, &self.memory);
         match address {
-            PORT_DIRECTION => self.port_direction = value,
-            PORT => self.port = value,
+            PORT_DIRECTION => self.write_port(value, self.port, cycle),
+            PORT => self.write_port(self.port_direction, value, cycle),
             TED..0xFF20 => {
                 let register = usize::from(address - TED);
                 let value = if register == ted::KEY_LATCH { self.keys.sample(value) } else { value };
@@ -162,17 +207,36 @@ impl Bus {
                 self.ted.before_bank_switch(cycle, &self.memory);
                 self.memory.select_banks(address as u8 & 15, self.ted.rom());
             }
+            DRIVE_PORT..TED => {
+                let time = self.ted.pin_time(cycle, &self.memory);
+                self.connected().write_plug(address, value, time);
+            }
             _ => self.memory.write_expansion(address, value),
         }
     }
 
-    /// No device pulls on the serial lines, so they follow the port's own outputs.
+    fn write_port(&mut self, direction: u8, port: u8, cycle: u64) {
+        (self.port_direction, self.port) = (direction, port);
+        let pulled = Lines::from_bits_truncate(port | !direction);
+        if pulled != self.unit.pulled() {
+            let time = self.ted.pin_time(cycle, &self.memory);
+            self.connected().pull(pulled, time);
+        }
+    }
+
     fn read_port(&mut self, cycle: u64) -> u8 {
+        if self.unit.is_awake() {
+            let time = self.ted.pin_time(cycle, &self.memory);
+            self.connected().catch_up(time);
+            self.polls += 1;
+        }
         let outputs = Port::from_bits_retain(self.port | !self.port_direction);
+        let low = self.unit.lines() | Lines::from_bits_truncate(outputs.bits());
         let mut inputs = Port::empty();
-        inputs.set(Port::CLOCK_IN, !outputs.contains(Port::CLOCK_OUT));
-        inputs.set(Port::DATA_IN, !outputs.contains(Port::DATA_OUT));
+        inputs.set(Port::CLOCK_IN, !low.contains(Lines::CLOCK));
+        inputs.set(Port::DATA_IN, !low.contains(Lines::DATA));
         if !outputs.contains(Port::MOTOR_OFF) && Cassette::is_playing(&self.shelf) {
+            self.polls += 1;
             let periods = u128::from(self.ted.time(cycle, &self.memory));
             let micros = periods * 1_000_000 / u128::from(self.config.standard().crystal_hz());
             inputs.set(Port::TAPE_IN, self.cassette.level(&self.shelf, micros as u64, &mut self.report));
@@ -223,10 +287,11 @@ impl mos6502::Bus for Bus {
 
 impl State for Bus {
     fn sync(&mut self, s: &mut Stream) {
-        s.chunk(b"P4BD", 1, |s| {
+        s.chunk(b"P4BD", 2, |s| {
             sync_fields!(self, s; ted, memory, keys, port_direction, port, acia, user_port, cassette, drive,
-                drive_addressed; skip: blank_disk, config, shelf, report);
+                drive_addressed, unit @ 2; skip: polls, blank_disk, config, shelf, report);
         });
+        self.drive.version = self.unit.model().version();
         self.memory.show_rom(self.ted.rom());
     }
 }

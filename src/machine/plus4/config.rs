@@ -2,19 +2,21 @@
 
 use super::boot;
 use super::originals::RomSet;
+use super::unit::Model;
 use crate::chip::ted::Standard;
 use crate::machine::Machine;
 use crate::machine::config::Hardware;
 use crate::machine::input::Port;
-use crate::machine::originals::{self, Roms};
-use crate::machine::settings::{AUTO, Setting, Settings};
+use crate::machine::originals::{self, Original, Roms};
+use crate::machine::settings::{AUTO, FIRMWARE, Setting, Settings};
 use crate::media::Refusal;
 use crate::media::shelf::Shelf;
-use crate::state::state_struct;
+use crate::state::{state_enum, state_struct};
 
 pub const MODEL: &str = "quartet_plus4_model";
 pub const JOYSTICK: &str = "quartet_plus4_joystick";
 pub const MENU: &str = "quartet_plus4_menu";
+const DRIVE: &str = "quartet_plus4_drive";
 /// The [`crate::media::Medium::format`] of a ROM that goes into the KERNAL's socket.
 pub const KERNAL_FORMAT: &str = "kernal";
 
@@ -40,7 +42,23 @@ pub const SETTINGS: &[Setting] = &[
         values: &[("disabled", "Start the first"), ("enabled", "Show a menu")],
         needs_restart: true,
     },
+    Setting {
+        key: DRIVE,
+        name: "Plus/4 disk drive",
+        about: "Automatic is a 1541 or a 1581, as the disk needs, and a 1551 for a program that looks for one.",
+        values: &[(AUTO, "Automatic"), ("serial", "1541 or 1581"), ("1551", "1551")],
+        needs_restart: true,
+    },
 ];
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum DriveChoice {
+    #[default]
+    Automatic,
+    Serial,
+    Parallel,
+}
+state_enum!(DriveChoice { 0 => Automatic, 1 => Serial, 2 => Parallel });
 
 #[derive(Clone, Debug, Default)]
 pub struct Partial {
@@ -55,8 +73,11 @@ pub struct Config {
     pub originals: Option<RomSet>,
     /// The port of the first pad, if the player has chosen one.
     pub joystick_port: Option<Port>,
+    pub drive: DriveChoice,
+    /// The player's ROM for each of the drives.
+    pub drive_roms: [Option<Original>; 3],
 }
-state_struct!(Config, b"P4CF", 1, { c16, ntsc, originals, joystick_port });
+state_struct!(Config, b"P4CF", 2, { c16, ntsc, originals, joystick_port, drive @ 2, drive_roms @ 2 });
 
 impl Config {
     pub fn standard(self) -> Standard {
@@ -77,7 +98,11 @@ impl Hardware for Config {
         let ntsc = options.is_pal().map_or(found.ntsc, |pal| !pal);
         let wanted = "the original BASIC 3.5 and KERNAL for this region";
         let originals = originals::choose(options, wanted, || RomSet::find(roms, ntsc, c16))?;
-        Ok(Self { c16, ntsc, originals, joystick_port: None }.tuned(found, options))
+        let drive = options.choice(DRIVE, &[("serial", DriveChoice::Serial), ("1551", DriveChoice::Parallel)]);
+        let built_in = options.get(FIRMWARE) == "builtin";
+        let drive_roms = Model::ALL.map(|model| if built_in { None } else { model.find_original(roms) });
+        Ok(Self { c16, ntsc, originals, joystick_port: None, drive: drive.unwrap_or_default(), drive_roms }
+            .tuned(found, options))
     }
 
     fn tuned(self, _: &Partial, options: &Settings) -> Self {
@@ -85,7 +110,7 @@ impl Hardware for Config {
     }
 
     fn largest(self, _: &Shelf) -> Self {
-        Self { c16: false, originals: None, ..self }
+        Self { c16: false, originals: None, drive_roms: [None; 3], ..self }
     }
 
     fn boot(self, shelf: Shelf, roms: &dyn Roms) -> Result<Box<dyn Machine>, Refusal> {

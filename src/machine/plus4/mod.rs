@@ -1,7 +1,8 @@
 //! The Commodore Plus/4 and C16: a 7501, a TED, and little else.
 //!
 //! [`bus`] is the wiring diagram and [`memory`] the banking. [`services`] are what the emulator does for either firmware:
-//! standing in for the drive and the tape. [`firmware`] and [`basic`] are the built-in ROMs.
+//! the KERNAL's calls to the tape and to the disk drive, which is [`unit`] with the DOS in [`drive`].
+//! [`firmware`] and [`basic`] are the built-in ROMs.
 //! `docs/plus4.md` describes the machine for its users.
 
 mod autostart;
@@ -20,6 +21,7 @@ mod services;
 mod tape;
 #[cfg(test)]
 mod tests;
+mod unit;
 
 use autostart::Autostart;
 use firmware::guest::Guest;
@@ -88,9 +90,7 @@ impl Plus4 {
             firmware.trap(number, g, &mut self.autostart);
         } else if !self.breakpoints.serve(g, &mut self.autostart) {
             let (at, report) = (g.cpu.pc, &mut g.bus.report);
-            report.message(format_args!(
-                "The program has crashed at ${at:04X}. It may need another model, or a real drive."
-            ));
+            report.message(format_args!("The program has crashed at ${at:04X}. It may need another model."));
             self.jammed = true;
         }
     }
@@ -118,7 +118,7 @@ impl Machine for Plus4 {
             let Guest { cpu, bus } = &mut self.guest;
             bus.ted.settle(cpu.now, &bus.memory);
             if bus.ted.television.complete {
-                return bus.ted.end_frame(audio);
+                return bus.end_frame(audio);
             }
             if self.jammed {
                 cpu.now = bus.ted.deadline();
@@ -187,7 +187,10 @@ impl Machine for Plus4 {
     fn medium_changed(&mut self, kind: Kind) {
         match kind {
             Kind::Tape => self.guest.bus.cassette.deck.rewind(),
-            _ => self.guest.bus.drive.forget_files(),
+            _ => {
+                let time = self.guest.bus.ted.now();
+                self.guest.bus.connected().swap_disk(time);
+            }
         }
     }
 

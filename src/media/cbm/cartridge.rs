@@ -50,8 +50,9 @@ impl Cartridge {
         };
         let bank_register = match number(0x16, 2)? {
             0 => None,
-            1 | 3 => Some(0xFDFE),
+            1 => Some(0xFDFE),
             2 => Some(0xFDA0),
+            3 => Some(0xFE00),
             other => {
                 let cause = format!("cartridge type {other} is not emulated");
                 return Err(Refusal::new(cause, "use a plain, Magic, Multi or 1 MB cartridge"));

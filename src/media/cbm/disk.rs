@@ -1,6 +1,7 @@
-//! The file system of the 1541, 1571 and 1581, in .d64, .d71 and .d81 images.
+//! The file system of the 1541, 1571 and 1581, in .d64, .g64, .d71 and .d81 images.
 
-use super::matches;
+use super::gcr::error;
+use super::{g64, matches};
 use crate::media::pool::Pool;
 use crate::state::state_struct;
 
@@ -41,32 +42,51 @@ impl Place {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Fault {
     NoSuchSector(Place),
-    /// The image's error table marks the sector with this one of the drive's errors.
+    /// The sector gives this one of the DOS's errors.
     Unreadable(u8, Place),
     Full,
+}
+
+impl Fault {
+    /// From one of [`error`].
+    pub fn unreadable(fault: u8, place: Place) -> Self {
+        Self::Unreadable(18 + fault, place)
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Format {
     D64 { tracks: u8 },
+    G64,
     D71,
     D81,
 }
 
 impl Format {
+    pub fn of(image: &[u8]) -> Option<Self> {
+        if image.starts_with(g64::SIGNATURE) { Some(Self::G64) } else { Self::of_size(image.len()) }
+    }
+
+    /// The size of the .d64 that a file of this size is, once the padding that a transfer gave it is cut off.
+    pub fn unpadded_d64_size(size: usize) -> Option<usize> {
+        const MOST_PADDING: usize = 4096;
+        let is_d64 = |size: &usize| matches!(Self::of_size(*size), Some(Self::D64 { .. }));
+        (size.saturating_sub(MOST_PADDING)..=size).rev().find(is_d64)
+    }
+
     /// By size, with or without a table of errors.
     pub fn of_size(size: usize) -> Option<Self> {
-        let all = [35, 40, 42].map(|tracks| Self::D64 { tracks }).into_iter().chain([Self::D71, Self::D81]);
+        let all = (35..=42).map(|tracks| Self::D64 { tracks }).chain([Self::D71, Self::D81]);
         all.into_iter().find(|format| [SECTOR_SIZE, SECTOR_SIZE + 1].map(|each| each * format.size()).contains(&size))
     }
 
     pub fn extension(self) -> &'static str {
-        self.pick("d64", "d71", "d81")
+        if self == Self::G64 { "g64" } else { self.pick("d64", "d71", "d81") }
     }
 
     fn pick<T>(self, d64: T, d71: T, d81: T) -> T {
         match self {
-            Self::D64 { .. } => d64,
+            Self::D64 { .. } | Self::G64 => d64,
             Self::D71 => d71,
             Self::D81 => d81,
         }
@@ -77,11 +97,11 @@ impl Format {
         self.before(self.tracks() + 1)
     }
 
-    fn tracks(self) -> u8 {
-        if let Self::D64 { tracks } = self { tracks } else { self.pick(0, 70, 80) }
+    pub fn tracks(self) -> u8 {
+        if let Self::D64 { tracks } = self { tracks } else { self.pick(g64::HALF_TRACKS / 2, 70, 80) }
     }
 
-    fn sectors(self, track: u8) -> u8 {
+    pub fn sectors(self, track: u8) -> u8 {
         (self.before(track + 1) - self.before(track)) as u8
     }
 
@@ -92,7 +112,7 @@ impl Format {
         self.pick(side(tracks), side(tracks.min(35)) + side(tracks.saturating_sub(35)), 40 * tracks)
     }
 
-    fn index(self, place: Place) -> Result<usize, Fault> {
+    pub(super) fn index(self, place: Place) -> Result<usize, Fault> {
         let exists = (1..=self.tracks()).contains(&place.track) && place.sector < self.sectors(place.track);
         exists.then(|| self.before(place.track) + usize::from(place.sector)).ok_or(Fault::NoSuchSector(place))
     }
@@ -105,7 +125,7 @@ impl Format {
         Place::new(self.header().track, self.pick(1, 1, 3))
     }
 
-    fn label_offset(self) -> usize {
+    pub(super) fn label_offset(self) -> usize {
         self.pick(0x90, 0x90, 4)
     }
 
@@ -221,22 +241,14 @@ impl Disk<'_> {
     }
 
     pub fn read(&self, place: Place) -> Result<Sector, Fault> {
-        let (index, mut sector) = (self.format.index(place)?, [0; SECTOR_SIZE]);
-        if let Some(&code @ (2..=5 | 9 | 11)) = self.image.get(self.format.size() * SECTOR_SIZE + index) {
-            return Err(Fault::Unreadable(18 + code, place));
+        match self.read_raw(place)? {
+            (sector, error::NONE) => Ok(sector),
+            (_, fault) => Err(Fault::unreadable(fault, place)),
         }
-        self.pool.read(self.id, self.image, index * SECTOR_SIZE, &mut sector);
-        Ok(sector)
     }
 
     pub fn write(&mut self, place: Place, sector: &Sector) -> Result<(), Fault> {
         self.patch(place, 0, sector)
-    }
-
-    fn patch(&mut self, place: Place, at: usize, bytes: &[u8]) -> Result<(), Fault> {
-        self.pool
-            .write(self.id, self.image, self.format.index(place)? * SECTOR_SIZE + at, bytes)
-            .map_err(|_| Fault::Full)
     }
 
     /// The sectors of a chain. One that is longer than the disk has a loop, and ends with a fault.
@@ -393,9 +405,7 @@ impl Disk<'_> {
     }
 
     fn map_byte(&self, (place, at): (Place, usize)) -> u8 {
-        let (mut byte, index) = ([0], self.format.index(place).unwrap_or(0));
-        self.pool.read(self.id, self.image, index * SECTOR_SIZE + at, &mut byte);
-        byte[0]
+        self.read_raw(place).map_or(0, |(sector, _)| sector[at])
     }
 
     fn free_on(&self, track: u8) -> u8 {

@@ -2,8 +2,11 @@
 
 pub mod cartridge;
 pub mod disk;
+pub mod g64;
+pub mod gcr;
 pub mod petscii;
 pub mod program;
+mod surface;
 pub mod tape;
 #[cfg(test)]
 mod tests;

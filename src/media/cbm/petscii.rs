@@ -20,7 +20,26 @@ const CONTROLS: &[(u8, &str)] = &[
     (145, "up cu crsrup"), (146, "rvof rvsoff reverseoff off"), (147, "clr clear"), (148, "inst insert"), (149, "brn brown"),
     (150, "lred yellowgreen"), (151, "gry1 pink"), (152, "gry2 bluegreen"), (153, "lgrn lightblue"), (154, "lblu darkblue"),
     (155, "gry3 lightgreen"), (156, "pur purple"), (157, "left cl crsrleft"), (158, "yel yellow"), (159, "cyn cyan"),
-    (160, "shiftspace"), (PI, "pi"),
+    (160, "shiftspace"), (PI, "pi"), (92, "pound"), (94, "arrowup uparrow"), (95, "arrowleft leftarrow"),
+    (133, "f1"), (134, "f3"), (135, "f5"), (136, "f7"), (137, "f2"), (138, "f4"), (139, "f6"), (140, "f8 help"),
+    (150, "lightred"), (151, "darkgray darkgrey"), (152, "gray grey"), (155, "lightgray lightgrey"),
+];
+
+/// What the letters give with the Commodore key.
+const COMMODORE_LETTERS: [u8; 26] = [
+    176, 191, 188, 172, 177, 187, 165, 180, 162, 181, 161, 182, 167, //
+    170, 185, 175, 171, 178, 174, 163, 184, 190, 179, 189, 183, 173,
+];
+
+/// The other keys that have graphics: their names, and what they give with SHIFT and with the Commodore key.
+const GRAPHIC_KEYS: [(&[&str], u8, u8); 7] = [
+    (&["*", "asterisk"], 192, 223),
+    (&["+", "plus"], 219, 166),
+    (&["-", "minus"], 221, 220),
+    (&["@", "at"], 186, 164),
+    (&["£", "pound"], 169, 168),
+    (&["^", "arrow up", "up arrow"], 222, 222),
+    (&["space"], 160, 160),
 ];
 
 /// The glyph of a screen code, its inverse bit aside.
@@ -88,14 +107,32 @@ pub fn from_char(character: char) -> Option<u8> {
     }
 }
 
+/// A key with a modifier, as petcat writes it (`cbm-a`) or CBM prg Studio (`cm a`).
+fn chord(name: &str) -> Option<u8> {
+    let (modifier, key) = name.split_once([' ', '-'])?;
+    let (shifted, commodore, control) = match *key.as_bytes() {
+        [letter @ b'a'..=b'z'] => (letter + 0x60, COMMODORE_LETTERS[usize::from(letter - b'a')], Some(letter & 31)),
+        _ => GRAPHIC_KEYS.iter().find(|(names, ..)| names.contains(&key)).map(|key| (key.1, key.2, None))?,
+    };
+    match modifier {
+        "shift" | "sh" => Some(shifted),
+        "cbm" | "cm" => Some(commodore),
+        "ctrl" | "ct" => control,
+        _ => None,
+    }
+}
+
 /// The code and the count of `{clr}`, `{3 down}`, `{down*3}`, `{$93}` or `{147}`, given what is between the braces.
 pub fn control(name: &str) -> Option<(u8, usize)> {
     let name = name.to_ascii_lowercase();
-    let (name, count) = match (name.split_once('*'), name.split_once(' ')) {
-        (Some((name, count)), _) => (name, count.parse::<u8>().ok()?),
+    let (name, count) = match (name.rsplit_once('*'), name.split_once(' ')) {
+        (Some((name, count)), _) if !count.is_empty() => (name, count.parse::<u8>().ok()?),
         (_, Some((count, name))) if count.parse::<u8>().is_ok() => (name, count.parse().ok()?),
         _ => (&name[..], 1),
     };
+    if let Some(code) = chord(name) {
+        return Some((code, count.into()));
+    }
     let name = name.replace([' ', '-'], "");
     let named = CONTROLS.iter().find(|(_, names)| names.split(' ').any(|known| known == name)).map(|(code, _)| *code);
     let numbered = || name.strip_prefix('$').map_or_else(|| name.parse().ok(), |hex| u8::from_str_radix(hex, 16).ok());

@@ -145,7 +145,7 @@ impl Interpreter<'_> {
             DSAVE => self.transfer(SAVE),
             DIRECTORY => {
                 serial::open(self.g, unit, 0, &text)?;
-                serial::select(self.g, unit, DATA_CHANNEL)?;
+                serial::select(self.g, unit, DATA_CHANNEL, true)?;
                 self.receive_word();
                 self.directory_lines()
             }
@@ -194,7 +194,7 @@ impl Interpreter<'_> {
         loop {
             self.pause_at(Stage::Directory)?;
             self.check_stop()?;
-            serial::select(self.g, self.peek(rom::DEVICE), DATA_CHANNEL)?;
+            serial::select(self.g, self.peek(rom::DEVICE), DATA_CHANNEL, true)?;
             let (_link, blocks) = (self.receive_word(), self.receive_word());
             if self.peek(rom::STATUS) != 0 {
                 serial::close(self.g, self.peek(rom::DEVICE), 0);
@@ -211,7 +211,7 @@ impl Interpreter<'_> {
     pub(super) fn disk_status(&mut self) -> Result<ArrayVec<u8, 40>> {
         if self.basic.disk_status.is_empty() {
             let device = self.peek(rom::DEVICE);
-            serial::select(self.g, if device > SCREEN { device } else { DRIVE }, DATA_CHANNEL | COMMAND_CHANNEL)?;
+            serial::select(self.g, if device > SCREEN { device } else { DRIVE }, DATA_CHANNEL | COMMAND_CHANNEL, true)?;
             self.basic.disk_status =
                 (0..40).map(|_| serial::receive(self.g)).take_while(|&code| code != b'\r').collect();
         }

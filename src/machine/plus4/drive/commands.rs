@@ -1,42 +1,38 @@
 //! What can be sent to channel 15.
 
 use super::files::{Reader, Writer};
-use super::{Buffer, Channel, Drive, Outcome, Status, Use, without_drive};
+use super::{Buffer, Channel, Drive, Outcome, Request, Status, Use, without_drive};
 use crate::media::cbm::disk::{Disk, Place, SECTOR_SIZE};
 use crate::media::cbm::matches;
 
-const DRIVE_CODE: &str = "code that runs in the disk drive";
-
 impl Drive {
     pub(super) fn execute(&mut self, text: &[u8], disk: Option<Disk>) -> Outcome {
-        // The drive's first bytes of RAM are its job queue, in which these codes run a buffer.
-        let runs_job = matches!(text, [b'M', b'-', b'W', 0..6, 0, _, 0xD0..=0xEF, ..]);
+        if let [b'M', b'-', action, arguments @ ..] = text {
+            return self.memory_command(*action, arguments);
+        }
         if let ([b'P', channel, arguments @ ..], Some(disk)) = (text, &disk) {
             return self.position(*channel, arguments, disk);
         }
-        let text = text.strip_suffix(b"\r").filter(|_| !text.starts_with(b"M-")).unwrap_or(text);
+        let text = text.strip_suffix(b"\r").unwrap_or(text);
         let second = text.iter().position(|&byte| byte == b'-').and_then(|dash| text.get(dash + 1)).copied();
         let user = text.get(1).map(|byte| byte & 15);
         match (text.first().copied().unwrap_or(b'I'), second, user) {
-            (b'M' | b'B', Some(b'E'), _) | (b'&', ..) | (b'U', _, Some(3..=8)) => self.refuse_code(),
-            _ if runs_job => self.refuse_code(),
-            (b'M', Some(b'W'), _) | (b'U', _, Some(0)) => Ok(()),
-            // There is no ROM to read, so a loader that asks which drive this is falls back on the KERNAL.
-            (b'M', Some(b'R'), _) => {
-                let count =
-                    text.get(5).filter(|&&count| count != b'\r').map_or(1, |count| count.wrapping_sub(1) as usize + 1);
-                self.reply(&[0; SECTOR_SIZE][..count]);
-                Ok(())
-            }
+            (b'U', _, Some(number @ 3..=8)) => self.ask(Request::ExecuteUser(number - 3)),
+            (b'U', _, Some(0)) => Ok(()),
             (b'U', _, Some(9)) if text.len() > 2 => Ok(()),
             (b'U', _, Some(9 | 10)) => {
                 self.forget_files();
+                self.request = Some(Request::Identify);
                 Err(Status::VERSION)
             }
             (letter, ..) => {
                 let (disk, names) = (&mut disk.ok_or(Status::NOT_READY)?, without_drive(text));
                 match (letter, second, user) {
-                    (b'I', ..) => Ok(()),
+                    (b'I', ..) => {
+                        self.visited = Some(disk.format.header());
+                        Ok(())
+                    }
+                    (b'&', ..) => self.ask(utility(text, disk)?),
                     (b'V', ..) => Ok(disk.validate()?),
                     (b'B', Some(action), _) => self.block(action, text, disk),
                     (b'U', _, Some(action @ (1 | 2))) => self.block(action, text, disk),
@@ -61,9 +57,25 @@ impl Drive {
         records.seek(u16::from_le_bytes([low, high]), byte, buffer, disk)
     }
 
-    fn refuse_code(&mut self) -> Outcome {
-        self.unsupported = Some(DRIVE_CODE);
-        Err(Status::UNKNOWN_COMMAND)
+    fn ask(&mut self, request: Request) -> Outcome {
+        self.request = Some(request);
+        Ok(())
+    }
+
+    fn memory_command(&mut self, action: u8, arguments: &[u8]) -> Outcome {
+        let (address, rest) = arguments.split_first_chunk().ok_or(Status::UNKNOWN_COMMAND)?;
+        let address = u16::from_le_bytes(*address);
+        self.ask(match (action, rest) {
+            // A lone RETURN is PRINT#'s, and not a count.
+            (b'R', [] | [b'\r']) => Request::Read { address, count: 1 },
+            (b'R', [0, ..]) => Request::Read { address, count: SECTOR_SIZE },
+            (b'R', [count, ..]) => Request::Read { address, count: usize::from(*count) },
+            (b'W', [count, bytes @ ..]) => {
+                Request::Write { address, bytes: bytes[..bytes.len().min(usize::from(*count))].to_vec() }
+            }
+            (b'E', _) => Request::Execute(address),
+            _ => return Err(Status::UNKNOWN_COMMAND),
+        })
     }
 
     /// B-R and B-W keep a length in a block's first byte; U1 and U2 move all of it.
@@ -89,7 +101,12 @@ impl Drive {
             return Ok(());
         }
         let place = Place::new(number()?, number()?);
+        self.visited = Some(place);
         match action {
+            b'E' => {
+                buffer.bytes = disk.read(place)?;
+                self.request = Some(Request::ExecuteBuffer(self.buffers[usize::from(first & 15)]));
+            }
             1 => *buffer = Buffer { bytes: disk.read(place)?, next: 0, end: SECTOR_SIZE as u16 },
             2 => disk.write(place, &buffer.bytes)?,
             b'R' => {
@@ -104,6 +121,20 @@ impl Drive {
         }
         Ok(())
     }
+}
+
+/// A utility file is a row of pieces, each an address, a length, that many bytes and a checksum.
+fn utility(text: &[u8], disk: &Disk) -> Outcome<Request> {
+    let names = [text, without_drive(text), &text[1..]];
+    let file = disk.contents(&names.into_iter().find_map(|name| disk.find(name)).ok_or(Status::NOT_FOUND)?)?;
+    let (mut pieces, mut rest) = (Vec::new(), &file[..]);
+    while let [low, high, length, after @ ..] = rest {
+        let length = if *length == 0 { SECTOR_SIZE } else { usize::from(*length) };
+        let (piece, after) = after.split_at_checked(length + 1).ok_or(Status::RECORD_OVERFLOW)?;
+        pieces.push((u16::from_le_bytes([*low, *high]), piece[..length].to_vec()));
+        rest = after;
+    }
+    Ok(Request::Utility(pieces))
 }
 
 fn list(names: &[u8]) -> impl Iterator<Item = &[u8]> + Clone {

@@ -9,6 +9,8 @@ use crate::state::state_struct;
 const LOAD_CHANNEL: u8 = 0;
 const SAVE_CHANNEL: u8 = 1;
 const LINK_SIZE: u16 = 2;
+/// A 1541 has five buffers, and keeps the last for the disk's map.
+const FREE_BUFFERS: u8 = 4;
 
 #[derive(Clone, Default)]
 pub struct Reader {
@@ -113,6 +115,7 @@ impl Drive {
     /// `text` is `[@][0:]name[,type][,mode]`, `name,L,length`, `$[:pattern]` or `#`.
     pub(super) fn open(&mut self, number: u8, text: &[u8], disk: &mut Disk) -> Outcome {
         self.close(number, disk)?;
+        let taken = self.direct_channels();
         let Channel { role, buffer } = &mut self.channels[usize::from(number)];
         // The record length is a byte, which may well be a comma or a colon.
         let (text, record_length) = match text {
@@ -133,7 +136,10 @@ impl Drive {
         }
         let is_relative = |disk: &Disk| disk.find(name).is_some_and(|entry| entry.kind() == REL);
         *role = match text {
-            [b'#', ..] => {
+            [b'#', rest @ ..] => {
+                let free = (0..FREE_BUFFERS).rev().find(|free| taken.iter().all(|(_, buffer)| buffer != free));
+                let asked = rest.first().filter(|digit| digit.is_ascii_digit()).map(|digit| digit & 15);
+                self.buffers[usize::from(number)] = asked.or(free).ok_or(Status::NO_CHANNEL)?;
                 *buffer = Buffer { next: 1, end: SECTOR_SIZE as u16, ..Buffer::default() };
                 Use::Direct
             }
@@ -152,6 +158,7 @@ impl Drive {
                 let fits = |entry: &Entry| kind.is_none_or(|kind| kind == entry.kind());
                 let first_program = || disk.slots().find(fits).filter(|_| name == b"*");
                 let entry = first_program().or_else(|| disk.find(name)).ok_or(Status::NOT_FOUND)?;
+                self.visited = Some(entry.start());
                 match mode {
                     _ if !fits(&entry) => return Err(Status::WRONG_TYPE),
                     _ if !entry.is_closed() && mode != b'M' => return Err(Status::STILL_OPEN),

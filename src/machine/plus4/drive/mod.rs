@@ -1,6 +1,6 @@
-//! A disk drive as the KERNAL's LISTEN and TALK see it: channels, a command channel, and the errors that it reports.
+//! The drives' built-in DOS, as LISTEN and TALK see it: channels, a command channel, and the errors that it reports.
 //!
-//! The drive has no CPU. It answers at once, and cannot run code that a program sends it.
+//! It answers at once. What concerns the drive's own memory and CPU it leaves to [`super::unit`], as a [`Request`].
 
 mod commands;
 mod directory;
@@ -16,6 +16,7 @@ use directory::Listing;
 use files::{Reader, Writer};
 use records::Records;
 
+use super::unit::Model;
 use crate::media::cbm::disk::{Disk, Fault, Format, Place, SECTOR_SIZE, Sector};
 use crate::state::{State, Stream, state_enum, state_struct, sync_fields};
 
@@ -25,6 +26,27 @@ const LONGEST_COMMAND: usize = 58;
 pub const DATA: u8 = 0x60;
 pub const CLOSE: u8 = 0xE0;
 pub const OPEN: u8 = 0xF0;
+
+/// What a command asks of the drive's memory or CPU.
+#[derive(Debug, PartialEq, Eq)]
+pub enum Request {
+    /// A reset, after which the status names the model.
+    Identify,
+    Read {
+        address: u16,
+        count: usize,
+    },
+    Write {
+        address: u16,
+        bytes: Vec<u8>,
+    },
+    Execute(u16),
+    /// From 0 for U3.
+    ExecuteUser(u8),
+    ExecuteBuffer(u8),
+    /// Pieces of code with their addresses. It starts at the first.
+    Utility(Vec<(u16, Vec<u8>)>),
+}
 
 /// One of the drive's numbered messages, with the track and sector that it gives.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -53,7 +75,7 @@ impl Status {
         Self(number, Place { track: 0, sector: 0 })
     }
 
-    fn text(self) -> &'static str {
+    fn text(self, version: &'static str) -> &'static str {
         match self.0 {
             0 => " OK",
             1 => " FILES SCRATCHED",
@@ -70,7 +92,7 @@ impl Status {
             66 => "ILLEGAL TRACK OR SECTOR",
             70 => "NO CHANNEL",
             72 => "DISK FULL",
-            73 => "QUARTET DOS V2.6",
+            73 => version,
             _ => "DRIVE NOT READY",
         }
     }
@@ -146,18 +168,60 @@ pub struct Drive {
     /// A name or command as it arrives.
     command: ArrayVec<u8, LONGEST_COMMAND>,
     status: Status,
-    /// What a program has just asked for that only a real drive could do.
-    pub unsupported: Option<&'static str>,
+    /// Which of the drive's buffers each channel has, if it is open for the block commands.
+    buffers: [u8; 16],
+    /// The text of status 73.
+    pub version: &'static str,
+    /// What the last command has left to be done.
+    pub request: Option<Request>,
+    /// Where the last command has left the head.
+    pub visited: Option<Place>,
 }
 
 impl Default for Drive {
     fn default() -> Self {
-        let command = ArrayVec::new();
-        Self { channels: Default::default(), secondary: DATA, command, status: Status::VERSION, unsupported: None }
+        Self::new(Model::default().version())
     }
 }
 
 impl Drive {
+    pub fn new(version: &'static str) -> Self {
+        Self {
+            channels: Default::default(),
+            secondary: DATA,
+            command: ArrayVec::new(),
+            status: Status::VERSION,
+            buffers: [0; 16],
+            version,
+            request: None,
+            visited: None,
+        }
+    }
+
+    /// Whether it has done nothing since it was reset.
+    pub fn is_fresh(&self) -> bool {
+        self.status == Status::VERSION
+    }
+
+    pub fn set_status(&mut self, number: u8) {
+        self.status = Status::code(number);
+    }
+
+    /// The name or command that has arrived so far.
+    pub fn command(&self) -> &[u8] {
+        &self.command
+    }
+
+    /// The channels that are open for the block commands, each with its buffer's number.
+    pub fn direct_channels(&self) -> ArrayVec<(usize, u8), 16> {
+        let numbered = self.buffers.into_iter().enumerate();
+        numbered.filter(|&(channel, _)| matches!(self.channels[channel].role, Use::Direct)).collect()
+    }
+
+    pub fn direct_buffer(&mut self, channel: usize) -> &mut Sector {
+        &mut self.channels[channel].buffer.bytes
+    }
+
     /// Another disk is in the drive.
     pub fn forget_files(&mut self) {
         self.channels = Default::default();
@@ -225,7 +289,8 @@ impl Drive {
         let number = self.secondary & 15;
         if number == COMMAND_CHANNEL && !matches!(self.channels[usize::from(number)].role, Use::Reply) {
             let (status, mut text) = (std::mem::take(&mut self.status), ArrayVec::<u8, 48>::new());
-            write!(text, "{:02},{},{:02},{:02}\r", status.0, status.text(), status.1.track, status.1.sector).ok();
+            let Status(number, Place { track, sector }) = status;
+            write!(text, "{number:02},{},{track:02},{sector:02}\r", status.text(self.version)).ok();
             self.reply(&text);
         }
         let Channel { role, buffer } = &mut self.channels[usize::from(number)];
@@ -276,7 +341,8 @@ impl Drive {
         }
     }
 
-    fn reply(&mut self, bytes: &[u8]) {
+    /// Gives the command channel something to say in place of the status.
+    pub fn reply(&mut self, bytes: &[u8]) {
         let channel = &mut self.channels[usize::from(COMMAND_CHANNEL)];
         channel.role = Use::Reply;
         channel.buffer.clear();
@@ -293,7 +359,9 @@ impl State for Status {
 
 impl State for Drive {
     fn sync(&mut self, s: &mut Stream) {
-        s.chunk(b"DRIV", 1, |s| sync_fields!(self, s; channels, secondary, command, status; skip: unsupported));
+        s.chunk(b"DRIV", 2, |s| {
+            sync_fields!(self, s; channels, secondary, command, status, buffers @ 2; skip: version, request, visited);
+        });
     }
 }
 

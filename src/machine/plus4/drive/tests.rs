@@ -130,9 +130,15 @@ fn a_looping_file_ends_with_the_drives_error() {
 }
 
 #[test]
-fn only_running_code_in_the_drive_is_unsupported() {
+fn memory_commands_are_left_to_the_unit() {
     let mut rig = Rig::new(D64);
-    assert_eq!((rig.command("M-W\0\x05\x01\x60"), rig.drive.unsupported), (OK.into(), None));
-    rig.command("M-E\0\x05");
-    assert!(rig.drive.unsupported.is_some());
+    let mut request = |text| {
+        assert_eq!(rig.command(text), OK);
+        rig.drive.request.take().unwrap()
+    };
+    assert_eq!(request("M-W\0\x05\x01\x60\r"), Request::Write { address: 0x500, bytes: vec![0x60] });
+    assert_eq!(request("M-R\x10\x05\r"), Request::Read { address: 0x510, count: 1 });
+    assert_eq!(request("M-R\x10\x05\r\r"), Request::Read { address: 0x510, count: 13 });
+    assert_eq!(request("M-E\x05\x02and code"), Request::Execute(0x205));
+    assert_eq!(request("UD"), Request::ExecuteUser(1));
 }

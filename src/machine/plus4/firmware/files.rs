@@ -61,14 +61,30 @@ pub fn send_name(g: &mut Guest) -> Outcome {
     if secondary >= 0x80 || name.is_empty() { Ok(()) } else { serial::open(g, device, secondary & 15, &name) }
 }
 
-pub fn close(g: &mut Guest, number: u8) -> Outcome {
-    let Some(index) = find(g, number) else { return Ok(()) };
-    let (device, secondary) = recall(g, index);
+/// Takes a file off the tables, and returns its device and secondary address.
+fn forget(g: &mut Guest, index: u16) -> (u8, u8) {
+    let recalled = recall(g, index);
     let last = g.peek(FILE_COUNT).min(MOST_FILES) - 1;
     for table in [FILE_NUMBERS, FILE_DEVICES, FILE_SECONDARIES] {
         g.poke(table + index, g.peek(table + u16::from(last)));
     }
     g.poke(FILE_COUNT, last);
+    recalled
+}
+
+/// CLOSE with the carry set, which does not tell a drive that its command channel is closed. CLRCHN leaves the carry
+/// so, and loaders count on that once their code has taken the drive over.
+pub fn close_but_for_commands(g: &mut Guest, number: u8) -> Outcome {
+    let is_for_commands =
+        |&index: &u16| g.peek(FILE_DEVICES + index) >= serial::DRIVE && g.peek(FILE_SECONDARIES + index) & 15 == 15;
+    let Some(index) = find(g, number).filter(is_for_commands) else { return close(g, number) };
+    forget(g, index);
+    Ok(())
+}
+
+pub fn close(g: &mut Guest, number: u8) -> Outcome {
+    let Some(index) = find(g, number) else { return Ok(()) };
+    let (device, secondary) = forget(g, index);
     if device > SCREEN && secondary < 0x80 {
         serial::close(g, device, secondary);
     } else if device == TAPE && secondary & 15 != 0 {
@@ -88,7 +104,7 @@ fn select(g: &mut Guest, number: u8, writing: bool) -> Outcome {
         (KEYBOARD, _) | (TAPE, DATA) if writing => return Err(IoError::NotOutputFile),
         (TAPE, secondary) if !writing && secondary != DATA => return Err(IoError::NotInputFile),
         (..=SCREEN, _) => {}
-        (device, secondary) => serial::select(g, device, if secondary < 0x80 { secondary } else { DATA })?,
+        (device, secondary) => serial::select(g, device, if secondary < 0x80 { secondary } else { DATA }, !writing)?,
     }
     g.poke(if writing { OUTPUT_DEVICE } else { INPUT_DEVICE }, g.peek(DEVICE));
     Ok(())
@@ -106,7 +122,9 @@ pub fn deselect(g: &mut Guest) {
     if g.peek(OUTPUT_DEVICE) > SCREEN {
         serial::unlisten(g);
     }
-    g.bus.drive_addressed &= g.peek(INPUT_DEVICE) <= SCREEN;
+    if g.peek(INPUT_DEVICE) > SCREEN {
+        serial::untalk(g);
+    }
     g.poke(OUTPUT_DEVICE, SCREEN);
     g.poke(INPUT_DEVICE, KEYBOARD);
 }

@@ -51,6 +51,7 @@ fn kernal_trap(trap: KernalTrap, g: &mut Guest, autostart: &mut Autostart) -> u3
             (g.cpu.a, g.cpu.carry) = (g.cpu.test(byte), false);
         }
         KernalTrap::Open => g.answer_with(files::open),
+        KernalTrap::Close if g.cpu.carry => g.answer_with(|g| files::close_but_for_commands(g, a)),
         KernalTrap::Close => g.answer_with(|g| files::close(g, a)),
         KernalTrap::Chkin => g.answer_with(|g| files::select_input(g, x)),
         KernalTrap::Chkout => g.answer_with(|g| files::select_output(g, x)),
@@ -78,7 +79,9 @@ fn kernal_trap(trap: KernalTrap, g: &mut Guest, autostart: &mut Autostart) -> u3
             return editor::escape(g, code);
         }
         KernalTrap::Save => transfer::save(g),
-        KernalTrap::Address => serial::serve(g, Call::Address),
+        KernalTrap::Address if g.cpu.pc == SERIAL_TALK + 2 => serial::serve(g, Call::Talk),
+        KernalTrap::Address => serial::serve(g, Call::Listen),
+        KernalTrap::IsSerial => g.cpu.carry = !(g.peek(DEVICE) == serial::DRIVE && g.bus.unit.is_parallel()),
         KernalTrap::Secondary => serial::serve(g, Call::Secondary),
         KernalTrap::Send => serial::serve(g, Call::Send),
         KernalTrap::Receive => serial::serve(g, Call::Receive),

@@ -4,14 +4,14 @@ use super::{IoError, status};
 use crate::machine::plus4::drive::{CLOSE, OPEN};
 use crate::machine::plus4::firmware::guest::Guest;
 use crate::machine::plus4::firmware::rom::*;
-use crate::media::Kind;
+use crate::machine::plus4::unit::Connected;
 
 pub const DRIVE: u8 = 8;
 
 #[derive(Clone, Copy)]
 pub enum Call {
-    /// LISTEN or TALK.
-    Address,
+    Listen,
+    Talk,
     /// SECOND or TKSA.
     Secondary,
     Send,
@@ -23,8 +23,8 @@ pub enum Call {
 impl Call {
     /// Each with its entry in the jump table, and the one that leaves a 1551 out.
     pub const ALL: [(u16, u16, Self); 8] = [
-        (LISTEN, WIRE_LISTEN, Self::Address),
-        (TALK, WIRE_TALK, Self::Address),
+        (LISTEN, WIRE_LISTEN, Self::Listen),
+        (TALK, WIRE_TALK, Self::Talk),
         (SECOND, WIRE_SECOND, Self::Secondary),
         (TKSA, WIRE_TKSA, Self::Secondary),
         (CIOUT, WIRE_CIOUT, Self::Send),
@@ -38,50 +38,38 @@ impl Call {
 pub fn serve(g: &mut Guest, call: Call) {
     let argument = g.cpu.a;
     match call {
-        Call::Address => address(g, argument),
-        Call::Secondary => secondary(g, argument),
+        Call::Listen => drop(expect_answer(g, |drive| drive.address(argument, false))),
+        Call::Talk => drop(expect_answer(g, |drive| drive.address(argument, true))),
+        Call::Secondary => drop(expect_answer(g, |drive| drive.secondary(argument))),
         Call::Send => send(g, argument),
         Call::Receive => {
             let byte = receive(g);
             g.cpu.a = g.cpu.test(byte);
         }
         Call::Unlisten => unlisten(g),
-        Call::Untalk => g.bus.drive_addressed = false,
+        Call::Untalk => untalk(g),
     }
     (g.cpu.carry, g.cpu.masked) = (false, false);
 }
 
-pub fn address(g: &mut Guest, device: u8) {
-    g.bus.drive_addressed = device & 31 == DRIVE;
-    if g.bus.drive_addressed {
-        g.bus.report.activity = Some(Kind::Disk);
-    } else {
-        g.add_status(status::NO_DEVICE);
-    }
+pub fn call<T>(g: &mut Guest, call: impl FnOnce(&mut Connected) -> T) -> T {
+    g.bus.call_drive(g.cpu.now, call)
 }
 
-pub fn secondary(g: &mut Guest, secondary: u8) {
-    if g.bus.drive_addressed {
-        let (drive, disk) = g.bus.drive_and_disk();
-        drive.select(secondary, disk);
-    } else {
-        g.add_status(status::NO_DEVICE);
+fn expect_answer(g: &mut Guest, exchange: impl FnOnce(&mut Connected) -> bool) -> Result<(), IoError> {
+    if call(g, exchange) {
+        return Ok(());
     }
+    g.add_status(status::NO_DEVICE);
+    Err(IoError::DeviceNotPresent)
 }
 
 pub fn send(g: &mut Guest, byte: u8) {
-    if g.bus.drive_addressed {
-        let (drive, disk) = g.bus.drive_and_disk();
-        drive.receive(byte, disk);
-    } else {
-        g.add_status(status::NO_DEVICE);
-    }
+    expect_answer(g, |drive| drive.send(byte)).ok();
 }
 
 pub fn receive(g: &mut Guest) -> u8 {
-    let addressed = g.bus.drive_addressed;
-    let (drive, disk) = g.bus.drive_and_disk();
-    let (byte, bits) = match addressed.then(|| drive.send(disk.as_ref())).flatten() {
+    let (byte, bits) = match call(g, |drive| drive.receive()) {
         Some((byte, false)) => return byte,
         Some((byte, true)) => (byte, status::END_OF_FILE),
         None => (b'\r', status::END_OF_FILE | status::READ_TIMEOUT),
@@ -91,32 +79,27 @@ pub fn receive(g: &mut Guest) -> u8 {
 }
 
 pub fn unlisten(g: &mut Guest) {
-    if std::mem::take(&mut g.bus.drive_addressed) {
-        let (drive, disk) = g.bus.drive_and_disk();
-        drive.release(disk);
-        if let Some(what) = drive.unsupported.take() {
-            g.bus.report.unsupported(format_args!("{what}"));
-            g.bus.report.message(format_args!("This program needs {what}, which is not emulated."));
-        }
-    }
+    call(g, |drive| drive.release(false));
+}
+
+pub fn untalk(g: &mut Guest) {
+    call(g, |drive| drive.release(true));
 }
 
 /// Addresses a device and one of its channels.
-pub fn select(g: &mut Guest, device: u8, channel: u8) -> Result<(), IoError> {
-    address(g, device);
-    secondary(g, channel);
-    if g.bus.drive_addressed { Ok(()) } else { Err(IoError::DeviceNotPresent) }
+pub fn select(g: &mut Guest, device: u8, channel: u8, talk: bool) -> Result<(), IoError> {
+    expect_answer(g, |drive| drive.address(device, talk) && drive.secondary(channel))
 }
 
 pub fn open(g: &mut Guest, device: u8, channel: u8, name: &[u8]) -> Result<(), IoError> {
-    select(g, device, OPEN | channel)?;
+    select(g, device, OPEN | channel, false)?;
     name.iter().for_each(|&byte| send(g, byte));
     unlisten(g);
     Ok(())
 }
 
 pub fn close(g: &mut Guest, device: u8, channel: u8) {
-    if select(g, device, CLOSE | channel & 15).is_ok() {
+    if select(g, device, CLOSE | channel & 15, false).is_ok() {
         unlisten(g);
     }
 }

@@ -137,17 +137,33 @@ fn load_file(g: &mut Guest, file: &[u8], target: &mut Target) -> Result<(), IoEr
 
 fn open_serial(g: &mut Guest, device: u8, target: &mut Target) -> Result<(), IoError> {
     announce_search(g);
-    serial::open(g, device, LOAD_CHANNEL, &g.file_name())?;
-    serial::select(g, device, DATA | LOAD_CHANNEL)?;
-    let address = u16::from_le_bytes([serial::receive(g), serial::receive(g)]);
-    let found = g.peek(STATUS) & status::READ_TIMEOUT == 0;
-    if found {
-        begin(g, target, address, false);
-    } else {
-        serial::close(g, device, LOAD_CHANNEL);
+    serial::call(g, |drive| drive.begin_load());
+    let mut found = load_address(g, device);
+    // An original drive ROM has to see the failure for itself, to report it.
+    if found.is_err() && serial::call(g, |drive| drive.end_load()) {
+        g.poke(STATUS, 0);
+        found = load_address(g, device);
     }
-    g.poke(SECONDARY, DATA);
-    if found { Ok(()) } else { Err(IoError::FileNotFound) }
+    if let Ok(address) = found {
+        begin(g, target, address, false);
+    }
+    if found != Err(IoError::DeviceNotPresent) {
+        g.poke(SECONDARY, DATA);
+    }
+    found.map(drop)
+}
+
+/// Opens the file and reads its first two bytes.
+fn load_address(g: &mut Guest, device: u8) -> Result<u16, IoError> {
+    serial::open(g, device, LOAD_CHANNEL, &g.file_name())?;
+    serial::select(g, device, DATA | LOAD_CHANNEL, true)?;
+    let address = u16::from_le_bytes([serial::receive(g), serial::receive(g)]);
+    if g.peek(STATUS) & status::READ_TIMEOUT == 0 {
+        return Ok(address);
+    }
+    serial::untalk(g);
+    serial::close(g, device, LOAD_CHANNEL);
+    Err(IoError::FileNotFound)
 }
 
 fn receive_file(g: &mut Guest, mut target: Target, resume: u16) {
@@ -155,15 +171,18 @@ fn receive_file(g: &mut Guest, mut target: Target, resume: u16) {
     let mut ended = g.peek(STATUS) & status::END_OF_FILE != 0;
     // A file that is longer than memory has a loop in it.
     let mut room = 0x10000 - usize::from(target.at);
+    let mut cut = false;
     while !ended && room > 0 {
-        let (drive, disk) = g.bus.drive_and_disk();
         let mut piece = ArrayVec::<u8, 256>::new();
         let most = room.min(piece.capacity()).min(usize::from((STOP_VECTOR + 1).wrapping_sub(target.at)) + 1);
-        while !ended && piece.len() < most {
-            let sent = drive.send(disk.as_ref());
-            piece.extend(sent.map(|(byte, _)| byte));
-            ended = sent.is_none_or(|(_, last)| last);
-        }
+        serial::call(g, |drive| {
+            while !ended && piece.len() < most {
+                let sent = drive.receive();
+                piece.extend(sent.map(|(byte, _)| byte));
+                ended = sent.is_none_or(|(_, last)| last);
+                cut = sent.is_none();
+            }
+        });
         room -= piece.len();
         piece.into_iter().for_each(|byte| target.put(&mut g.bus.memory, byte));
         if !ended && g.word(STOP_VECTOR) != stop {
@@ -171,9 +190,11 @@ fn receive_file(g: &mut Guest, mut target: Target, resume: u16) {
             return g.call(KSTOP, resume);
         }
     }
-    let failed = !ended || g.bus.drive.has_failed();
+    let failed = !ended || serial::call(g, |drive| if drive.answers_at_once() { drive.dos.has_failed() } else { cut });
     g.add_status(status::END_OF_FILE | if failed { status::READ_TIMEOUT } else { 0 });
+    serial::untalk(g);
     serial::close(g, device, LOAD_CHANNEL);
+    serial::call(g, |drive| drive.end_load());
     finish(g, &target, Ok(()));
 }
 
@@ -222,7 +243,7 @@ pub fn save(g: &mut Guest) {
         _ if name.is_empty() => Err(IoError::MissingFileName),
         _ => serial::open(g, device, SAVE_CHANNEL, &name).and_then(|()| {
             announce_save(g);
-            serial::select(g, device, DATA | SAVE_CHANNEL)?;
+            serial::select(g, device, DATA | SAVE_CHANNEL, false)?;
             range.start.to_le_bytes().into_iter().for_each(|byte| serial::send(g, byte));
             range.for_each(|address| serial::send(g, g.peek(address)));
             serial::unlisten(g);

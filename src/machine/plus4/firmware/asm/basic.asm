@@ -225,6 +225,10 @@ INTERPRET:
     trap TRAP_INTERPRET
     jmp STEP
 
+; Where the interpreter's loop finds the end of a line. Starters point the text at a program's leading zero, and come here.
+#addr 0x8BEA
+    jmp INTERPRET
+
 start_running:
     lda #0x80
     sta RUNNING

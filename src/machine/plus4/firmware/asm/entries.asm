@@ -29,7 +29,7 @@ CIOUT:  jmp serial_send
 UNTLK:  jmp serial_untalk
 UNLSN:  jmp serial_unlisten
 LISTEN: jmp serial_listen
-TALK:   jmp serial_talk
+TALK:   jmp SERIAL_TALK
 READST: jmp read_status
 SETLFS: jmp set_file
 SETNAM: jmp set_name

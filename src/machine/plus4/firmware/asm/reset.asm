@@ -43,6 +43,10 @@ default_vectors:
 
 #addr 0xF30B
 init_io:
+    lda #0x0F                   ; loaders read these two operands to learn how the port is wired
+    sta PORT_DIRECTION
+    lda #0x08
+    sta PORT
     trap TRAP_IOINIT
     rts
 

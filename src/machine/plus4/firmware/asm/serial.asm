@@ -2,7 +2,7 @@
 
 #addr 0xE153
 WIRE_TALK:
-    jmp serial_talk
+    jmp SERIAL_TALK
 WIRE_LISTEN:
     jmp serial_listen
 #addr 0xE1F7
@@ -57,7 +57,7 @@ serial_send:
     trap TRAP_SEND
     rts
 #addr 0xEDFA
-serial_talk:
+SERIAL_TALK:
     trap TRAP_ADDRESS
     rts
 #addr 0xEE1A
@@ -93,5 +93,5 @@ delay:
 
 ; Clears the carry if the current device is a 1551.
 #addr 0xEDA9
-    sec
+    trap TRAP_IS_SERIAL
     rts

@@ -44,6 +44,7 @@ TRAP_READ_BLOCK      = 0x21
 TRAP_FIND_HEADER     = 0x22
 TRAP_SEND_NAME       = 0x23
 TRAP_ANNOUNCE        = 0x24
+TRAP_IS_SERIAL       = 0x25
 
 ; From here on they are BASIC's.
 TRAP_COLD            = 0x40
