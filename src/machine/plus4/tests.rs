@@ -173,10 +173,10 @@ fn the_port_has_no_bit_5() {
 }
 
 #[test]
-fn unknown_rom_calls_and_drive_code_are_reported() {
+fn unknown_rom_calls_are_reported() {
     Player::start("a.prg", code(b"\x20\x00\xB0\x60"), &[]).run_until_logged("unsupported: ROM routine at $B000", 30);
-    start("10 OPEN 1,8,15,\"M-E\"+CHR$(0)+CHR$(5)", &[])
-        .run_until_logged("unsupported: code that runs in the disk drive", 30);
+    start("10 OPEN 1,8,15,\"M-E\"+CHR$(0)+CHR$(208)", &[])
+        .run_until_logged("unsupported: drive ROM routine at $D000", 30);
 }
 
 #[test]

@@ -161,9 +161,15 @@ fn load_address(g: &mut Guest, device: u8) -> Result<u16, IoError> {
     if g.peek(STATUS) & status::READ_TIMEOUT == 0 {
         return Ok(address);
     }
-    serial::untalk(g);
-    serial::close(g, device, LOAD_CHANNEL);
+    close_loaded_file(g, device);
     Err(IoError::FileNotFound)
+}
+
+fn close_loaded_file(g: &mut Guest, device: u8) {
+    if !serial::call(g, |drive| drive.answers_at_once()) {
+        serial::untalk(g);
+    }
+    serial::close(g, device, LOAD_CHANNEL);
 }
 
 fn receive_file(g: &mut Guest, mut target: Target, resume: u16) {
@@ -192,8 +198,7 @@ fn receive_file(g: &mut Guest, mut target: Target, resume: u16) {
     }
     let failed = !ended || serial::call(g, |drive| if drive.answers_at_once() { drive.dos.has_failed() } else { cut });
     g.add_status(status::END_OF_FILE | if failed { status::READ_TIMEOUT } else { 0 });
-    serial::untalk(g);
-    serial::close(g, device, LOAD_CHANNEL);
+    close_loaded_file(g, device);
     serial::call(g, |drive| drive.end_load());
     finish(g, &target, Ok(()));
 }

@@ -94,6 +94,8 @@ impl Connected<'_> {
         if self.answers_at_once() {
             self.leave_lines(Lines::empty());
             self.obey(command);
+            // A file that has taken over in mid-load has read the rest by itself.
+            self.unit.caller.bypassing &= !talk;
         } else if *self.addressed || !self.unit.pulled().is_empty() || self.unit.talking {
             self.wake();
             self.send_release(command);

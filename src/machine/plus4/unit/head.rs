@@ -126,6 +126,8 @@ impl Head {
         self.byte_to_write = controls.byte;
         match controls.phase.wrapping_sub(self.half_track) & 3 {
             1 if self.motor => self.move_to(self.half_track + 1, slot),
+            // The opposite coil pulls the rotor either way. This happens after a reset, which forgets the phase.
+            2 if self.motor => self.move_to(self.half_track + 2, slot),
             3 if self.motor => self.move_to(self.half_track.saturating_sub(1), slot),
             _ => return false,
         }
