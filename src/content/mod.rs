@@ -105,6 +105,11 @@ pub use archive::identify_member;
 pub use folder::identify_folder;
 
 fn identify_file(input: Input, extension: &str, wishes: Wishes) -> Result<Content, Refusal> {
+    if candidates(wishes.options).any(|detector| detector.system.id == pc::DETECTOR.system.id)
+        && let Some(content) = pc::identify_streamed(input, extension)
+    {
+        return Ok(wishes.apply(content?));
+    }
     let is_recording = wav::has_signature(&input.source.head(12).map_err(unreadable)?);
     check_size(input.source.size(), if is_recording { LARGEST_RECORDING } else { LARGEST_FILE })?;
     let (bytes, crc32, extension) = if is_recording {
@@ -178,7 +183,10 @@ impl Wishes<'_> {
         }
         if (1..plan.shelf.removable.len()).contains(&self.first_medium) {
             plan.shelf.begin_with(self.first_medium);
-            plan.programs.clear();
+            // A drive full of files is started in the same way whichever CD is beside it.
+            if plan.shelf.volume.is_none() {
+                plan.programs.clear();
+            }
         }
         content
     }

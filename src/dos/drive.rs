@@ -4,7 +4,7 @@
 //! can never leave a stale handle behind.
 
 use super::path::{Error, Outcome};
-use crate::media::fat::{self, Attributes, Fat, Name, ROOT, Shelved, Stamp};
+use crate::media::fat::{self, Attributes, Fat, ImageMut, Name, ROOT, Stamp};
 
 #[derive(Clone, Copy, Default)]
 pub struct Info {
@@ -45,7 +45,7 @@ fn described(entry: fat::Entry) -> Info {
     Info { name: entry.name, attributes: entry.attributes, stamp: entry.stamp, size: entry.size }
 }
 
-fn folder_cluster(fat: &Fat<Shelved>, folder: &[Name]) -> Outcome<u16> {
+fn folder_cluster(fat: &Fat<impl ImageMut>, folder: &[Name]) -> Outcome<u16> {
     folder.iter().try_fold(ROOT, |cluster, name| {
         fat.find(cluster, name)
             .filter(|entry| !entry.is_file() && !name.is_pattern())
@@ -54,12 +54,12 @@ fn folder_cluster(fat: &Fat<Shelved>, folder: &[Name]) -> Outcome<u16> {
     })
 }
 
-fn entry(fat: &Fat<Shelved>, path: &[Name]) -> Outcome<fat::Entry> {
+fn entry(fat: &Fat<impl ImageMut>, path: &[Name]) -> Outcome<fat::Entry> {
     let (name, folder) = path.split_last().ok_or(Error::NoPath)?;
     fat.find(folder_cluster(fat, folder)?, name).filter(|_| !name.is_pattern()).ok_or(Error::NoFile)
 }
 
-impl Drive for Fat<Shelved<'_>> {
+impl<D: ImageMut> Drive for Fat<D> {
     fn list(&mut self, folder: &[Name]) -> Outcome<Vec<Info>> {
         const LONG_NAME: u8 = 0x0F;
         let entries = self.entries(folder_cluster(self, folder)?);

@@ -2,9 +2,12 @@
 
 pub mod cas;
 pub mod cbm;
+pub mod cd;
 pub mod fat;
 pub mod floppy;
 pub mod fm7;
+pub mod hard_disk;
+mod inflate;
 pub mod listing;
 pub mod playlist;
 pub mod pool;

@@ -15,6 +15,11 @@ pub trait Source: Send + Sync {
         None
     }
 
+    /// Its tracks, if it is a CD.
+    fn disc(&self) -> Option<&super::cd::Disc> {
+        None
+    }
+
     /// The first `most` bytes, or all if there are fewer.
     fn head(&self, most: usize) -> io::Result<Vec<u8>> {
         let mut bytes = vec![0; self.size().min(most as u64) as usize];
@@ -45,6 +50,16 @@ pub trait Volume: Send + Sync {
     fn list(&self, folder: &str) -> Vec<Entry>;
 
     fn open(&self, path: &str) -> io::Result<Arc<dyn Source>>;
+
+    /// The volume's own spelling of a path that may be in the wrong case.
+    fn locate(&self, path: &str) -> Option<String> {
+        let mut found = String::new();
+        for part in path.split('/').filter(|part| !matches!(*part, "" | ".")) {
+            let alike = self.list(&found).into_iter().filter(|entry| entry.name.eq_ignore_ascii_case(part));
+            found = join(&found, &alike.min_by_key(|entry| entry.name != part)?.name);
+        }
+        Some(found)
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]

@@ -131,6 +131,10 @@ impl Volume for Zip {
 
     fn open(&self, path: &str) -> io::Result<Arc<dyn Source>> {
         let member = *self.members.get(path).ok_or(io::ErrorKind::NotFound)?;
+        if member.deflated && member.size > WINDOW as u64 {
+            let packed = member.start..member.start + member.packed;
+            return Ok(Arc::new(super::inflate::Inflated::new(self.source.clone(), packed, member.size, member.crc32)));
+        }
         Ok(Arc::new(OpenMember { archive: self.source.clone(), member, unpacker: Mutex::new(None) }))
     }
 }

@@ -5,6 +5,7 @@ use crate::state::state_struct;
 pub const MASTER: usize = 0x30;
 pub const VOICE: usize = 0x32;
 pub const MUSIC: usize = 0x34;
+const CD: usize = 0x36;
 
 const IRQ_SELECT: u8 = 0x80;
 pub const DMA_SELECT: u8 = 0x81;
@@ -23,7 +24,7 @@ state_struct!(Mixer { index, registers, irq });
 impl Default for Mixer {
     fn default() -> Self {
         let mut registers = [0; 0x48];
-        registers[MASTER..MUSIC + 2].fill(0xF8);
+        registers[MASTER..CD + 2].fill(0xF8);
         Self { index: 0, registers, irq: 1 << 2 }
     }
 }
@@ -52,9 +53,13 @@ impl Mixer {
         [0, 1].map(|side| (gain(MASTER + side) * gain(source + side)) >> 8)
     }
 
+    pub fn cd_gain(&self) -> [i32; 2] {
+        self.gain(CD)
+    }
+
     /// The pair of registers behind one of the Pro's, which has both sides in one byte.
     fn pair(&self) -> Option<usize> {
-        [(0x22, MASTER), (0x04, VOICE), (0x26, MUSIC), (0x28, 0x36), (0x2E, 0x38)]
+        [(0x22, MASTER), (0x04, VOICE), (0x26, MUSIC), (0x28, CD), (0x2E, 0x38)]
             .into_iter()
             .find_map(|(index, pair)| (index == self.index).then_some(pair))
     }

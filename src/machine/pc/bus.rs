@@ -15,7 +15,7 @@ use crate::cpu::x86::memory::Page;
 use crate::cpu::x86::{self, Memory, Size};
 use crate::machine::input::Controls;
 use crate::machine::report::Report;
-use crate::media::shelf::Shelf;
+use crate::media::shelf::{Drive, Shelf};
 use crate::state::{State, Stream, sync_fields};
 
 // Time is counted in a unit that the timer's clock and, to 7 parts in a million, the microsecond are multiples of.
@@ -48,7 +48,7 @@ pub struct Bus {
     pub keyboard: i8042::Controller,
     pub clock: mc146818::Clock,
     pub vga: Vga,
-    sound: Sound,
+    pub sound: Sound,
     pub game_port: GamePort,
     /// The 16 KiB of RAM, by number, in each quarter of the expanded memory's page frame.
     pub page_frame: [Option<u16>; 4],
@@ -110,6 +110,8 @@ impl Bus {
     }
 
     pub fn end_frame(&mut self, memory: &mut Memory, end: u64, audio: &mut Vec<Sample>) {
+        let disc = self.shelf.in_drive(Drive::Cd).and_then(|medium| medium.source.disc());
+        self.sound.run_cd(disc, [self.vga.frame_times().0, end]);
         self.sound.end_frame(end, &self.timers[2], &mut self.dma, memory, audio);
         self.vga.end_frame(memory.split_mut().1);
     }

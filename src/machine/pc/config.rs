@@ -47,6 +47,9 @@ pub const SETTINGS: &[Setting] = &[
     },
 ];
 
+/// Instructions per millisecond.
+pub const SPEEDS: std::ops::RangeInclusive<u32> = 100..=1_000_000;
+
 /// Where neither the player nor detection has chosen.
 const USUAL_SPEED: u32 = 6000;
 const USUAL_MEBIBYTES: u8 = 4;
@@ -69,7 +72,7 @@ impl State for Config {
     fn sync(&mut self, s: &mut Stream) {
         s.chunk(b"PCCF", 1, |s| sync_fields!(self, s; mebibytes, speed));
         s.require((2..=64).contains(&self.mebibytes), "memory size");
-        s.require((100..=1_000_000).contains(&self.speed), "speed");
+        s.require(SPEEDS.contains(&self.speed), "speed");
     }
 }
 

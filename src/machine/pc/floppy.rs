@@ -2,7 +2,9 @@
 
 use crate::media::fat::{Entry, Fat, Geometry, Image, ROOT};
 
-pub const SECTOR_SIZE: usize = 512;
+pub use crate::media::hard_disk::SECTOR_SIZE;
+
+pub const LARGEST: usize = size(FORMATS[FORMATS.len() - 1]);
 
 /// Tracks, sides and sectors on a track, from the smallest disk to the largest.
 const FORMATS: [(u16, u16, u16); 10] = [
@@ -18,16 +20,12 @@ const FORMATS: [(u16, u16, u16); 10] = [
     (80, 2, 36),
 ];
 
-fn size((tracks, sides, sectors): (u16, u16, u16)) -> usize {
-    usize::from(tracks * sides * sectors) * SECTOR_SIZE
+const fn size((tracks, sides, sectors): (u16, u16, u16)) -> usize {
+    (tracks * sides * sectors) as usize * SECTOR_SIZE
 }
 
 pub fn is_standard_size(length: usize) -> bool {
     FORMATS.into_iter().any(|format| size(format) == length)
-}
-
-pub fn fits_a_floppy(length: usize) -> bool {
-    length <= size(FORMATS[FORMATS.len() - 1])
 }
 
 /// Tracks, sides and sectors on a track. An image that was cut after its data is taken for a 1.44 MB disk.
@@ -62,4 +60,22 @@ pub fn is_booter(image: &[u8]) -> bool {
     }
     let loads_dos = ["non-system", "not a bootable", "io      sys", "ibmbio", "kernel  sys", "ntldr", "bootmgr"];
     sector.windows(2).any(|code| code == [0xCD, 0x13]) && !loads_dos.into_iter().any(says)
+}
+
+/// Whether a PC's DOS formatted it, and it holds a program for one. An MSX's disks have the same file system, and
+/// programs called .COM too.
+pub fn is_from_a_pc(image: &[u8]) -> bool {
+    let Some(fat) = file_system(image) else { return false };
+    let calls_dos = |entry: &Entry| {
+        let code = fat.read_all(entry).unwrap_or_default();
+        let count = |call: &[u8]| code.windows(call.len()).filter(|bytes| *bytes == call).count();
+        // INT 21h on a PC, and CALL 5 on a Z80.
+        count(b"\xCD\x21") > count(b"\xCD\x05\0")
+    };
+    let mut entries: Vec<_> = fat.entries(ROOT).collect();
+    for folder in entries.clone().iter().filter(|entry| !entry.is_file() && entry.cluster != ROOT).take(16) {
+        entries.extend(fat.entries(folder.cluster).take(256));
+    }
+    let programs = entries.iter().filter(|entry| matches!(entry.name.extension(), b"COM" | b"EXE"));
+    image[510..512] == [0x55, 0xAA] && programs.take(16).any(calls_dos)
 }

@@ -5,7 +5,9 @@
 mod bios;
 mod boot;
 mod bus;
+mod cd_player;
 mod charset;
+pub mod conf;
 pub mod config;
 mod dos;
 mod drivers;
@@ -42,6 +44,16 @@ pub static SYSTEM: System = System {
     pool_size: |options| options.get(config::OVERLAY).parse().unwrap_or(1) << 20,
     blank: boot::blank,
 };
+
+/// The PC's BASICs, each with what goes before the name of a program that it is to run.
+pub const INTERPRETERS: [(&str, &str); 6] = [
+    ("QBASIC.EXE", "/RUN "),
+    ("QB.EXE", "/RUN "),
+    ("QBX.EXE", "/RUN "),
+    ("GWBASIC.EXE", ""),
+    ("BASICA.EXE", ""),
+    ("BASIC.EXE", ""),
+];
 
 /// The processor writes most video memory unseen, so the picture is drawn in this many parts as the beam passes.
 const SLICES: u64 = 8;
@@ -189,6 +201,9 @@ impl Machine for Pc {
         self.firmware.bios.disk_changed |= kind == Kind::Disk;
         if kind == Kind::Folder {
             self.firmware.dos.mount(&self.cpu.bus.shelf);
+        }
+        if kind == Kind::Cd {
+            self.cpu.bus.sound.cd.change_disc();
         }
     }
 }

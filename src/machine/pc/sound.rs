@@ -1,6 +1,7 @@
 //! The speaker and the sound card, at 220h with its FM chip also at 388h and its MIDI port at 330h, mixed together.
 
 use super::bus::{MICROSECOND, TIMER_CLOCK};
+use super::cd_player::CdPlayer;
 use super::port;
 use crate::audio::{Sample, Synth};
 use crate::chip::dma::Dma;
@@ -9,6 +10,7 @@ use crate::chip::pic::Pic;
 use crate::chip::pit;
 use crate::chip::sb::{self, Dsp};
 use crate::cpu::x86::Memory;
+use crate::media::cd::Disc;
 use crate::state::{State, Stream, sync_fields};
 
 const DSP_CLOCK: u64 = MICROSECOND / (sb::CLOCK_HZ / 1_000_000);
@@ -23,13 +25,33 @@ const MIDI_RESET: u8 = 0xFF;
 const MIDI_ACKNOWLEDGE: u8 = 0xFE;
 
 /// The left and right channel, timed in the timer's clocks.
-struct Output([Synth; 2]);
+pub struct Output([Synth; 2]);
 
 impl Output {
     fn step(&mut self, clocks: u64, change: [i32; 2]) {
         for (side, change) in self.0.iter_mut().zip(change) {
             side.step(clocks, change);
         }
+    }
+}
+
+/// A source that holds each of its samples until the next.
+#[derive(Default)]
+pub struct Held([i16; 2]);
+
+impl Held {
+    pub fn set(&mut self, output: &mut Output, clocks: u64, level: [i32; 2]) {
+        let level = level.map(|side| side.clamp(i16::MIN.into(), i16::MAX.into()) as i16);
+        if level != self.0 {
+            output.step(clocks, [0, 1].map(|side| i32::from(level[side]) - i32::from(self.0[side])));
+            self.0 = level;
+        }
+    }
+}
+
+impl State for Held {
+    fn sync(&mut self, s: &mut Stream) {
+        self.0.sync(s);
     }
 }
 
@@ -68,6 +90,7 @@ pub struct Sound {
     /// The MPU-401 is in UART mode, and has an acknowledgement to be read.
     midi_uart: bool,
     midi_reply: bool,
+    pub cd: CdPlayer,
 }
 
 impl Default for Sound {
@@ -82,6 +105,7 @@ impl Default for Sound {
             irq_is_settled: false,
             midi_uart: false,
             midi_reply: false,
+            cd: CdPlayer::default(),
         }
     }
 }
@@ -191,6 +215,11 @@ impl Sound {
         None
     }
 
+    pub fn run_cd(&mut self, disc: Option<&Disc>, frame: [u64; 2]) {
+        let gain = self.dsp.mixer.cd_gain().map(|gain| gain * 5 / 8);
+        self.cd.run(disc, frame.map(|time| time / TIMER_CLOCK), gain, &mut self.output);
+    }
+
     pub fn end_frame(
         &mut self,
         end: u64,
@@ -215,10 +244,10 @@ impl Sound {
 
 impl State for Sound {
     fn sync(&mut self, s: &mut Stream) {
-        s.chunk(b"SND ", 1, |s| {
+        s.chunk(b"SND ", 2, |s| {
             self.output.0.sync(s);
             sync_fields!(self, s; speaker_control, speaker_level, speaker_time, opl, dsp, irq_is_settled, midi_uart,
-                midi_reply; skip: output);
+                midi_reply, cd @ 2; skip: output);
         });
         s.require((0..=SPEAKER_LEVEL).contains(&self.speaker_level), "speaker level");
     }

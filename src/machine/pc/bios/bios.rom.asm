@@ -51,6 +51,8 @@ TRAP_DEFERRED = 35
 TRAP_PEEKED = 36
 TRAP_TAKEN = 37
 TRAP_CLOCK = 38
+TRAP_CD_STRATEGY = 39
+TRAP_CD_INTERRUPT = 40
 
 FILL = 0x0FFF00
 
@@ -356,6 +358,13 @@ POINTER_RETURN:
     out PIC,al
     pop ax
     iret
+
+CD_STRATEGY:
+    trap TRAP_CD_STRATEGY
+    retf
+CD_INTERRUPT:
+    trap TRAP_CD_INTERRUPT
+    retf
 
 #addr 0xE000
     #d "Quartet BIOS, IBM COMPATIBLE", 0x00

@@ -9,28 +9,28 @@ use crate::media::Kind;
 use crate::media::shelf::Drive;
 
 /// Functions, in AH.
-const RESET: u8 = 0x00;
-const GET_STATUS: u8 = 0x01;
-const READ: u8 = 0x02;
-const WRITE: u8 = 0x03;
-const VERIFY: u8 = 0x04;
-const FORMAT_TRACK: u8 = 0x05;
-const GET_PARAMETERS: u8 = 0x08;
-const GET_TYPE: u8 = 0x15;
+pub(super) const RESET: u8 = 0x00;
+pub(super) const GET_STATUS: u8 = 0x01;
+pub(super) const READ: u8 = 0x02;
+pub(super) const WRITE: u8 = 0x03;
+pub(super) const VERIFY: u8 = 0x04;
+pub(super) const FORMAT_TRACK: u8 = 0x05;
+pub(super) const GET_PARAMETERS: u8 = 0x08;
+pub(super) const GET_TYPE: u8 = 0x15;
 const DETECT_CHANGE: u8 = 0x16;
 const SET_DISK_TYPE: u8 = 0x17;
 const SET_MEDIA_TYPE: u8 = 0x18;
-const CHECK_EXTENSIONS: u8 = 0x41;
-const EXTENDED_READ: u8 = 0x42;
+pub(super) const CHECK_EXTENSIONS: u8 = 0x41;
+pub(super) const EXTENDED_READ: u8 = 0x42;
 const EXTENDED_WRITE: u8 = 0x43;
 
-const BAD_COMMAND: u8 = 0x01;
-const WRITE_PROTECTED: u8 = 0x03;
-const NO_SUCH_SECTOR: u8 = 0x04;
+pub(super) const BAD_COMMAND: u8 = 0x01;
+pub(super) const WRITE_PROTECTED: u8 = 0x03;
+pub(super) const NO_SUCH_SECTOR: u8 = 0x04;
 const CHANGED: u8 = 0x06;
-const NOT_READY: u8 = 0x80;
+pub(super) const NOT_READY: u8 = 0x80;
 
-const HARD_DISK: u8 = 0x80;
+pub(super) const HARD_DISK: u8 = 0x80;
 const HARD_DISK_FORMAT: (u16, u16, u16) = (6, 16, 63);
 
 const BOOT_ADDRESS: u16 = 0x7C00;
@@ -41,7 +41,12 @@ pub fn boot(g: &mut Guest) {
     }
     let mut sector = [0; SECTOR_SIZE];
     g.bus.shelf.read(Drive::A, 0, &mut sector);
-    g.store(BOOT_ADDRESS.into(), &sector);
+    enter(g, &sector, 0);
+}
+
+/// Runs the boot sector of the drive with this number.
+pub(super) fn enter(g: &mut Guest, sector: &[u8], drive: u8) {
+    g.store(BOOT_ADDRESS.into(), sector);
     for reg in Reg::ALL {
         g.regs[reg] = 0;
     }
@@ -50,6 +55,7 @@ pub fn boot(g: &mut Guest) {
     }
     g.set_pointer(Seg::Ss, Reg::Sp, far(0x30, 0x100));
     g.set_bx(BOOT_ADDRESS);
+    g.set_dl(drive);
     g.flags.load(Eflags::all(), Eflags::IF.bits());
     g.jump_to(far(0, BOOT_ADDRESS));
 }

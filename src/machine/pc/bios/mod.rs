@@ -1,6 +1,7 @@
 //! The BIOS. Its variables are in the data area at 400h, where programs expect them.
 
 pub mod disk;
+pub mod hard_disk;
 pub mod keyboard;
 mod pointer;
 pub mod system;
@@ -32,6 +33,8 @@ pub mod data {
     pub const TICKS: u32 = 0x46C;
     pub const MIDNIGHT: u32 = 0x470;
     pub const BREAK: u32 = 0x471;
+    pub const HARD_DISK_STATUS: u32 = 0x474;
+    pub const HARD_DISKS: u32 = 0x475;
     pub const KEY_BUFFER: u32 = 0x480;
     pub const LAST_ROW: u32 = 0x484;
     pub const FONT_HEIGHT: u32 = 0x485;

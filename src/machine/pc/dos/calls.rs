@@ -1,6 +1,6 @@
 //! INT 21h: from registers to the kernel's operations and back.
 
-use super::drive::{FLOPPY, HARD_DISK};
+use super::drive::HARD_DISK;
 use super::files::{CREATE, Device, File, INPUT, OPEN, REPLACE, UPDATING};
 use super::folders::Cursor;
 use super::functions::*;
@@ -124,10 +124,10 @@ impl Kernel<'_> {
     fn describe_drive(&mut self, number: u8) -> Outcome<u16> {
         let drive = self.numbered_drive(number)?;
         let (cluster, free, total) = self.drive(drive)?.space();
-        self.g.set_ax(cluster / 512);
-        self.g.set_cx(512);
+        let sector = if self.dos.mount_of(drive).is_cd() { cluster } else { 512 };
+        self.g.set_ax(cluster / sector);
+        self.g.set_cx(sector);
         self.g.set_dx(total);
-        self.g.set_byte(follow(tables::MEDIA_BYTE), if drive == FLOPPY { 0xF0 } else { 0xF8 });
         Ok(free)
     }
 
@@ -145,17 +145,23 @@ impl Kernel<'_> {
             CURRENT_DRIVE => self.g.set_al(self.dos.drive),
             SET_DTA => self.dos.transfer_area = pointer,
             CURRENT_DRIVE_DATA | DRIVE_DATA => {
-                match self.describe_drive(if function == CURRENT_DRIVE_DATA { 0 } else { dl }) {
-                    Ok(_) => self.g.set_pointer(Seg::Ds, Reg::Bx, tables::MEDIA_BYTE),
-                    Err(_) => self.g.set_al(FAILED),
+                let number = if function == CURRENT_DRIVE_DATA { 0 } else { dl };
+                match self.numbered_drive(number).and_then(|drive| self.drive_block(drive)) {
+                    Ok((_, media)) if self.describe_drive(number).is_ok() => {
+                        self.g.set_pointer(Seg::Ds, Reg::Bx, media)
+                    }
+                    _ => self.g.set_al(FAILED),
                 }
             }
             CURRENT_DPB | GET_DPB => {
                 let drive = self.numbered_drive(if function == CURRENT_DPB { 0 } else { dl });
-                self.g.set_al(if drive.is_ok() { 0 } else { FAILED });
-                if let Ok(drive) = drive {
-                    self.g.store(follow(tables::DRIVE_PARAMETERS), &[drive, drive, 0, 2, 7, 3, 1, 0, 2, 0, 2]);
-                    self.g.set_pointer(Seg::Ds, Reg::Bx, tables::DRIVE_PARAMETERS);
+                self.g.set_al(FAILED);
+                if let Ok(drive) = drive
+                    && !self.dos.mount_of(drive).is_cd()
+                    && let Ok((block, _)) = self.drive_block(drive)
+                {
+                    self.g.set_al(0);
+                    self.g.set_pointer(Seg::Ds, Reg::Bx, block);
                 }
             }
             SET_VECTOR => self.g.set_vector(al, pointer),
@@ -497,7 +503,7 @@ impl Kernel<'_> {
                 let word = match file.device {
                     Some(Device::Console) => 0x80D3 | (u16::from(file.raw) * RAW),
                     Some(Device::Null) => 0x8084,
-                    Some(Device::Driver) => 0xC080,
+                    Some(Device::Driver | Device::Cd) => 0xC080,
                     None => u16::from(file.path.drive) | u16::from(!file.written) << 6,
                 };
                 self.g.set_ax(word);
@@ -508,11 +514,16 @@ impl Kernel<'_> {
                 let is_ready = self.has_input(handle)?;
                 self.g.set_al(u8::from(is_ready) * 0xFF);
             }
+            READ_CONTROL | WRITE_CONTROL if self.file(handle)?.device == Some(Device::Cd) => {
+                self.cd_control(self.g.al() == WRITE_CONTROL, self.g.at(Seg::Ds, Reg::Dx)).or(Err(Error::Denied))?;
+                self.g.set_ax(self.g.cx());
+            }
             IS_OUTPUT_READY => self.g.set_al(0xFF),
-            IS_REMOVABLE => self.g.set_ax((drive? != FLOPPY).into()),
+            IS_REMOVABLE if self.dos.mount_of(drive?).is_cd() => return Err(Error::Function),
+            IS_REMOVABLE => self.g.set_ax((drive? >= HARD_DISK).into()),
             IS_DRIVE_REMOTE => {
-                drive?;
-                self.g.set_dx(0x0802);
+                // To DOS a CD is a drive on a network.
+                self.g.set_dx(if self.dos.mount_of(drive?).is_cd() { 0x1000 } else { 0x0802 });
             }
             IS_HANDLE_REMOTE => self.g.set_dx(0),
             SET_RETRIES => {}

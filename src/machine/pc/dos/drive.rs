@@ -1,22 +1,38 @@
-//! The drives: a floppy as A:, the game's files as C:, and the shell on Z:.
+//! The drives. To begin with, a floppy is A:, the game's files are C:, a CD is D: and the shell is on Z:.
 
 use std::io;
 use std::sync::Arc;
 
+use super::mounts::{Backing, ImageFile, Mount, Names, Within};
 use super::overlay::{Layered, Overlay};
-use crate::dos::drive::{Drive, Info};
-use crate::dos::path::{Error, Outcome, Path};
+use crate::dos::drive::Drive;
+use crate::dos::path::{Error, Outcome};
 use crate::machine::pc::firmware::{image, rom};
 use crate::machine::pc::floppy;
 use crate::media::fat::Shelved;
 use crate::media::pool::Pool;
 use crate::media::shelf::{self, Shelf};
 use crate::media::source::{Entry, Source, Volume};
+use crate::media::{Kind, hard_disk};
 
 pub const FLOPPY: u8 = 0;
 pub const HARD_DISK: u8 = 2;
-/// Holds the shell.
+const CD: u8 = 3;
 pub const BUILT_IN: u8 = 25;
+/// All of the game's files, whatever has been mounted. It has no letter, so only the shell can reach it.
+pub const PACK: u8 = 26;
+
+pub type Mounts = [Mount; PACK as usize + 1];
+
+/// The drives that there always are.
+pub fn plain_mounts() -> Mounts {
+    std::array::from_fn(|drive| match drive as u8 {
+        FLOPPY => Backing::Floppy.into(),
+        HARD_DISK | PACK => Backing::Folder(Names::new()).into(),
+        BUILT_IN => Backing::BuiltIn.into(),
+        _ => Mount::default(),
+    })
+}
 
 /// A volume of one file, or none.
 struct Lone(Option<(String, Arc<dyn Source>)>);
@@ -49,18 +65,45 @@ impl Drives {
         }
     }
 
-    pub fn get<'a>(&'a mut self, shelf: &'a mut Shelf, drive: u8) -> Outcome<Box<dyn Drive + 'a>> {
-        Ok(match drive {
-            FLOPPY => Box::new(floppy::file_system(Shelved { shelf, drive: shelf::Drive::A }).ok_or(Error::NotReady)?),
-            HARD_DISK => Box::new(Layered::new(&mut self.hard_disk, &mut shelf.pool)),
-            BUILT_IN => Box::new(Layered::new(&mut self.built_in, &mut self.no_pool)),
-            _ => return Err(Error::Drive),
-        })
+    /// The plain drives, and those for the shelf's CDs and hard disk.
+    pub fn mounts(&mut self, shelf: &Shelf) -> Mounts {
+        let mut mounts = plain_mounts();
+        if shelf.has(Kind::Cd) {
+            mounts[usize::from(CD)] = Backing::Cd.into();
+        }
+        if let Some(image) = shelf.program.as_ref().filter(|program| program.kind == Kind::Disk)
+            && let Some(names) = self.hard_disk.host.short_path(&image.label)
+        {
+            mounts[usize::from(HARD_DISK)] = Backing::Image(names.into_iter().collect()).into();
+        }
+        mounts
     }
 
-    pub fn info(&mut self, shelf: &mut Shelf, path: &Path) -> Outcome<Info> {
-        let mut drive = self.get(shelf, path.drive)?;
-        if path.names.is_empty() { Ok(Info::folder(path.name())) } else { drive.info(&path.names) }
+    pub fn image<'a>(&'a mut self, shelf: &'a mut Shelf, path: &Names) -> Outcome<ImageFile<'a>> {
+        ImageFile::new(Layered::new(&mut self.hard_disk, &mut shelf.pool), path)
+    }
+
+    pub fn get<'a>(&'a mut self, shelf: &'a mut Shelf, mount: &Mount) -> Outcome<Box<dyn Drive + 'a>> {
+        Ok(match &mount.backing {
+            Backing::Absent => return Err(Error::Drive),
+            Backing::Floppy => {
+                Box::new(floppy::file_system(Shelved { shelf, drive: shelf::Drive::A }).ok_or(Error::NotReady)?)
+            }
+            Backing::Cd => {
+                let disc = shelf.in_drive(shelf::Drive::Cd).and_then(|medium| medium.source.disc());
+                Box::new(disc.and_then(|disc| disc.file_system()).ok_or(Error::NotReady)?)
+            }
+            Backing::BuiltIn => Box::new(Layered::new(&mut self.built_in, &mut self.no_pool)),
+            Backing::Folder(root) | Backing::CdFolder(root) => {
+                let files = Layered::new(&mut self.hard_disk, &mut shelf.pool);
+                Box::new(Within { files, root: root.clone(), label: mount.label, is_cd: mount.is_cd() })
+            }
+            Backing::Image(path) => {
+                let mut image = self.image(shelf, path).or(Err(Error::NotReady))?;
+                image.start = hard_disk::file_system_start(&image).unwrap_or(0);
+                Box::new(floppy::file_system(image).ok_or(Error::NotReady)?)
+            }
+        })
     }
 }
 

@@ -32,8 +32,9 @@ pub enum Device {
     Console,
     /// The name of a memory driver, which is opened only to see that it is there.
     Driver,
+    Cd,
 }
-state_enum!(Device { 0 => Null, 1 => Console, 2 => Driver });
+state_enum!(Device { 0 => Null, 1 => Console, 2 => Driver, 3 => Cd });
 
 impl Device {
     /// A device has its name in every folder, and with any extension.
@@ -47,6 +48,7 @@ impl Device {
             | [b'C', b'O', b'M', b'1'..=b'4']
             | [b'L', b'P', b'T', b'1'..=b'3'] => Some(Self::Null),
             b"EMMXXXX0" | b"XMSXXXX0" => Some(Self::Driver),
+            b"MSCD001" => Some(Self::Cd),
             _ => None,
         }
     }
@@ -112,10 +114,12 @@ impl Kernel<'_> {
         }
         let attributes =
             attributes & (Attributes::READ_ONLY | Attributes::HIDDEN | Attributes::SYSTEM) | Attributes::ARCHIVE;
+        // Programs open a CD's files for writing too, and MSCDEX lets them until they write.
+        let is_cd = self.dos.mount_of(path.drive).is_cd();
         let new = Info { name, attributes, stamp: self.stamp(), size: 0 };
         match self.info(path) {
             Ok(_) if action & (OPEN | REPLACE) == 0 => Err(Error::Exists),
-            Ok(old) if old.is_folder() || (writes && old.attributes.contains(Attributes::READ_ONLY)) => {
+            Ok(old) if old.is_folder() || (writes && old.attributes.contains(Attributes::READ_ONLY) && !is_cd) => {
                 Err(Error::Denied)
             }
             Ok(_) if action & REPLACE != 0 => self.drive(path.drive)?.update(&path.names, new).map(|()| 3),
@@ -178,7 +182,7 @@ impl Kernel<'_> {
         let mut bytes = vec![0; length];
         let count = self.drive(path.drive)?.read(&path.names, offset, &mut bytes)?;
         bytes.truncate(count);
-        self.g.bus.report.activity = Some(Kind::Disk);
+        self.g.bus.report.activity = Some(if self.dos.mount_of(path.drive).is_cd() { Kind::Cd } else { Kind::Disk });
         self.g.charge(count);
         Ok(bytes)
     }

@@ -2,6 +2,7 @@
 
 use super::drive::HARD_DISK;
 use super::files::Device;
+use super::mounts::Backing;
 use super::{Kernel, MOST_SEARCHES};
 use crate::chip::mc146818::{DAY, Date};
 use crate::dos::drive::Info;
@@ -35,12 +36,13 @@ impl Cursor {
 impl Kernel<'_> {
     /// The current folder of a drive, or of the current one.
     pub(super) fn current(&self, drive: Option<u8>) -> Outcome<Path> {
-        self.dos
-            .folders
-            .iter()
-            .find(|folder| folder.drive == drive.unwrap_or(self.dos.drive))
-            .cloned()
-            .ok_or(Error::Drive)
+        let drive = drive.unwrap_or(self.dos.drive);
+        match self.dos.folders.get(usize::from(drive)) {
+            Some(names) if self.dos.mount_of(drive).backing != Backing::Absent => {
+                Ok(Path { drive, names: names.clone() })
+            }
+            _ => Err(Error::Drive),
+        }
     }
 
     pub(super) fn parse(&self, text: &[u8]) -> Outcome<Path> {
@@ -51,7 +53,8 @@ impl Kernel<'_> {
     }
 
     pub(super) fn info(&mut self, path: &Path) -> Outcome<Info> {
-        self.dos.drives.info(&mut self.g.bus.shelf, path)
+        let mut drive = self.drive(path.drive)?;
+        if path.names.is_empty() { Ok(Info::folder(path.name())) } else { drive.info(&path.names) }
     }
 
     /// Games name their files by the folder that their author had them in, such as `C:\TC\BGI`. If there is no such
@@ -83,11 +86,8 @@ impl Kernel<'_> {
 
     pub(super) fn change_folder(&mut self, path: &Path) -> Outcome {
         self.require_folder(path)?;
-        for folder in &mut self.dos.folders {
-            if folder.drive == path.drive {
-                *folder = path.clone();
-            }
-        }
+        *self.dos.folders.get_mut(usize::from(path.drive)).ok_or(Error::Drive)? = path.names.clone();
+        self.describe_drives();
         Ok(())
     }
 

@@ -113,6 +113,8 @@ pub const TRUE_VERSION: u8 = 0x06;
 // Of IOCTL.
 pub const GET_DEVICE_INFO: u8 = 0x00;
 pub const SET_DEVICE_INFO: u8 = 0x01;
+pub const READ_CONTROL: u8 = 0x02;
+pub const WRITE_CONTROL: u8 = 0x03;
 pub const IS_INPUT_READY: u8 = 0x06;
 pub const IS_OUTPUT_READY: u8 = 0x07;
 pub const IS_REMOVABLE: u8 = 0x08;

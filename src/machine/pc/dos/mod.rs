@@ -4,6 +4,7 @@
 mod calls;
 mod console;
 mod drive;
+mod drive_tables;
 pub mod export;
 mod fcb;
 mod files;
@@ -12,6 +13,8 @@ mod functions;
 mod hooks;
 mod host_files;
 mod memory;
+pub mod mounts;
+mod mscdex;
 mod overlay;
 mod process;
 pub mod shell;
@@ -29,11 +32,14 @@ use crate::dos::path::{Error, Outcome, Path};
 use crate::media::shelf::{self, Shelf};
 use crate::state::{State, Stream, sync_fields};
 use console::Console;
+use drive::Mounts;
 use drive::{BUILT_IN, Drives, FLOPPY, HARD_DISK};
 use files::File;
 use hooks::Hooks;
+use mounts::{Backing, ImageFile, Mount, Names};
 use process::Ending;
 
+const LETTERS: usize = 26;
 const MOST_FILES: usize = 127;
 const MOST_SEARCHES: usize = 256;
 
@@ -67,7 +73,12 @@ pub struct Dos {
     next_search: u8,
     drive: u8,
     /// The current folder of each drive.
-    folders: [Path; 3],
+    folders: [Names; LETTERS],
+    mounts: Mounts,
+    /// The folder that a pack's own paths start from.
+    pack_folder: Names,
+    /// The request that the CD's driver is to serve next.
+    cd_request: u32,
     psp: u16,
     transfer_area: u32,
     /// How the last program ended, and its exit code.
@@ -89,13 +100,17 @@ pub struct Kernel<'a> {
 
 impl Dos {
     pub fn new(shelf: &Shelf) -> Self {
+        let mut drives = Drives::new(shelf);
         Self {
-            drives: Drives::new(shelf),
+            mounts: drives.mounts(shelf),
+            drives,
+            pack_folder: Names::new(),
+            cd_request: 0,
             files: Vec::new(),
             searched: ArrayVec::new(),
             next_search: 0,
             drive: HARD_DISK,
-            folders: [FLOPPY, HARD_DISK, BUILT_IN].map(Path::root),
+            folders: Default::default(),
             psp: 0,
             transfer_area: 0,
             ending: [0; 2],
@@ -116,6 +131,19 @@ impl Dos {
         tables::install(g);
     }
 
+    fn mount_of(&self, drive: u8) -> Mount {
+        self.mounts.get(usize::from(drive)).cloned().unwrap_or_default()
+    }
+
+    /// The first image that is mounted as a hard disk, which the BIOS serves too.
+    pub fn hard_disk_image<'a>(&'a mut self, shelf: &'a mut Shelf) -> Option<ImageFile<'a>> {
+        let path = self.mounts[HARD_DISK.into()..].iter().find_map(|mount| match &mount.backing {
+            Backing::Image(path) => Some(path),
+            _ => None,
+        })?;
+        self.drives.image(shelf, path).ok()
+    }
+
     pub fn on<'a>(&'a mut self, video: &'a mut Video, g: &'a mut Guest) -> Kernel<'a> {
         Kernel { dos: self, video, g }
     }
@@ -123,7 +151,7 @@ impl Dos {
 
 impl Kernel<'_> {
     fn drive(&mut self, drive: u8) -> Outcome<Box<dyn Drive + '_>> {
-        self.dos.drives.get(&mut self.g.bus.shelf, drive)
+        self.dos.drives.get(&mut self.g.bus.shelf, self.dos.mounts.get(usize::from(drive)).ok_or(Error::Drive)?)
     }
 
     pub fn trap(&mut self, trap: DosTrap) {
@@ -138,6 +166,8 @@ impl Kernel<'_> {
             DosTrap::Deferred => return self.next_deferred(),
             DosTrap::Peeked | DosTrap::Taken => return self.note_answer(trap),
             DosTrap::Multiplex => self.multiplex(),
+            DosTrap::CdStrategy => return self.dos.cd_request = self.g.pointer(Seg::Es, Reg::Bx),
+            DosTrap::CdInterrupt => return self.cd_request(follow(self.dos.cd_request)),
             DosTrap::Divide => {
                 self.show(b"\r\nDivide overflow\r\n");
                 self.abort();
@@ -190,6 +220,7 @@ impl Kernel<'_> {
                 self.g.set_bx(0);
                 self.g.set_pointer(Seg::Es, Reg::Di, u32::MAX);
             }
+            mscdex::INSTALLED | mscdex::FIRST..=mscdex::LAST if !self.cd_drives().is_empty() => self.mscdex(),
             _ => self.g.unanswered(0x2F),
         }
     }
@@ -210,11 +241,33 @@ impl Kernel<'_> {
     }
 }
 
+impl Dos {
+    /// Version 1 has three drives, and a path for each.
+    fn sync_three_folders(&mut self, s: &mut Stream) {
+        let mut paths = <[Path; 3]>::default();
+        paths.sync(s);
+        self.mounts = drive::plain_mounts();
+        self.folders = Default::default();
+        for (drive, path) in [FLOPPY, HARD_DISK, BUILT_IN].into_iter().zip(paths) {
+            self.folders[usize::from(drive)] = path.names;
+        }
+    }
+}
+
 impl State for Dos {
     fn sync(&mut self, s: &mut Stream) {
-        s.chunk(b"DOS ", 1, |s| {
-            sync_fields!(self, s; searched, next_search, drive, folders, psp, transfer_area, ending, last_error, strategy,
-                checks_break, verifies, console, hooks; skip: drives, files);
+        s.chunk(b"DOS ", 2, |s| {
+            sync_fields!(self, s; searched, next_search, drive; skip: folders, mounts, pack_folder, cd_request, psp,
+                transfer_area, ending, last_error, strategy, checks_break, verifies, console, hooks, drives, files);
+            if s.version() == 1 {
+                self.sync_three_folders(s);
+            }
+            sync_fields!(self, s; psp, transfer_area, ending, last_error, strategy, checks_break, verifies, console,
+                hooks, pack_folder @ 2, cd_request @ 2; skip: searched, next_search, drive, folders, mounts, drives, files);
+            if s.version() > 1 {
+                self.folders.sync(s);
+                self.mounts.sync(s);
+            }
             s.list(&mut self.files, MOST_FILES);
         });
     }

@@ -8,13 +8,16 @@ use crate::machine::pc::firmware::rom::Entry;
 const SEGMENT: u16 = 0x0080;
 /// What function 52h points to.
 pub const LIST_OF_LISTS: u32 = far(SEGMENT, 0x0026);
-const CONSOLE_DRIVER: u32 = far(SEGMENT, 0x00A0);
+pub const CONSOLE_DRIVER: u32 = far(SEGMENT, 0x00A0);
 const FILE_TABLE: u32 = far(SEGMENT, 0x00CC);
 /// The critical error flag, and behind it the "in DOS" flag. A call is over before any interrupt, so both stay 0.
 pub const SWAPPABLE_AREA: u32 = far(SEGMENT, 0x0320);
 pub const CURRENT_PSP: u32 = SWAPPABLE_AREA + 0x10;
 pub const DRIVE_PARAMETERS: u32 = far(SEGMENT, 0x0380);
-pub const MEDIA_BYTE: u32 = DRIVE_PARAMETERS + 0x17;
+pub const DRIVE_BLOCKS: u32 = far(SEGMENT, 0x0180);
+/// A driver begins a segment of its own.
+pub const CD_DRIVER: u32 = far(SEGMENT + 0x58, 0);
+pub const CURRENT_FOLDERS: u32 = far(SEGMENT, 0x0600);
 /// An empty table: a length of 0, and an end mark.
 pub const DOUBLE_BYTE_TABLE: u32 = far(SEGMENT, 0x03B0);
 pub const UPPER_CASE_TABLE: u32 = far(SEGMENT, 0x03C0);

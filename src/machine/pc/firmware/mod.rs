@@ -13,7 +13,7 @@ use guest::Guest;
 
 use super::bios::{self, Bios};
 use super::dos::Dos;
-use super::dos::shell::Shell;
+use super::dos::shell::{Boot, Shell};
 use super::drivers::Drivers;
 use super::floppy;
 use crate::machine::input::Controls;
@@ -27,8 +27,9 @@ enum Stage {
     /// A disk's own code has the machine.
     Booted,
     Dos,
+    BootedHardDisk,
 }
-crate::state::state_enum!(Stage { 0 => Off, 1 => Booted, 2 => Dos });
+crate::state::state_enum!(Stage { 0 => Off, 1 => Booted, 2 => Dos, 3 => BootedHardDisk });
 
 pub struct Firmware {
     pub bios: Bios,
@@ -50,7 +51,7 @@ impl Firmware {
     }
 
     pub fn has_started(&self) -> bool {
-        self.stage == Stage::Booted || self.shell.has_started()
+        matches!(self.stage, Stage::Booted | Stage::BootedHardDisk) || self.shell.has_started()
     }
 
     /// Starts `program` under DOS. With none, a disk that boots is booted, and otherwise DOS shows its prompt.
@@ -58,8 +59,11 @@ impl Firmware {
         g.reset();
         (self.bios, self.drivers, self.shell) = Default::default();
         self.bios.power_on(g);
+        if program.is_none() && self.stage == Stage::BootedHardDisk {
+            return self.boot(g, Boot::HardDisk);
+        }
         if program.is_none() && g.bus.shelf.in_drive(Drive::A).is_some_and(|disk| floppy::is_booter(disk.bytes())) {
-            return self.boot(g);
+            return self.boot(g, Boot::Floppy);
         }
         self.stage = Stage::Dos;
         self.drivers.install(g);
@@ -67,9 +71,15 @@ impl Firmware {
         self.shell.start(&mut self.dos.on(&mut self.bios.video, g), program);
     }
 
-    fn boot(&mut self, g: &mut Guest) {
-        self.stage = Stage::Booted;
-        bios::disk::boot(g);
+    fn boot(&mut self, g: &mut Guest, from: Boot) {
+        let has_hard_disk = self.dos.hard_disk_image(&mut g.bus.shelf).is_some();
+        g.set_byte(bios::data::HARD_DISKS, has_hard_disk.into());
+        if from == Boot::HardDisk && bios::hard_disk::boot(g, &mut self.dos) {
+            self.stage = Stage::BootedHardDisk;
+        } else {
+            self.stage = Stage::Booted;
+            bios::disk::boot(g);
+        }
     }
 
     pub fn begin_frame(&mut self, g: &mut Guest, controls: &Controls) {
@@ -80,6 +90,6 @@ impl Firmware {
 
 impl State for Firmware {
     fn sync(&mut self, s: &mut Stream) {
-        s.chunk(b"FIRM", 2, |s| sync_fields!(self, s; bios, drivers, dos, shell, stage));
+        s.chunk(b"FIRM", 3, |s| sync_fields!(self, s; bios, drivers, dos, shell, stage));
     }
 }

@@ -40,6 +40,7 @@ impl Firmware {
             Trap::Window => _ = bios::video::vesa::window(g),
             Trap::Equipment => g.set_ax(g.word(bios::data::EQUIPMENT)),
             Trap::MemorySize => g.set_ax(g.word(bios::data::MEMORY_SIZE)),
+            Trap::Disk if bios::hard_disk::service(g, dos) => {}
             Trap::Disk => bios.disk(g),
             // Neither port is fitted.
             Trap::Serial => g.set_ax(SERIAL_TIMEOUT),
@@ -64,9 +65,9 @@ impl Firmware {
             Trap::Dos(trap) => dos.on(&mut bios.video, g).trap(trap),
             Trap::ShellStart => shell.enter(&mut dos.on(&mut bios.video, g)),
             Trap::Shell => {
-                if shell.step(&mut dos.on(&mut bios.video, g)) {
+                if let Some(from) = shell.step(&mut dos.on(&mut bios.video, g)) {
                     self.bios.power_on(g);
-                    self.boot(g);
+                    self.boot(g, from);
                 }
             }
             Trap::Stray => {

@@ -2,6 +2,7 @@
 
 mod dos;
 mod input;
+mod media;
 mod sound;
 mod video;
 

@@ -2,6 +2,8 @@
 
 use super::{Interpreter, Line, MOST_BATCHES, line, split_word, words};
 use crate::dos::path::{Error, Outcome, Path};
+use crate::machine::pc::conf::{self, Conf};
+use crate::machine::pc::dos::Kernel;
 use crate::machine::pc::dos::console::CTRL_Z;
 use crate::machine::pc::dos::files::Device;
 use crate::state::state_struct;
@@ -17,6 +19,17 @@ pub struct Batch {
     arguments: Line,
 }
 state_struct!(Batch { path, offset, arguments });
+
+impl Batch {
+    /// Up to `length` bytes from `offset`. Of a conf for DOSBox, only the commands count.
+    fn read(&self, k: &mut Kernel, offset: u32, length: usize) -> Outcome<Vec<u8>> {
+        if self.path.name().extension() != b"CON" {
+            return k.read_at(&self.path, offset, length);
+        }
+        let commands = Conf::parse(&k.read_at(&self.path, 0, conf::LARGEST)?).unwrap_or_default().autoexec;
+        Ok(commands.into_iter().skip(offset as usize).take(length).collect())
+    }
+}
 
 impl Interpreter<'_, '_> {
     pub(super) fn begin_batch(&mut self, path: &Path, tail: &[u8], called: bool) -> Outcome {
@@ -34,7 +47,7 @@ impl Interpreter<'_, '_> {
     /// The next line, shown if echo is on. A label or the end of a called file gives an empty one.
     pub(super) fn next_batch_line(&mut self) -> Option<Line> {
         let batch = self.level.batches.last_mut()?;
-        let text = self.k.read_at(&batch.path, batch.offset, 256).unwrap_or_default();
+        let text = batch.read(self.k, batch.offset, 256).unwrap_or_default();
         if text.first().is_none_or(|&byte| byte == CTRL_Z) {
             self.level.batches.pop();
             return Some(Line::new());
@@ -100,7 +113,7 @@ impl Interpreter<'_, '_> {
         };
         let Some(mut batch) = self.level.batches.pop() else { return Ok(()) };
         batch.offset = 0;
-        for text in self.k.read_at(&batch.path, 0, LONGEST_BATCH)?.split_inclusive(|&byte| byte == b'\n') {
+        for text in batch.read(self.k, 0, LONGEST_BATCH)?.split_inclusive(|&byte| byte == b'\n') {
             batch.offset += text.len() as u32;
             if text.trim_ascii_start().strip_prefix(b":").is_some_and(|found| significant(found) == significant(label))
             {

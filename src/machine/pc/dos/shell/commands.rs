@@ -13,7 +13,22 @@ const HELP: &[u8] = b"Files:  CD COPY DEL DIR MD RD REN TYPE\r\n\
     Others: BOOT CLS DATE EXIT LH MEM MODE MORE PATH PROMPT SET TIME VER\r\n";
 
 /// Settings, and programs that came with DOS or a PC, which have nothing to do here.
-const NEEDLESS: [&[u8]; 8] = [b"BREAK", b"VERIFY", b"CHCP", b"KEYB", b"MOUSE", b"SMARTDRV", b"GRAFTABL", b"DOSKEY"];
+const NEEDLESS: [&[u8]; 14] = [
+    b"CONFIG",
+    b"MIXER",
+    b"RESCAN",
+    b"IPXNET",
+    b"MSCDEX",
+    b"SHARE",
+    b"BREAK",
+    b"VERIFY",
+    b"CHCP",
+    b"KEYB",
+    b"MOUSE",
+    b"SMARTDRV",
+    b"GRAFTABL",
+    b"DOSKEY",
+];
 
 pub fn date(Stamp { date, .. }: Stamp) -> String {
     format!("{:02}-{:02}-{}", date >> 5 & 15, date & 31, 1980 + (date >> 9))
@@ -40,9 +55,7 @@ impl Interpreter<'_, '_> {
                 self.k.drive(drive)?;
                 self.k.dos.drive = drive;
             }
-            b"BOOT" if rest.is_empty() && self.k.g.bus.shelf.in_drive(crate::media::shelf::Drive::A).is_some() => {
-                self.boots = true
-            }
+
             b"CALL" => self.external(rest, true)?,
             b"CD" | b"CHDIR" if first.is_empty() => self.say(self.k.current(None)?.text()),
             b"CD" | b"CHDIR" => self.k.change_folder(&self.k.parse(first)?)?,
@@ -92,7 +105,14 @@ impl Interpreter<'_, '_> {
         if let Some(path) = self.find_program(name) {
             return self.launch(&path, tail, called);
         }
-        match &name.to_ascii_uppercase()[..] {
+        // DOSBox has its utilities as programs on Z:, and packs name them so.
+        let name = name.to_ascii_uppercase();
+        let name = name.strip_prefix(b"Z:\\").unwrap_or(&name);
+        match name.strip_suffix(b".COM").or(name.strip_suffix(b".EXE")).unwrap_or(name) {
+            b"ARGS" => self.keep_arguments(tail)?,
+            b"BOOT" => self.boot(tail)?,
+            b"MOUNT" => self.mount(tail)?,
+            b"IMGMOUNT" => self.mount_image(tail)?,
             b"CHOICE" => self.choice(tail),
             b"DATE" => self.say(format!("Current date is {}", date(self.k.stamp()))),
             b"TIME" => self.say(format!("Current time is {}", time(self.k.stamp()))),

@@ -5,11 +5,13 @@
 
 mod batch;
 mod commands;
+mod dosbox;
 mod file_commands;
+mod start;
 
 use arrayvec::ArrayVec;
 
-use super::drive::{FLOPPY, HARD_DISK};
+use super::drive::FLOPPY;
 use super::files::{CREATE, INPUT, OPEN, OUTPUT, READING, REPLACE, WRITING};
 use super::process::{Arguments, ENVIRONMENT, Ending, PSP_PARAGRAPHS, TAIL};
 use super::{Kernel, fcb, memory};
@@ -66,6 +68,13 @@ enum Wait {
 }
 state_enum!(Wait { 0 => Nothing, 1 => Program, 2 => Command, 3 => Key(choices) });
 
+/// The disk that is to take the machine over.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Boot {
+    Floppy,
+    HardDisk,
+}
+
 /// One running COMMAND.COM.
 #[derive(Default)]
 struct Level {
@@ -82,11 +91,12 @@ struct Level {
     default_key: Option<(u8, u64)>,
     /// Handles of the standard input and output as they were before a redirection.
     redirected: [Option<u16>; 2],
+    has_mounted_cd: bool,
 }
 
 impl State for Level {
     fn sync(&mut self, s: &mut Stream) {
-        sync_fields!(self, s; psp, wait, once, quiet, error_level, default_key, redirected; skip: batches, queue);
+        sync_fields!(self, s; psp, wait, once, quiet, error_level, default_key, redirected, has_mounted_cd @ 3; skip: batches, queue);
         s.list(&mut self.batches, MOST_BATCHES);
         s.list(&mut self.queue, MOST_QUEUED);
     }
@@ -110,7 +120,7 @@ impl State for Shell {
 struct Interpreter<'a, 'k> {
     k: &'a mut Kernel<'k>,
     level: &'a mut Level,
-    boots: bool,
+    boots: Option<Boot>,
 }
 
 impl Shell {
@@ -118,7 +128,7 @@ impl Shell {
         !self.levels.is_empty()
     }
 
-    /// `program` is a path as the volume spells it, or on the floppy `A:\NAME.EXT`.
+    /// `program` is a path as the volume spells it, or a command such as `A:\NAME.EXT`.
     pub fn start(&mut self, k: &mut Kernel, program: Option<&str>) {
         k.create_first_process(OWN_SIZE, VARIABLES, ENVIRONMENT_SIZE).expect("all memory is free");
         let mut level = Level { psp: k.dos.psp, ..Level::default() };
@@ -127,20 +137,14 @@ impl Shell {
         if k.g.bus.shelf.volume.is_none() && k.drive(FLOPPY).is_ok() {
             k.dos.drive = FLOPPY;
         }
-        let path = program.and_then(|program| match k.dos.drives.hard_disk.host.short_path(program) {
-            Some(names) => Some(Path { drive: HARD_DISK, names: names[..].try_into().ok()? }),
-            None => k.parse(program.as_bytes()).ok(),
-        });
-        match path.as_ref().map(|path| (path, path.split())) {
-            Some((path, Ok((folder, _)))) => {
-                k.dos.drive = folder.drive;
-                k.change_folder(&folder).ok();
-                self.owes_exit = true;
-                let mut interpreter = Interpreter { k, level: &mut level, boots: false };
-                let outcome = interpreter.launch(path, b"", false);
-                interpreter.complain(outcome);
-            }
-            _ => k.show(b"Quartet DOS 5.0. Type HELP for a list of commands.\r\n"),
+        k.describe_drives();
+        if let Some(program) = program {
+            self.owes_exit = true;
+            let mut interpreter = Interpreter { k, level: &mut level, boots: None };
+            let outcome = interpreter.start(program);
+            interpreter.complain(outcome);
+        } else {
+            k.show(b"Quartet DOS 5.0. Type HELP for a list of commands.\r\n");
         }
         self.levels = vec![level];
     }
@@ -166,15 +170,14 @@ impl Shell {
         k.g.resume_at(Entry::Shell);
     }
 
-    /// Returns whether the floppy is to be booted.
-    pub fn step(&mut self, k: &mut Kernel) -> bool {
+    pub fn step(&mut self, k: &mut Kernel) -> Option<Boot> {
         // Shells above the current process have ended.
         self.levels.truncate(self.levels.iter().rposition(|level| level.psp == k.dos.psp).unwrap_or(0) + 1);
         let is_first = self.levels.len() == 1;
-        let Some(level) = self.levels.last_mut() else { return false };
+        let level = self.levels.last_mut()?;
         k.set_psp(level.psp);
         k.g.set_pointer(Seg::Ss, Reg::Sp, far(level.psp, OWN_SIZE * 16));
-        let mut interpreter = Interpreter { k, level, boots: false };
+        let mut interpreter = Interpreter { k, level, boots: None };
         match interpreter.advance() {
             Ok(true) => {}
             Ok(false) if interpreter.level.once && !is_first => interpreter.k.terminate(Ending::Normal, 0),
