@@ -25,6 +25,16 @@ pub fn rewind<D: Dialect>(d: &mut D) {
 
 /// `stage` is the one at which the dialect calls this again.
 pub fn read<D: Dialect>(d: &mut D, stage: D::Stage) -> Result<()> {
+    let first = d.get(Register::Data);
+    let result = read_items(d, stage);
+    // After an error the statement's items are read again.
+    if result.is_err_and(|error| error != Error::Pending) {
+        d.set(Register::Data, first);
+    }
+    result
+}
+
+fn read_items<D: Dialect>(d: &mut D, stage: D::Stage) -> Result<()> {
     loop {
         d.engine_mut().checkpoint(stage);
         let place = d.place()?;
@@ -32,16 +42,19 @@ pub fn read<D: Dialect>(d: &mut D, stage: D::Stage) -> Result<()> {
         if d.text_at(at) != b',' {
             at = next_data(d, at)?;
         }
-        let Some((value, end)) = item(d, at + 1, place, b",:")? else {
+        let item = item(d, at + 1, place, false)?;
+        if item.is_well_formed || D::STORES_BAD_ITEMS {
+            d.store(place, item.value)?;
+        }
+        if !item.is_well_formed {
             if let Some(error) = D::BAD_DATA {
                 return Err(error);
             }
             // The fault is reported where the DATA is.
             d.set(Register::Line, d.get(Register::DataLine));
             return Err(Error::Syntax);
-        };
-        d.store(place, value)?;
-        d.set(Register::Data, end);
+        }
+        d.set(Register::Data, item.end);
         if !d.accept(b',') {
             return Ok(());
         }
@@ -62,6 +75,7 @@ fn next_data<D: Dialect>(d: &mut D, mut at: u16) -> Result<u16> {
         if d.text_at(at) == D::TOKENS.data {
             return Ok(at);
         }
+        d.charge(Work::DataSought);
         at = d.find_token(at, |token| token == b':');
     }
 }
@@ -70,14 +84,18 @@ fn after_blanks<D: Dialect>(d: &D, at: u16) -> u16 {
     (at..=u16::MAX).find(|&at| d.text_at(at) != b' ').unwrap_or(u16::MAX)
 }
 
-/// Reads the item at `at` for `place`. Returns it and the address of the zero or the one of `separators` after it, or
-/// `None` if it is malformed.
-pub fn item<D: Dialect>(
-    d: &mut D,
-    at: u16,
-    place: Place,
-    separators: &[u8],
-) -> Result<Option<(Value<D::Number>, u16)>> {
+pub struct Item<N> {
+    /// As much of it as made sense.
+    pub value: Value<N>,
+    /// The address after it and any blanks.
+    pub end: u16,
+    /// Whether a separator or the line's end is there.
+    pub is_well_formed: bool,
+}
+
+/// Reads the item at `at` for `place`. A comma ends it, and so does a colon unless it `has_colons`.
+pub fn item<D: Dialect>(d: &mut D, at: u16, place: Place, has_colons: bool) -> Result<Item<D::Number>> {
+    let separators: &[u8] = if has_colons { b"," } else { b",:" };
     let start = after_blanks(d, at);
     let is_text = D::number_size(place.kind).is_none();
     let quoted = is_text && d.text_at(start) == b'"';
@@ -93,5 +111,7 @@ pub fn item<D: Dialect>(
     };
     let end = start + used as u16;
     let end = after_blanks(d, end + u16::from(quoted && d.text_at(end) == b'"'));
-    Ok((d.text_at(end) == 0 || separators.contains(&d.text_at(end))).then_some((value, end)))
+    let is_missing = !is_text && bytes.is_empty() && !D::ALLOWS_GAPS;
+    let is_well_formed = !is_missing && (d.text_at(end) == 0 || separators.contains(&d.text_at(end)));
+    Ok(Item { value, end, is_well_formed })
 }

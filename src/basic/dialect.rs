@@ -66,6 +66,8 @@ pub enum Work {
     /// Holding one operand while the other is found. The arithmetic is the dialect's to charge.
     Operator,
     UserFunction,
+    /// Finding an element by this many subscripts.
+    Subscripts(u8),
     Assignment,
     /// A new string of this length.
     Text(u8),
@@ -78,6 +80,18 @@ pub enum Work {
     For,
     Next,
     DataItem,
+    /// A statement passed over in search of DATA, beyond its bytes.
+    DataSought,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Colon {
+    /// It ends the answer.
+    End,
+    /// It is part of a string, and ends the answer only after a number.
+    Text,
+    /// It is as good as a comma.
+    Separator,
 }
 
 /// The one-byte tokens that the engine looks for.
@@ -91,6 +105,10 @@ pub struct Tokens {
     pub next: u8,
     pub data: u8,
     pub rem: u8,
+    pub minus: u8,
+    pub tab: u8,
+    pub spc: u8,
+    pub using: u8,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -111,6 +129,13 @@ pub enum Operator {
     Less,
     Equal,
     Greater,
+}
+
+impl Operator {
+    /// Whether it works on integers alone.
+    pub fn is_integral(self) -> bool {
+        matches!(self, Self::IntegerDivide | Self::Modulo | Self::And | Self::Or | Self::Xor | Self::Eqv | Self::Imp)
+    }
 }
 
 state_enum!(Operator {
@@ -167,7 +192,24 @@ pub trait Dialect: Sized {
     const INHERITED_PARAMETERS: bool = false;
     /// Whether an unquoted DATA or INPUT item loses the blanks at its end.
     const TRIMS_ITEMS: bool = true;
-    const NEGATIVE_SUBSCRIPT: Error = Error::IllegalFunctionCall;
+    /// Whether what made sense of a malformed DATA or INPUT item is assigned all the same.
+    const STORES_BAD_ITEMS: bool = true;
+    /// What a colon is in an answer to INPUT.
+    const COLON: Colon = Colon::End;
+    /// Whether a branch of IF, a line in ON's list, or a number in DATA or an answer may be left out.
+    const ALLOWS_GAPS: bool = true;
+    /// Whether a comma may stand for the dash in a range of lines.
+    const COMMA_IN_RANGES: bool = false;
+    /// Whether VARPTR creates a variable or an array that does not exist, before it fails.
+    const VARPTR_CREATES: bool = false;
+    /// Without it, a negative subscript is a very large one.
+    const NEGATIVE_SUBSCRIPT: Option<Error> = Some(Error::IllegalFunctionCall);
+    const BAD_SUBSCRIPT: Error;
+    const DUPLICATE_DEFINITION: Error;
+    /// What an array of more than 64K gives.
+    const ARRAY_TOO_LARGE: Error = Self::BAD_SUBSCRIPT;
+    /// Whether an array's lengths have the other byte order than the CPU's.
+    const SWAPPED_LENGTHS: bool = false;
     /// Whether either bracket around subscripts may be a square one.
     const SQUARE_SUBSCRIPTS: bool = false;
     /// What READ gives for a malformed item. Without it, that is a syntax error in the line of the DATA.
@@ -221,6 +263,14 @@ pub trait Dialect: Sized {
     }
     /// As for a subscript or a count.
     fn whole(&mut self, number: Self::Number) -> Result<i16>;
+    /// Fails if the original would reject a left operand before it reads the right one. This takes no time.
+    fn check_left(&self, _operator: Operator, _left: Value<Self::Number>) -> Result<()> {
+        Ok(())
+    }
+    /// The same for a function's argument, by its place among them, that a comma follows.
+    fn check_argument(&self, _function: u16, _index: usize, _argument: Value<Self::Number>) -> Result<()> {
+        Ok(())
+    }
     /// Any operator but the three comparisons.
     fn binary(&mut self, operator: Operator, left: Self::Number, right: Self::Number) -> Result<Self::Number>;
     fn negate(&mut self, number: Self::Number) -> Result<Self::Number>;
@@ -240,12 +290,20 @@ pub trait Dialect: Sized {
     fn kind(name: Self::Name) -> u8;
     /// How many bytes a value of this kind takes. `None` for a string.
     fn number_size(kind: u8) -> Option<u16>;
+    /// The same, with a string's descriptor.
+    fn value_size(kind: u8) -> u16 {
+        Self::number_size(kind).unwrap_or(3)
+    }
     /// Converts as an assignment would.
     fn convert(&mut self, kind: u8, number: Self::Number) -> Result<Self::Number>;
     /// A simple variable, if it exists. Reading one does not create it, so arrays stay put during an expression.
     fn find(&mut self, name: Self::Name) -> Result<Option<Place>>;
     fn find_or_create(&mut self, name: Self::Name) -> Result<Place>;
-    /// An array's element. An array that was never dimensioned is created.
+    /// The address of an array's shape, as [`super::arrays`] has it, if the array exists.
+    fn array_shape(&mut self, name: Self::Name) -> Option<u16>;
+    /// Adds an array's header and `size` zeros for its shape, and returns the address of those.
+    fn allocate_array(&mut self, name: Self::Name, size: u32) -> Result<u16>;
+    /// [`super::arrays::element`], and whatever else the dialect does then.
     fn element(&mut self, name: Self::Name, subscripts: &[u16]) -> Result<Place>;
     /// A string comes back through [`Engine::text`], with [`super::Home::Variable`].
     fn load(&mut self, place: Place) -> Result<Value<Self::Number>>;

@@ -198,7 +198,10 @@ impl<D: Dialect> Evaluate for D {}
 
 fn subscript<D: Dialect>(d: &mut D, value: Value<D::Number>) -> Result<u16> {
     let whole = d.whole(value.number()?)?;
-    if whole < 0 && d.checks_ranges() { Err(D::NEGATIVE_SUBSCRIPT) } else { Ok(whole as u16) }
+    match D::NEGATIVE_SUBSCRIPT {
+        Some(error) if whole < 0 && d.checks_ranges() => Err(error),
+        _ => Ok(whole as u16),
+    }
 }
 
 fn stacks<D: Dialect>(d: &mut D) -> &mut Stacks<D::Number, D::Name> {
@@ -243,6 +246,9 @@ fn run<D: Dialect>(d: &mut D, base: usize, phase: &mut Phase) -> Result<Value<D:
                 }
                 match (operator, innermost(d)) {
                     (Some(operator), _) => {
+                        if let (Open::Binary(binary), Some(left)) = (operator, stacks(d).values.last().copied()) {
+                            d.check_left(binary, left)?;
+                        }
                         d.charge(Work::Operator);
                         push(&mut stacks(d).open, operator).map(|()| Phase::Operand)?
                     }
@@ -289,7 +295,11 @@ fn operand<D: Dialect>(d: &mut D) -> Result<Phase> {
                 if d.open_subscripts() {
                     return open_list(d, name, Open::Element { first, wants_address: true });
                 }
-                address(d.find(name)?.ok_or(Error::IllegalFunctionCall)?, D::integer)
+                let found = d.find(name)?;
+                if found.is_none() && D::VARPTR_CREATES {
+                    d.find_or_create(name)?;
+                }
+                address(found.ok_or(Error::IllegalFunctionCall)?, D::integer)
             }
             Operand::Function(code) => {
                 d.expect(b'(')?;
@@ -390,7 +400,13 @@ fn close<D: Dialect>(d: &mut D, open: Open) -> Result<Phase> {
         Open::Bracket => d.expect(b')').map(|()| Phase::Apply),
         _ if d.accept(b',') => {
             d.charge(Work::Expression);
-            if let Open::Function { code, .. } = open {
+            if let Open::Function { code, first, .. } = open {
+                let values = &stacks(d).values;
+                if let (Some(index), Some(&argument)) =
+                    (values.len().checked_sub(usize::from(first) + 1), values.last())
+                {
+                    d.check_argument(code, index, argument)?;
+                }
                 pass_file_sign(d, code);
             }
             Ok(Phase::Operand)
@@ -416,7 +432,11 @@ fn apply<D: Dialect>(d: &mut D) -> Result<Phase> {
             let subscripts = arguments(d, first)?.into_iter().map(|value| subscript(d, value));
             let subscripts = subscripts.collect::<Result<Arguments>>()?;
             let name = pop(&mut stacks(d).names)?;
+            let is_refused = wants_address && D::VARPTR_CREATES && d.array_shape(name).is_none();
             let place = d.element(name, &subscripts)?;
+            if is_refused {
+                return Err(Error::IllegalFunctionCall);
+            }
             (first, if wants_address { address(place, D::integer) } else { d.load(place)? })
         }
         Open::UserFunction { first, mark } => {

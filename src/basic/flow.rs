@@ -15,10 +15,21 @@ pub fn assign<D: Dialect>(d: &mut D) -> Result<Place> {
 pub fn define_function<D: Dialect>(d: &mut D) -> Result<()> {
     let name = d.name()?;
     if d.get(Register::Line) == DIRECT {
+        // Looking for a function is what creates its variable.
+        d.function_definition(name)?;
         return Err(Error::IllegalDirect);
     }
     d.define_function(name, d.engine().at)?;
     d.skip_statement();
+    Ok(())
+}
+
+/// Microsoft's BASICs keep a function's parameters in variables, which DEF creates.
+pub fn create_parameters<D: Dialect>(d: &mut D) -> Result<()> {
+    while d.accept(b'(') || d.accept(b',') {
+        let parameter = d.name()?;
+        d.find_or_create(parameter)?;
+    }
     Ok(())
 }
 
@@ -70,6 +81,9 @@ pub fn r#return<D: Dialect>(d: &mut D) -> Result<Kind> {
     let elsewhere = d.line_number()?;
     let frame = stack::frames(d).find(|frame| matches!(frame.kind, Kind::Gosub | Kind::Event(_)));
     let frame = frame.ok_or(Error::ReturnWithoutGosub)?;
+    if elsewhere.is_none() {
+        d.expect_end()?;
+    }
     d.charge(Work::Return);
     match elsewhere {
         Some(number) => go_to_line(d, number)?,
@@ -83,6 +97,9 @@ pub fn r#return<D: Dialect>(d: &mut D) -> Result<Kind> {
 pub fn on<D: Dialect>(d: &mut D, choice: u8, is_call: bool) -> Result<()> {
     for index in 1_u16.. {
         let number = d.line_number()?;
+        if number.is_none() && !D::ALLOWS_GAPS {
+            return Err(Error::Syntax);
+        }
         if index == u16::from(choice) {
             let number = number.ok_or(Error::Syntax)?;
             return if is_call { call_line(d, number) } else { go_to_line(d, number) };
@@ -117,6 +134,7 @@ pub fn r#if<D: Dialect>(d: &mut D) -> Result<()> {
     }
     match d.line_number()? {
         Some(number) => go_to_line(d, number)?,
+        None if !D::ALLOWS_GAPS && d.at_end() => return Err(Error::Syntax),
         None => d.engine_mut().chain(),
     }
     Ok(())

@@ -1,4 +1,5 @@
-//! What the three Microsoft BASICs share: the evaluator, control flow, DATA, DEF FN, strings and PRINT USING.
+//! What the three Microsoft BASICs share: the evaluator, control flow, arrays, DATA, DEF FN, strings, PRINT, INPUT and
+//! the editing of lines. [`extended`] and [`text_file`] are for the two that have random and sequential files.
 //!
 //! # Writing a dialect
 //!
@@ -7,7 +8,7 @@
 //! guest to spend it. `machine::msx::basic` is the worked example.
 //!
 //! [`step`] hands each statement's first token to [`Dialect::statement`]. Pass the common ones to [`flow`], [`data`],
-//! [`recovery`] and [`strings`], and write the rest as plain code over [`Scan`] and [`Evaluate`]:
+//! [`arrays`], [`mod@print`], [`recovery`] and [`strings`], and write the rest as plain code over [`Scan`] and [`Evaluate`]:
 //!
 //! ```text
 //! fn poke(&mut self) -> Result<()> {
@@ -41,20 +42,25 @@
 //! The engine reports each piece of [`Work`] that it does, and the dialect prices it in its own CPU's cycles, along
 //! with its own arithmetic and variable searches.
 
+pub mod arrays;
 pub mod data;
 mod dialect;
 mod evaluate;
+pub mod extended;
 pub mod flow;
+pub mod input;
+pub mod print;
 pub mod program;
 pub mod recovery;
 mod scan;
 pub mod stack;
 pub mod strings;
+pub mod text_file;
 pub mod using;
 mod value;
 
 use arrayvec::ArrayVec;
-pub use dialect::{Dialect, Error, Operand, Operator, Place, Register, Result, Tokens, Work};
+pub use dialect::{Colon, Dialect, Error, Operand, Operator, Place, Register, Result, Tokens, Work};
 pub use evaluate::{Arguments, Evaluate};
 pub use scan::Scan;
 pub use value::{Bytes, Home, Text, Value};

@@ -106,3 +106,53 @@ pub fn move_bytes(d: &mut impl Dialect, from: u16, to: u16, length: u16) {
         d.poke(to.wrapping_add(offset), d.peek(from.wrapping_add(offset)));
     }
 }
+
+/// Reads `first-last`, of which either or both may be left out, up to the statement's end.
+pub fn range<D: Dialect>(d: &mut D, mut number: impl FnMut(&mut D) -> Result<Option<u16>>) -> Result<(u16, u16)> {
+    let first = number(d)?;
+    let has_last = d.accept(D::TOKENS.minus) || D::COMMA_IN_RANGES && d.accept(b',');
+    let last = if has_last { number(d)? } else { first };
+    d.expect_end()?;
+    Ok((first.unwrap_or(0), last.unwrap_or(u16::MAX)))
+}
+
+/// What RENUM does: the lines numbered `from` and up become `first`, and so on by `step`.
+#[derive(Clone, Copy)]
+pub struct Renumbering {
+    pub first: u16,
+    pub from: u16,
+    pub step: u16,
+}
+
+impl Renumbering {
+    /// Fails unless the lines would stay in order, with none above `highest`.
+    pub fn check(self, d: &impl Dialect, highest: u16) -> Result<()> {
+        let moved = lines(d).filter(|line| line.number >= self.from).count() as u32;
+        let last = u32::from(self.first) + moved.saturating_sub(1) * u32::from(self.step);
+        let overlaps = lines(d).any(|line| (self.first..self.from).contains(&line.number));
+        if self.step == 0 || overlaps || last > highest.into() { Err(Error::IllegalFunctionCall) } else { Ok(()) }
+    }
+
+    /// What a line's number becomes, if there is such a line.
+    pub fn new_number(self, d: &impl Dialect, old: u16) -> Option<u16> {
+        let mut next = self.first;
+        for line in lines(d) {
+            if line.number == old {
+                return Some(if old < self.from { old } else { next });
+            } else if line.number >= self.from {
+                next = next.wrapping_add(self.step);
+            }
+        }
+        None
+    }
+
+    /// Changes the lines' own numbers. The references to them must have been changed already.
+    pub fn apply(self, d: &mut impl Dialect) {
+        let (mut next, mut number) = (at_or_after(d, self.from), self.first);
+        while let Some(line) = next {
+            d.set_word(line.address + 2, number);
+            next = line.next(d);
+            number = number.wrapping_add(self.step);
+        }
+    }
+}

@@ -84,6 +84,22 @@ pub fn call<D: Dialect>(d: &mut D, function: Function, arguments: &[Value<D::Num
     }
 }
 
+/// Fails on an argument that the originals reject as soon as they have read it. `whole` converts a number.
+pub fn check_argument<N>(
+    function: Function,
+    index: usize,
+    argument: Value<N>,
+    whole: fn(N) -> Result<i16>,
+) -> Result<()> {
+    let least = match (function, index, &argument) {
+        (Function::Left | Function::Right | Function::Mid, 0, _) => return argument.text().map(drop),
+        (Function::String, 0, _) => 0,
+        (Function::Mid, 1, _) | (Function::Instr, 0, Value::Number(_)) => 1,
+        _ => return Ok(()),
+    };
+    if (least..=255).contains(&whole(argument.number()?)?) { Ok(()) } else { Err(Error::IllegalFunctionCall) }
+}
+
 /// A position in a string, which BASIC counts from 1.
 fn offset<D: Dialect>(d: &mut D, position: Value<D::Number>) -> Result<usize> {
     let position = d.byte_of(position)?;
@@ -107,6 +123,9 @@ pub fn read_mid_assignment<D: Dialect>(d: &mut D) -> Result<(Place, Bytes)> {
     let source = d.expression()?.text()?;
     let old = d.load(place)?.text()?;
     let (mut bytes, new) = (d.engine().copy(old), d.engine().copy(source));
+    if count == 0 {
+        return Ok((place, bytes));
+    }
     let room = bytes.len().checked_sub(start).filter(|&room| room > 0).ok_or(Error::IllegalFunctionCall)?;
     let count = room.min(count.into()).min(new.len());
     bytes[start..][..count].copy_from_slice(&new[..count]);

@@ -51,13 +51,8 @@ pub struct Digits {
     pub exponent: i32,
 }
 
-/// The number of plain characters at the start of `format`, and the field after them with its length.
-pub fn next_field(format: &[u8], signs: Signs) -> (usize, Option<(Field, usize)>) {
-    let found = (0..format.len()).find_map(|at| field(&format[at..], signs).map(|field| (at, Some(field))));
-    found.unwrap_or((format.len(), None))
-}
-
-fn field(format: &[u8], signs: Signs) -> Option<(Field, usize)> {
+/// The field that `format` begins with, and its length.
+pub fn field(format: &[u8], signs: Signs) -> Option<(Field, usize)> {
     match format[0] {
         b'!' => Some((Field::Text(Some(1)), 1)),
         sign if sign == signs.whole_text => Some((Field::Text(None), 1)),
@@ -190,7 +185,7 @@ mod tests {
     use super::*;
 
     fn format(picture: &str, negative: bool, digits: &str, exponent: i32) -> String {
-        let (0, Some((Field::Number(field), length))) = next_field(picture.as_bytes(), Signs::JAPANESE) else {
+        let Some((Field::Number(field), length)) = field(picture.as_bytes(), Signs::JAPANESE) else {
             panic!("{picture} is no number field");
         };
         assert_eq!(length, picture.len());

@@ -31,6 +31,14 @@ pub fn compose(c: char, glyph: impl Fn(char) -> Option<[u8; 8]>) -> Option<[u8; 
         // A capital gives up two of its rows to make room above it.
         rows = [0, 0, rows[0], rows[2], rows[3], rows[4], rows[6], 0];
     }
+    if mark == CEDILLA {
+        // A letter gives up one row to make room below it.
+        rows = [rows[0], rows[1], rows[2], rows[3], rows[5], rows[6], 0, 0];
+    }
+    if mark != CEDILLA && letter == 'y' {
+        // Its arms stand a row higher than other small letters, to leave room for its tail.
+        rows[1] = 0;
+    }
     let mark = glyph(mark)?;
     Some(std::array::from_fn(|y| rows[y] | mark[y]))
 }

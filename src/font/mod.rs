@@ -12,6 +12,8 @@ use sheet::Sheet;
 
 static NARROW: LazyLock<Sheet<8>> = LazyLock::new(|| Sheet::parse(include_str!("narrow.txt")));
 
+static TINY: LazyLock<Sheet<5>> = LazyLock::new(|| Sheet::parse(include_str!("tiny.txt")));
+
 /// What stands for a character that has no glyph: a hollow box.
 pub const MISSING: [u8; 8] = [0xF8, 0x88, 0x88, 0x88, 0x88, 0x88, 0xF8, 0x00];
 
@@ -22,6 +24,17 @@ pub const MISSING: [u8; 8] = [0xF8, 0x88, 0x88, 0x88, 0x88, 0x88, 0xF8, 0x00];
 pub fn narrow(c: char) -> [u8; 8] {
     let drawn = |c| NARROW.glyph(c);
     drawn(c).or_else(|| shapes::draw(c)).or_else(|| accents::compose(c, drawn)).unwrap_or(MISSING)
+}
+
+/// Two small capitals or figures in one 8x8 glyph, the second lower than the first, as control codes are shown.
+pub fn pair(first: char, second: char) -> [u8; 8] {
+    let mut rows = [0; 8];
+    for (c, top, left) in [(first, 0, 0), (second, 2, 4)] {
+        for (row, dots) in rows[top..].iter_mut().zip(TINY.glyph(c).unwrap_or_default()) {
+            *row |= dots >> left;
+        }
+    }
+    rows
 }
 
 #[cfg(test)]
@@ -36,6 +49,13 @@ mod tests {
         assert_eq!(glyphs.len(), 95);
         assert!(!glyphs.contains(&MISSING));
         assert!(glyphs.iter().flatten().all(|row| row & 0x07 == 0));
+    }
+
+    #[test]
+    fn no_letter_or_sign_touches_the_next_line() {
+        for c in (' '..='~').chain(['ç', 'Ç', 'ÿ']) {
+            assert_eq!(narrow(c)[7], 0, "{c}");
+        }
     }
 
     #[test]

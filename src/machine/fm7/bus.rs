@@ -31,7 +31,7 @@ const SLICE: u64 = 16 * LINE;
 const TWO_TICKS: u64 = 65_625;
 
 /// In dots. The clock is 2 MHz, or 1.2 at the FM-8's speed, but refreshing the RAM takes one cycle in nine.
-const CYCLE: u64 = 9;
+pub const CYCLE: u64 = 9;
 const SLOW_CYCLE: u64 = 15;
 
 /// Registers, by the low byte of their address. Reading and writing often reach different things.

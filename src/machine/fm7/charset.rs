@@ -6,6 +6,17 @@ use crate::media::text::Encoding;
 const LOW_GRAPHICS: &str = "▁▂▃▄▅▆▇█▏▎▍▌▋▊▉┼┴┬┤├▔─│▕┌┐└┘╭╮╰╯";
 const HIGH_GRAPHICS: &str = "═╞╪╡◢◣◥◤♠♥♦♣●○╱╲╳円年月日時分秒〒市区町村人▒ ";
 const FULL_WIDTH_KANA: &str = "。「」、・ヲァィゥェォャュョッーアイウエオカキクケコサシスセソタチツテトナニヌネノハヒフヘホマミムメモヤユヨラリルレロワン゛゜";
+/// What the codes from 1 show when they are not obeyed. The last four are arrows.
+const CONTROL_NAMES: &[u8; 54] = b"SHSXEXETEQAKBLBSHTLFHMCLCRSOSIDED1D2D3D4NKSNEBCNEMSBEC";
+const ARROWS: [[u8; 8]; 4] = [
+    [0x00, 0x08, 0x04, 0xFE, 0x04, 0x08, 0x00, 0x00],
+    [0x00, 0x20, 0x40, 0xFE, 0x40, 0x20, 0x00, 0x00],
+    [0x10, 0x38, 0x54, 0x10, 0x10, 0x10, 0x10, 0x00],
+    [0x10, 0x10, 0x10, 0x10, 0x54, 0x38, 0x10, 0x00],
+];
+const FIRST_ARROW: u8 = 0x1C;
+/// A dot in the middle is lost at 80 columns, so this zero has a stroke from corner to corner.
+const ZERO: [u8; 8] = [0x7C, 0x86, 0x8A, 0x92, 0xA2, 0xC2, 0x7C, 0x00];
 const FIRST_KANA: u8 = 0xA1;
 const VOICED: u8 = 0xDE;
 const HALF_VOICED: u8 = 0xDF;
@@ -24,7 +35,15 @@ pub fn character(code: u8) -> char {
 
 /// Letters are stretched from five dots to seven, since the FM-7's dots are less than half as wide as they are tall.
 pub fn glyph(code: u8) -> [u8; 8] {
-    let rows = font::narrow(character(code));
+    let rows = match code {
+        1..FIRST_ARROW => {
+            let [first, second] = CONTROL_NAMES.as_chunks().0[usize::from(code - 1)];
+            return font::pair(first.into(), second.into());
+        }
+        FIRST_ARROW..b' ' => return ARROWS[usize::from(code - FIRST_ARROW)],
+        b'0' => return ZERO,
+        _ => font::narrow(character(code)),
+    };
     let stretch = |row: u8| [7, 6, 6, 5, 4, 4, 3].iter().fold(0, |wide, bit| wide << 1 | row >> bit & 1) << 1;
     if matches!(code, ..0x80 | 0xA0..0xE0) { rows.map(stretch) } else { rows }
 }
@@ -68,6 +87,14 @@ fn kana(c: char) -> Option<[u8; 2]> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn control_codes_show_and_zero_is_no_letter() {
+        let glyphs: std::collections::HashSet<_> = (1..=b'~').map(glyph).collect();
+        assert_eq!(glyphs.len(), 126);
+        let unlike: u32 = glyph(b'0').iter().zip(glyph(b'O')).map(|(zero, letter)| (zero ^ letter).count_ones()).sum();
+        assert!(unlike >= 5);
+    }
 
     #[test]
     fn every_visible_character_has_one_code_and_a_glyph() {

@@ -44,10 +44,11 @@ impl Subject for Fm7 {
         ram[rom::VARIABLES.into()..][..2].copy_from_slice(&(at as u16 + 2).to_be_bytes());
     }
 
+    fn wants_keys(&mut self) -> bool {
+        self.bus.listener.line_wanted && !self.bus.sub.bus.key.full
+    }
+
     fn type_keys(&mut self, keys: &[u8]) -> usize {
-        if !self.bus.listener.line_wanted || self.bus.sub.bus.key.full {
-            return 0;
-        }
         self.bus.keyboard.send(keys[0].into());
         1
     }

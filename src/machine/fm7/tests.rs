@@ -61,7 +61,8 @@ fn the_pad_is_the_printer_ports_stick_once_a_program_reads_that() {
     let mut player = Player::start("stick.bas", listing, FM7);
     assert_eq!(player.run(200).ram()[RESULTS], 0);
     for (buttons, lines) in [([Button::Right, Button::B], 0x21), ([Button::Up, Button::A], 0x14)] {
-        assert_eq!(player.press(&buttons, 60).ram()[RESULTS..][..2], [lines, 0]);
+        player.input.pads[0].0 = buttons.iter().map(|&button| 1 << button as u16).sum();
+        assert_eq!(player.run(60).ram()[RESULTS..][..2], [lines, 0]);
     }
 }
 

@@ -56,11 +56,12 @@ impl Subject for Msx {
         g.set_word(VARTAB, start + program.len() as u16);
     }
 
+    fn wants_keys(&mut self) -> bool {
+        self.bus.peek(GETPNT) == self.bus.peek(PUTPNT)
+    }
+
     fn type_keys(&mut self, keys: &[u8]) -> usize {
         let g = &mut Guest::new(&mut self.cpu, &mut self.bus);
-        if g.word(GETPNT) != g.word(PUTPNT) {
-            return 0;
-        }
         for &key in keys.iter().take(KEYS_AT_ONCE) {
             keyboard::put(g, key);
         }

@@ -26,6 +26,8 @@ mod recorder;
 mod tape;
 #[cfg(test)]
 mod tests;
+#[cfg(test)]
+mod trace;
 mod transcript;
 
 use autostart::Autostart;

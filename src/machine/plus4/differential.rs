@@ -52,11 +52,12 @@ impl Subject for Plus4 {
         g.set_word(VARIABLES, at + 2);
     }
 
+    fn wants_keys(&mut self) -> bool {
+        self.guest.peek(KEY_COUNT) == 0
+    }
+
     fn type_keys(&mut self, keys: &[u8]) -> usize {
         let keys = &keys[..keys.len().min(KEYS_AT_ONCE)];
-        if self.guest.peek(KEY_COUNT) != 0 {
-            return 0;
-        }
         self.guest.store(KEY_QUEUE, keys);
         self.guest.poke(KEY_COUNT, keys.len() as u8);
         keys.len()

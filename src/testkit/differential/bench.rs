@@ -1,8 +1,7 @@
 //! One machine on one firmware, which starts each program from a state taken at its prompt.
 
 use std::collections::HashMap;
-use std::fs;
-use std::path::Path;
+use std::{env, fs};
 
 use super::grammar::Grammar;
 use super::outcome::Outcome;
@@ -21,13 +20,16 @@ const MOST_BOOT_FRAMES: u32 = 2_000;
 const MOST_FRAMES: u32 = 600;
 /// Long enough for any firmware to have taken a key and answered it.
 const SETTLING_FRAMES: u32 = 30;
+/// F-BASIC drops a key that comes just as it begins to read a line.
+const FRAMES_BEFORE_A_LINE: u32 = 3;
 const CODE_OFFSET: u16 = 0x200;
 
 /// The ROMs in a folder, with our font in place of theirs.
 pub struct LentFont(HashMap<u32, Vec<u8>>);
 
 impl LentFont {
-    pub fn read(folder: &Path, lend: fn(Original, &mut [u8])) -> Self {
+    pub fn read(lend: fn(Original, &mut [u8])) -> Self {
+        let folder = env::var("QUARTET_ORIGINALS").expect("QUARTET_ORIGINALS should name the folder of original ROMs");
         let mut roms = HashMap::new();
         for entry in fs::read_dir(folder).expect("the folder of original ROMs") {
             if let Ok(mut bytes) = fs::read(entry.unwrap().path()) {
@@ -53,6 +55,8 @@ pub struct Bench<S> {
     /// The lines that every program of the grammar has around it.
     frame: String,
     keys: Vec<u8>,
+    /// For how many more frames the firmware must want keys before it gets any.
+    patience: u32,
 }
 
 impl<S: Subject> Bench<S> {
@@ -68,7 +72,8 @@ impl<S: Subject> Bench<S> {
         let mut machine = S::build(config, shelf.clone(), roms);
         machine.report().console = true;
         let frame = grammar.text(&grammar.generate("frame", 0));
-        let mut bench = Self { machine, state: Vec::new(), shelf, frame, keys: Vec::new() };
+        let mut bench =
+            Self { machine, state: Vec::new(), shelf, frame, keys: Vec::new(), patience: FRAMES_BEFORE_A_LINE };
         bench.reach_prompt();
         bench.shelf = bench.machine.shelf().clone();
         bench.state = vec![0; Stream::measure(|s| bench.machine.sync(s))];
@@ -90,10 +95,13 @@ impl<S: Subject> Bench<S> {
                 self.keys.push(b'\r');
             }
         }
-        if let Some(video) = self.machine.memory(Region::Video) {
-            video.fill(0);
-        }
-        for keys in [S::CLEAR_SCREEN, "\r", "RUN"] {
+        let clear = format!("{}\r", S::CLEAR_SCREEN);
+        for keys in [&clear, &clear, "RUN"] {
+            if let Some(video) = self.machine.memory(Region::Video)
+                && keys != "RUN"
+            {
+                video.fill(0);
+            }
             self.keys.extend(keys.bytes());
             while !self.keys.is_empty() {
                 self.run_frame(&mut text);
@@ -106,8 +114,15 @@ impl<S: Subject> Bench<S> {
 
     fn run_frame(&mut self, text: &mut Vec<String>) {
         let line = self.keys.split_inclusive(|&key| key == b'\r').next().unwrap_or_default();
-        if !line.is_empty() {
+        if line.is_empty() || !self.machine.wants_keys() {
+            // There is nothing to type, or nobody to read it.
+        } else if self.patience > 0 {
+            self.patience -= 1;
+        } else {
             let taken = self.machine.type_keys(line);
+            if taken == line.len() {
+                self.patience = FRAMES_BEFORE_A_LINE;
+            }
             self.keys.drain(..taken);
         }
         self.machine.run_frame(&Controls::default(), false, &mut Vec::new());
@@ -142,8 +157,9 @@ impl<S: Subject> Bench<S> {
         outcome
     }
 
+    /// Its loop keeps the prompt's blinking cursor out of the picture.
     fn last_command() -> String {
-        format!("POKE{},1", S::SCRATCH)
+        format!("POKE{},1:FORQ=0TO1E9:NEXT", S::SCRATCH)
     }
 
     fn prepare(&mut self, program: &Program) {
@@ -160,7 +176,7 @@ impl<S: Subject> Bench<S> {
                 self.machine.poke(address, byte);
             }
         }
-        self.keys = vec![b'\r'];
+        (self.keys, self.patience) = (vec![b'\r'], 0);
         if !program.typed.is_empty() {
             self.keys.extend(format!("{}\r{}\r", program.typed.join("\r"), Self::last_command()).bytes());
         }
@@ -175,6 +191,9 @@ impl<S: Subject> Bench<S> {
         }
         self.machine.report().end_line();
         self.run_frame(&mut outcome.text);
+        if program.ignores_log {
+            outcome.text.retain(|line| line.starts_with("unsupported"));
+        }
         for &(start, length) in &program.watched {
             let bytes: String = (0..length).map(|at| format!("{:02X}", self.machine.byte_at(start + at))).collect();
             outcome.text.push(format!("?{start:04X} {bytes}"));

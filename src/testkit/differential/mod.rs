@@ -15,7 +15,8 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
-use bench::{Bench, LentFont};
+use bench::Bench;
+pub use bench::LentFont;
 use cases::Case;
 use grammar::Grammar;
 use outcome::{Difference, Outcome};
@@ -50,7 +51,8 @@ pub trait Subject: Machine + Sized {
     fn lend_font(rom: Original, bytes: &mut [u8]);
     /// Tokenises the lines into memory, at the prompt.
     fn store_program(&mut self, lines: &[(u16, String)]);
-    /// Types the start of `keys`, if the firmware is ready for more. Returns how many it took.
+    fn wants_keys(&mut self) -> bool;
+    /// Types the start of `keys`, and returns how many of them.
     fn type_keys(&mut self, keys: &[u8]) -> usize;
     fn byte_at(&mut self, address: u16) -> u8;
     /// All that decides the picture.
@@ -80,8 +82,7 @@ pub fn replay<S: Subject>() {
 
 /// Runs whatever the environment asks for beside the original ROMs.
 pub fn compare<S: Subject>() {
-    let folder = env::var("QUARTET_ORIGINALS").expect("QUARTET_ORIGINALS should name the folder of original ROMs");
-    let roms = LentFont::read(Path::new(&folder), S::lend_font);
+    let roms = LentFont::read(S::lend_font);
     let wanted = env::var("QUARTET_TARGET").ok();
     for target in S::TARGETS {
         if wanted.as_ref().is_some_and(|wanted| wanted != target.name) {

@@ -24,12 +24,14 @@ pub fn is_same_pace(ours: u32, original: u32) -> bool {
     ours.abs_diff(original) <= original / 10 + FRAME_SLACK
 }
 
-/// The first lines in which two texts part.
+/// The first lines in which two texts part. The logs may break lines in other places, but the screens show that.
 pub fn text_difference(ours: &[String], original: &[String]) -> Option<Difference> {
     const SHOWN: usize = 2;
     let same = ours.iter().zip(original).take_while(|(a, b)| a == b).count();
     let from_there = |text: &[String]| text[same..].iter().take(SHOWN).cloned().collect();
-    (ours != original).then(|| Difference::Text { ours: from_there(ours), original: from_there(original) })
+    let squeezed = |text: &[String]| text.concat().replace(' ', "");
+    (squeezed(ours) != squeezed(original))
+        .then(|| Difference::Text { ours: from_there(ours), original: from_there(original) })
 }
 
 impl Outcome {

@@ -7,6 +7,7 @@
 //! | `>LIST` | a line to type after RUN, as an answer or a command |
 //! | `@C000 3E41` | bytes to put in memory first |
 //! | `?F3DC 2` | memory to compare afterwards |
+//! | `!` | the console's log is not compared, since one firmware prints something without going through it |
 //!
 //! In BASIC, hexadecimal bytes between backticks are put into free memory, and their address stands in their place.
 
@@ -18,6 +19,7 @@ pub struct Program {
     pub bytes: Vec<(u16, Vec<u8>)>,
     /// Each address and length.
     pub watched: Vec<(u16, u16)>,
+    pub ignores_log: bool,
 }
 
 const STEP: u16 = 10;
@@ -28,7 +30,9 @@ impl Program {
         let mut number = 0;
         for line in text.lines().filter(|line| !line.is_empty()) {
             let (first, rest) = line.split_once(' ').unwrap_or((line, ""));
-            if let Some(keys) = line.strip_prefix('>') {
+            if line == "!" {
+                program.ignores_log = true;
+            } else if let Some(keys) = line.strip_prefix('>') {
                 program.typed.push(keys.into());
             } else if let Some(address) = first.strip_prefix('@') {
                 program.bytes.push((word(address), bytes(rest)));

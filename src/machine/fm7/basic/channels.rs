@@ -410,7 +410,7 @@ impl Interpreter<'_> {
         Ok(self.peek_byte(number)?.filter(|&byte| byte != END_OF_TEXT))
     }
 
-    pub(super) fn read_byte(&mut self, number: u8) -> Result<Option<u8>> {
+    pub(super) fn take_byte(&mut self, number: u8) -> Result<Option<u8>> {
         Ok(self.peek_byte(number)?.inspect(|_| self.channel(number).read += 1))
     }
 

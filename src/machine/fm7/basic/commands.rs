@@ -8,7 +8,7 @@ use super::keywords::token;
 use super::prompt::Prompt;
 use super::storage::Listing;
 use super::{Interpreter, Stage, code, cost, rom, text};
-use crate::basic::program::{self, Line};
+use crate::basic::program::{self, Line, Renumbering};
 use crate::basic::{Bytes, Dialect, Error, Register, Result, Scan, flow};
 
 /// What a program leaves free below the stack.
@@ -31,6 +31,7 @@ impl Interpreter<'_> {
         let start = self.word(rom::PROGRAM);
         self.poke_all(start.wrapping_sub(1), [0; 3]);
         self.set_word(rom::UNLISTED_LINE, u16::MAX);
+        self.poke(super::storage::PROTECTION_FLAG, 0);
         self.set_program_end(start.saturating_add(2));
     }
 
@@ -72,9 +73,7 @@ impl Interpreter<'_> {
     }
 
     pub(super) fn line_range(&mut self) -> Result<(u16, u16)> {
-        let first = self.line_or_last()?;
-        let last = if self.accept(token::MINUS) || self.accept(b',') { self.line_or_last()? } else { first };
-        self.expect_end().map(|()| (first.unwrap_or(0), last.unwrap_or(u16::MAX)))
+        program::range(self, Self::line_or_last)
     }
 
     pub(super) fn delete(&mut self) -> Result<()> {
@@ -84,6 +83,7 @@ impl Interpreter<'_> {
     }
 
     pub(super) fn list(&mut self, to_printer: bool) -> Result<()> {
+        self.require_unprotected()?;
         let mut channel = if to_printer { PRINTER } else { SCREEN };
         let file = (self.token() == b'"').then(|| self.file_name()).transpose()?;
         let _ = file.is_some() && self.accept(b',');
@@ -119,6 +119,7 @@ impl Interpreter<'_> {
     }
 
     pub(super) fn edit(&mut self) -> Result<()> {
+        self.require_unprotected()?;
         let number = self.line_or_last()?.ok_or(Error::Syntax)?;
         let text = program::find(self, number).map(|line| self.line_text(line))?;
         self.clear_screen(0);
@@ -146,46 +147,27 @@ impl Interpreter<'_> {
     pub(super) fn renumber(&mut self) -> Result<()> {
         let (new, old, step) =
             (self.line_number()?.unwrap_or(10), self.further_line()?.unwrap_or(0), self.further_line()?.unwrap_or(10));
-        let count = program::lines(self).filter(|line| line.number >= old).count() as u32;
-        let overlaps = program::lines(self).any(|line| line.number < old && line.number >= new);
-        if step == 0
-            || overlaps
-            || u32::from(new) + count.saturating_sub(1) * u32::from(step) > text::HIGHEST_LINE.into()
-        {
-            return Err(Error::IllegalFunctionCall);
-        }
+        Renumbering { first: new, from: old, step }.check(self, text::HIGHEST_LINE)?;
         self.renumber_from(self.word(rom::PROGRAM), [new, old, step])
     }
 
-    /// What a line's number becomes, if there is such a line.
-    fn new_number(&self, number: u16, [new, old, step]: [u16; 3]) -> Option<u16> {
-        let mut later = 0_u16;
-        program::lines(self)
-            .inspect(|line| later += u16::from(line.number >= old))
-            .find(|line| line.number == number)?;
-        Some(later.checked_sub(1).filter(|_| number >= old).map_or(number, |n| new.wrapping_add(n.wrapping_mul(step))))
-    }
-
     /// Changes the references in the line at `at`. After the last line, changes the numbers themselves.
-    pub(super) fn renumber_from(&mut self, at: u16, plan @ [new, old, step]: [u16; 3]) -> Result<()> {
+    pub(super) fn renumber_from(&mut self, at: u16, plan @ [first, from, step]: [u16; 3]) -> Result<()> {
+        let renumbering = Renumbering { first, from, step };
         let Some(line) = Line::at(self, at) else {
-            let (mut next, mut number) = (program::at_or_after(self, old), new);
-            while let Some(line) = next {
-                self.set_word(line.address + 2, number);
-                (next, number) = (line.next(self), number.wrapping_add(step));
-            }
+            renumbering.apply(self);
             self.clear_variables();
             return self.end(false);
         };
         let mut at = self.find_token(line.text(), |byte| byte == token::CONSTANT);
         while self.text_at(at) != 0 {
             let target = self.word(at.wrapping_add(2));
-            match self.new_number(target, plan) {
+            match renumbering.new_number(self, target) {
                 _ if self.peek(at + 1) != token::LINE_NUMBER => {}
                 Some(number) => self.set_word(at.wrapping_add(2), number),
                 None if target == 0 => {}
                 None => {
-                    let (mut text, here) = (Bytes::new(), self.new_number(line.number, plan).unwrap_or(0));
+                    let (mut text, here) = (Bytes::new(), renumbering.new_number(self, line.number).unwrap_or(0));
                     write!(text, "Undefined Line Number {target} In {here}\r\n").ok();
                     self.say(&text);
                 }

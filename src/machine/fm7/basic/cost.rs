@@ -1,4 +1,4 @@
-//! The original's time for each piece of work, in cycles of 2.016 MHz. Games written in BASIC have no other clock.
+//! The original's time for each piece of work, in cycles of the main CPU. Games written in BASIC have no other clock.
 //!
 //! The figures were fitted to loops timed with the original ROMs.
 
@@ -16,19 +16,22 @@ pub const BYTE_MOVED: u32 = 14;
 pub const ARRAY: u32 = 400;
 pub const SUBSCRIPT: u32 = 450;
 pub const SIGN: u32 = 315;
-pub const PARSE_DIGIT: u32 = 1000;
+pub const PARSE_DIGIT: u32 = 300;
 pub const PARSE_DECIMAL_PLACE: u32 = 2000;
 pub const STRING_COLLECTED: u32 = 400;
 /// The body of a small statement, such as POKE or SWAP.
 pub const SMALL_STATEMENT: u32 = 480;
 pub const PRINT_ITEM: u32 = 1200;
-pub const USING_FIELD: u32 = 7000;
+pub const USING_FIELD: u32 = 9000;
 pub const STRING_STORED: u32 = 250;
 pub const PRINT_CHARACTER: u32 = 100;
 pub const CLOCK: u32 = 3500;
 pub const MUSIC_COMMAND: u32 = 3500;
 pub const MUSIC_TICK: u32 = 200;
-pub const DOT: u32 = 1100;
+pub const DOT: u32 = 400;
+/// For each end of a line.
+pub const LINE_END: u32 = 1000;
+pub const LOCATE: u32 = 2100;
 pub const CIRCLE_POINT: u32 = 1150;
 /// Handing a command to the sub-system, taking its reply, and each byte of either.
 pub const COMMAND: u32 = 300;
@@ -51,16 +54,18 @@ pub fn work(work: Work) -> u32 {
         Work::Searched(lines) => 25 * u32::from(lines),
         Work::Expression => 270,
         Work::Operator => 640,
-        Work::UserFunction => 1900,
+        Work::UserFunction => 1200,
+        Work::Subscripts(count) => ARRAY + SUBSCRIPT * u32::from(count),
         Work::Assignment => 90,
-        Work::Text(length) => 300 + 12 * u32::from(length),
+        Work::Text(length) => 450 + 12 * u32::from(length),
         Work::Compared(bytes) => 25 * u32::from(bytes),
         Work::If => 200,
         Work::Goto => 80,
         Work::Gosub | Work::Return => 260,
         Work::For => 850,
         Work::Next => 0,
-        Work::DataItem => 3000,
+        Work::DataItem => 3700,
+        Work::DataSought => 600,
     }
 }
 

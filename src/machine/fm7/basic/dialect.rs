@@ -7,8 +7,10 @@ use super::keywords::{function, token};
 use super::number::{self, Number};
 use super::variables::Name;
 use super::{Interpreter, SLICE_CYCLES, Value, code, cost, decimal, graphics, print, rom, storage, text};
+use crate::basic::extended::Extended;
 use crate::basic::{
-    DIRECT, Dialect, Engine, Error, Operand, Operator, Place, Register, Result, Scan, Tokens, Work, data,
+    Colon, DIRECT, Dialect, Engine, Error, Operand, Operator, Place, Register, Result, Scan, Tokens, Work, arrays,
+    data, flow, strings,
 };
 use crate::state::state_enum;
 
@@ -92,6 +94,12 @@ impl Interpreter<'_> {
         text::constant(self.peek(at.wrapping_add(1)), self.bytes_at(at.wrapping_add(2)))
     }
 
+    /// Where a user function's variable has the address of its definition, or zero. Looking creates the variable.
+    fn function_pointer(&mut self, name: Name) -> Result<u16> {
+        let place = self.find_or_create(name.of_function())?;
+        Ok(place.address.wrapping_add(u16::from(name.kind == number::STRING)))
+    }
+
     /// The digit after USR.
     pub(super) fn routine_number(&mut self) -> Result<u8> {
         match self.token() {
@@ -140,11 +148,22 @@ impl Dialect for Interpreter<'_> {
         next: token::NEXT,
         data: token::DATA,
         rem: token::REM,
+        minus: token::MINUS,
+        tab: token::TAB,
+        spc: token::SPC,
+        using: token::USING,
     };
     const FOR_FRAME: u16 = 17;
     const GOSUB_FRAME: u16 = 9;
     const LOOP_FRAME: u16 = 7;
     const LIMIT_SEES_START: bool = false;
+    const STORES_BAD_ITEMS: bool = false;
+    const COLON: Colon = Colon::Separator;
+    const ALLOWS_GAPS: bool = false;
+    const COMMA_IN_RANGES: bool = true;
+    const VARPTR_CREATES: bool = true;
+    const BAD_SUBSCRIPT: Error = code::BAD_SUBSCRIPT;
+    const DUPLICATE_DEFINITION: Error = code::DUPLICATE_DEFINITION;
 
     fn engine(&self) -> &Engine<Number, Name, Stage> {
         &self.basic.engine
@@ -308,6 +327,20 @@ impl Dialect for Interpreter<'_> {
         self.convert(number::INTEGER, number)?.rounded()
     }
 
+    fn check_left(&self, operator: Operator, left: Value) -> Result<()> {
+        if operator.is_integral() {
+            left.number()?.rounded()?;
+        }
+        Ok(())
+    }
+
+    fn check_argument(&self, code: u16, index: usize, argument: Value) -> Result<()> {
+        match super::functions::string_function(code as u8) {
+            Some(function) => strings::check_argument(function, index, argument, Number::rounded),
+            None => Ok(()),
+        }
+    }
+
     fn binary(&mut self, operator: Operator, left: Number, right: Number) -> Result<Number> {
         let result = left.apply(operator, right)?;
         let kind = left.kind().max(right.kind());
@@ -372,8 +405,16 @@ impl Dialect for Interpreter<'_> {
         self.find_variable(name).map_or_else(|| self.create_variable(name), Ok)
     }
 
+    fn array_shape(&mut self, name: Name) -> Option<u16> {
+        self.find_record(name, true).map(|array| array.shape())
+    }
+
+    fn allocate_array(&mut self, name: Name, size: u32) -> Result<u16> {
+        self.add_array(name, size)
+    }
+
     fn element(&mut self, name: Name, subscripts: &[u16]) -> Result<Place> {
-        self.array_element(name, subscripts)
+        arrays::element(self, name, subscripts).map(|(place, _)| place)
     }
 
     fn load(&mut self, place: Place) -> Result<Value> {
@@ -397,21 +438,19 @@ impl Dialect for Interpreter<'_> {
     }
 
     fn define_function(&mut self, name: Name, definition: u16) -> Result<()> {
-        let place = self.find_or_create(name.of_function())?;
-        self.set_word(place.address.wrapping_add(u16::from(name.kind == number::STRING)), definition);
-        // The original keeps parameters in variables, and creates those now.
-        while self.accept(b'(') || self.accept(b',') {
-            let parameter = self.name()?;
-            self.find_or_create(parameter)?;
+        let pointer = self.function_pointer(name)?;
+        if self.word(pointer) != 0 {
+            return Err(code::DUPLICATE_DEFINITION);
         }
-        Ok(())
+        self.set_word(pointer, definition);
+        flow::create_parameters(self)
     }
 
     fn function_definition(&mut self, name: Name) -> Result<Option<u16>> {
         // The original also looks for a parameter twice, to save it and to read it.
         self.spend(2 * self.records(false).count() as u32 * cost::VARIABLE_PASSED);
-        let place = self.find_variable(name.of_function());
-        Ok(place.map(|place| self.word(place.address.wrapping_add(u16::from(name.kind == number::STRING)))))
+        let pointer = self.function_pointer(name)?;
+        Ok(Some(self.word(pointer)).filter(|&definition| definition != 0))
     }
 
     fn statement(&mut self, token: u8) -> Result<()> {
@@ -427,7 +466,7 @@ impl Dialect for Interpreter<'_> {
             Stage::InputFromFile { channel, whole_line } => self.input_from_file(channel, whole_line),
             Stage::AwaitSeed => self.await_seed(),
             Stage::Exec => self.return_from_exec(),
-            Stage::Dim => self.dim(),
+            Stage::Dim => arrays::dim(self, stage),
             Stage::Circle(arc) => self.draw_arc(arc),
             Stage::AssignPoints(index) => self.assign_points(index),
             Stage::Play => self.queue_notes(),
@@ -466,5 +505,29 @@ impl Dialect for Interpreter<'_> {
             return Err(code::NO_RESUME);
         }
         self.end(!self.is_direct())
+    }
+}
+
+impl Extended for Interpreter<'_> {
+    const DEFAULT_KINDS: u16 = rom::DEFAULT_TYPES;
+    const FIELD_OVERFLOW: Error = code::FIELD_OVERFLOW;
+    const INPUT_PAST_END: Error = code::INPUT_PAST_END;
+
+    fn arrays_start(&self) -> u16 {
+        self.word(rom::ARRAYS)
+    }
+
+    fn remove_array(&mut self, name: Name) -> bool {
+        let Some(array) = self.find_record(name, true) else { return false };
+        self.remove(array);
+        true
+    }
+
+    fn upcoming_text(&mut self, channel: u8) -> Result<Option<u8>> {
+        self.peek_text(channel)
+    }
+
+    fn read_byte(&mut self, channel: u8) -> Result<Option<u8>> {
+        self.take_byte(channel)
     }
 }

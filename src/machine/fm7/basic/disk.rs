@@ -2,9 +2,8 @@
 
 use super::channels::{Channel, Device, FileName, Mode};
 use super::functions::whole;
-use super::keywords::token;
-use super::{Interpreter, Value, code, number, rom};
-use crate::basic::{Dialect, Error, Evaluate, Result, Scan};
+use super::{Interpreter, Value, code, rom};
+use crate::basic::{Dialect, Error, Evaluate, Result, Scan, extended};
 use crate::media::fm7::Label;
 use crate::media::fm7::d77::SECTOR_SIZE;
 use crate::media::fm7::file_system::{Entry, SECTORS_A_CYLINDER};
@@ -45,39 +44,18 @@ impl Interpreter<'_> {
         self.require_disks()?;
         self.accept(b'#');
         let number = self.byte()?;
-        let (buffer, mut offset) = (if number == 0 { buffer_address(0) } else { self.record_buffer(number)? }, 0);
-        while self.accept(b',') {
-            let length = self.byte()?;
-            self.expect_as()?;
-            let place = Some(self.place()?).filter(|place| place.kind == number::STRING).ok_or(Error::TypeMismatch)?;
-            if offset + u16::from(length) > RECORD_SIZE {
-                return Err(code::FIELD_OVERFLOW);
-            }
-            self.set_descriptor(place.address, length, buffer + offset);
-            offset += u16::from(length);
-        }
-        Ok(())
-    }
-
-    /// AS is no keyword.
-    fn expect_as(&mut self) -> Result<()> {
-        self.expect(b'A').and_then(|()| self.expect(b'S'))
+        let buffer = if number == 0 { buffer_address(0) } else { self.record_buffer(number)? };
+        extended::field(self, buffer, RECORD_SIZE)
     }
 
     /// LSET and RSET.
     pub(super) fn justify(&mut self, to_the_right: bool) -> Result<()> {
-        let place = Some(self.place()?).filter(|place| place.kind == number::STRING).ok_or(Error::TypeMismatch)?;
-        self.expect(token::EQUALS)?;
-        let (text, length) = (self.string()?, usize::from(self.peek(place.address)));
-        let address = self.word(place.address.wrapping_add(1));
+        let (descriptor, bytes) = extended::justified(self, to_the_right)?;
+        let address = self.word(descriptor.wrapping_add(1));
         if !(rom::RECORD_BUFFERS..rom::FIRST_DISK_LINE).contains(&address) || !self.basic.disks {
             return Err(code::NOT_FIELDED);
         }
-        let indent = if to_the_right { length.saturating_sub(text.len()) } else { 0 };
-        self.poke_all(
-            address,
-            std::iter::repeat_n(b' ', indent).chain(text).chain(std::iter::repeat(b' ')).take(length),
-        );
+        self.poke_all(address, bytes);
         Ok(())
     }
 
@@ -112,7 +90,7 @@ impl Interpreter<'_> {
     }
 
     pub(super) fn rename(&mut self) -> Result<()> {
-        let (old, (), new) = (self.file_name()?, self.expect_as()?, self.file_name()?);
+        let (old, (), new) = (self.file_name()?, extended::expect_as(self)?, self.file_name()?);
         let (drive, mut entry) = self.existing_file(old)?;
         let mut disk = self.named_disk(drive, new)?;
         if disk.find(&new.name).is_some() {

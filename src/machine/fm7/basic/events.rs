@@ -164,7 +164,7 @@ impl Interpreter<'_> {
         if self.is_switch_next() {
             return self.switch_event(INTERVAL);
         }
-        let seconds = u16::try_from(self.number()?.float().fixed(0)).ok().filter(|&seconds| seconds > 0);
+        let seconds = Some(self.address()?).filter(|&seconds| seconds > 0);
         self.basic.events.interval = u32::from(seconds.ok_or(Error::IllegalFunctionCall)?) * TICKS_A_SECOND;
         self.send_event_masks(SET_INTERVAL);
         Ok(())

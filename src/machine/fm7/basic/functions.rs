@@ -18,22 +18,33 @@ pub fn whole(value: impl Into<i64>) -> Value {
     Value::Number(Number::whole(value.into()))
 }
 
+pub fn string_function(token: u8) -> Option<Function> {
+    Some(match token {
+        LEN => Function::Len,
+        ASC => Function::Asc,
+        VAL => Function::Val,
+        INSTR => Function::Instr,
+        LEFT => Function::Left,
+        RIGHT => Function::Right,
+        MID => Function::Mid,
+        CHR => Function::Chr,
+        STRING => Function::String,
+        SPACE => Function::Space,
+        _ => return None,
+    })
+}
+
 impl Interpreter<'_> {
     pub(super) fn call_function(&mut self, token: u8, arguments: &[Value]) -> Result<Value> {
-        let result = match (token, arguments) {
-            (LEN | ASC | VAL | INSTR, _) => {
+        if let Some(function) = string_function(token) {
+            if matches!(token, LEN | ASC | VAL | INSTR) {
                 self.release_temporary();
-                let function = [(LEN, Function::Len), (ASC, Function::Asc), (VAL, Function::Val)];
-                let function =
-                    function.into_iter().find(|known| known.0 == token).map_or(Function::Instr, |known| known.1);
-                strings::call(self, function, arguments)
             }
-            (LEFT, _) => strings::call(self, Function::Left, arguments),
-            (RIGHT, _) => strings::call(self, Function::Right, arguments),
-            (MID, _) => strings::call(self, Function::Mid, arguments),
-            (CHR, _) => strings::call(self, Function::Chr, arguments),
-            (STRING, _) => strings::call(self, Function::String, arguments),
-            (SPACE, _) => strings::call(self, Function::Space, arguments),
+            let result = strings::call(self, function, arguments)?;
+            self.spend(cost::function(token));
+            return Ok(result);
+        }
+        let result = match (token, arguments) {
             (FRE, [Value::Text(_)]) => {
                 self.collect_garbage();
                 Ok(whole(self.free_string_space()))

@@ -90,9 +90,14 @@ impl Interpreter<'_> {
         self.up_to(15)
     }
 
+    /// As [`Scan::further`], but the comma may also be the last thing in the statement or its brackets.
+    pub(super) fn further_or_nothing<T>(&mut self, read: impl FnOnce(&mut Self) -> Result<T>) -> Result<Option<T>> {
+        if self.accept(b',') && self.token() != b')' { self.optional(read) } else { Ok(None) }
+    }
+
     /// A comma and a colour, or else the text's.
     fn further_colour(&mut self) -> Result<u8> {
-        Ok(self.further(Self::palette_code)?.unwrap_or(self.foreground() & 7))
+        Ok(self.further_or_nothing(Self::palette_code)?.unwrap_or(self.foreground() & 7))
     }
 
     fn is_function_next(&mut self) -> bool {
@@ -114,6 +119,9 @@ impl Interpreter<'_> {
     }
 
     fn further_function(&mut self, for_pattern: bool) -> Result<u8> {
+        if !for_pattern && self.accept_all(&[b',', token::NOT]) {
+            return Err(Error::Syntax);
+        }
         Ok(self.further(|this| this.function(for_pattern))?.unwrap_or(Function::Set as u8))
     }
 
@@ -131,9 +139,16 @@ impl Interpreter<'_> {
 
     pub(super) fn pset(&mut self, erases: bool) -> Result<()> {
         let dot = self.open_dot()?;
-        let colour =
-            self.further(Self::palette_code)?.unwrap_or(if erases { self.background() } else { self.foreground() });
-        let function = self.further_function(false)?;
+        let (mut colour, mut function) = (self.background(), Function::Set as u8);
+        if !erases {
+            colour = self.further_or_nothing(Self::palette_code)?.unwrap_or(self.foreground());
+            if self.accept(b',') {
+                if ![token::OR, token::AND, token::XOR].contains(&self.token()) {
+                    return Err(Error::IllegalFunctionCall);
+                }
+                function = self.function(false)?;
+            }
+        }
         self.send(&[&[command::POINT, 1], &words(dot), &[colour, function]]);
         self.expect(b')')
     }
@@ -152,12 +167,13 @@ impl Interpreter<'_> {
         let (code, how) = if self.is_function_next() {
             (command::LINE, self.function(false)?)
         } else {
-            (command::CHARACTER_LINE, *self.string()?.first().ok_or(Error::IllegalFunctionCall)?)
+            (command::CHARACTER_LINE, self.string()?.first().copied().unwrap_or(0))
         };
-        let colour = self.further(Self::palette_code)?;
+        let colour = self.further_or_nothing(Self::palette_code)?;
         let shape =
             self.further(|this| this.expect(b'B').map(|()| if this.accept(b'F') { FILLED_BOX } else { BOX }))?;
         self.basic.screen.last_point = to;
+        self.spend(2 * cost::LINE_END);
         let [from, to] = [from, to]
             .map(|dot| words(if code == command::LINE { dot } else { self.on_text_screen(dot).map(u16::from) }));
         self.send(&[&[code, colour.unwrap_or(self.foreground()), how], &from, &to, &[shape.unwrap_or(LINE)]]);
@@ -206,9 +222,11 @@ impl Interpreter<'_> {
     pub(super) fn circle(&mut self) -> Result<()> {
         self.accept(b'@');
         let (centre, radius, colour) = (self.dot()?, self.then(Self::address)?, self.further_colour()?);
-        let ratio =
-            self.further(Self::number)?.map_or(ROUND, |ratio| ratio.float().magnitude().fixed(8).min(0xFFFF) as u16);
-        let (first, last) = (self.further(Self::corner_number)?.unwrap_or(0), self.further(Self::corner_number)?);
+        let ratio = self
+            .further_or_nothing(Self::number)?
+            .map_or(ROUND, |ratio| ratio.float().magnitude().fixed(8).min(0xFFFF) as u16);
+        let (first, last) =
+            (self.further_or_nothing(Self::corner_number)?.unwrap_or(0), self.further_or_nothing(Self::corner_number)?);
         let filled = self.further(|this| Ok(this.accept(b'F') || this.expect(b'N').map(|()| false)?))?.unwrap_or(false);
         let pen = [colour, self.further_function(false)?];
         let sides_left = (last.unwrap_or(SIDES) + 2 * SIDES - first - 1) % SIDES + 1;
@@ -263,7 +281,7 @@ impl Interpreter<'_> {
             if in_colour && function == Function::Reset as u8 {
                 return Err(Error::IllegalFunctionCall);
             }
-            &[self.further_colour()?, function]
+            &[self.further(Self::palette_code)?.unwrap_or(self.foreground() & 7), function]
         } else {
             &[if has_more { self.palette_code()? } else { self.foreground() }]
         };

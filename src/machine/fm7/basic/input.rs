@@ -1,8 +1,9 @@
 //! INPUT, LINE INPUT and INPUT$, from the keyboard or a file.
 
 use super::super::firmware::monitor::{command, control, order};
-use super::{Interpreter, Stage, Value, code, decimal, number, rom};
-use crate::basic::{Bytes, Dialect, Error, Evaluate, Place, Register, Result, Scan, data, strings};
+use super::{Interpreter, Stage, Value, code, number, rom};
+use crate::basic::input::{self, Fit};
+use crate::basic::{Bytes, Dialect, Error, Evaluate, Place, Register, Result, Scan, strings, text_file};
 
 /// A field comes with a LOCATE order before its text.
 const FIELD_HEADER: u16 = 3;
@@ -48,6 +49,9 @@ impl Interpreter<'_> {
     }
 
     pub(super) fn input(&mut self, whole_line: bool) -> Result<()> {
+        if self.is_direct() {
+            return Err(Error::IllegalDirect);
+        }
         if !self.accept(b'#') {
             return self.show_prompt(whole_line);
         }
@@ -84,27 +88,15 @@ impl Interpreter<'_> {
     }
 
     /// An `at` of zero stands for the whole line.
-    pub(super) fn assign_items(&mut self, prompt: u16, mut at: u16) -> Result<()> {
+    pub(super) fn assign_items(&mut self, prompt: u16, at: u16) -> Result<()> {
         if at == 0 {
             let place = self.place()?;
             return self.assign_text(place, &self.text_until(rom::INPUT_BUFFER, |_| false));
         }
-        loop {
-            self.basic.engine.checkpoint(Stage::AssignItems { prompt, at });
-            let place = self.place()?;
-            let is_blank = self.text_until(at.saturating_add(1), |byte| b",:".contains(&byte)).trim_ascii().is_empty();
-            let item = match data::item(self, at.saturating_add(1), place, b",:") {
-                Err(code::OVERFLOW) => None,
-                item => item?.filter(|_| !is_blank || place.kind == number::STRING),
-            };
-            let more = self.accept(b',');
-            match item {
-                Some((value, end)) if more == (self.peek(end) != 0) => (at, ()) = (end, self.store(place, value)?),
-                _ => break,
-            }
-            if !more {
-                return Ok(());
-            }
+        match input::assign(self, at.saturating_add(1), |item| Stage::AssignItems { prompt, at: item - 1 }) {
+            Ok(Fit::Exact) => return Ok(()),
+            Ok(_) | Err(code::OVERFLOW) => {}
+            Err(error) => return Err(error),
         }
         self.say(b"?Redo From Start\r\n");
         self.basic.engine.at = prompt;
@@ -116,66 +108,11 @@ impl Interpreter<'_> {
     }
 
     pub(super) fn input_from_file(&mut self, channel: u8, whole_line: bool) -> Result<()> {
-        loop {
-            self.basic.engine.checkpoint(Stage::InputFromFile { channel, whole_line });
-            let place = self.place()?;
-            if whole_line {
-                let line = self.read_file_line(channel)?.ok_or(code::INPUT_PAST_END)?;
-                return self.assign_text(place, &line);
-            }
-            let item = self.read_file_item(channel, place.kind == number::STRING)?;
-            match place.kind {
-                number::STRING => self.assign_text(place, &item)?,
-                _ => self.store(place, Value::Number(decimal::parse(&item)?.0))?,
-            }
-            if !self.accept(b',') {
-                return Ok(());
-            }
-        }
-    }
-
-    /// Reads up to a byte that `ends` the text, which is left unread.
-    fn read_file_text(&mut self, channel: u8, ends: impl Fn(u8) -> bool) -> Result<Bytes> {
-        let mut text = Bytes::new();
-        while !text.is_full() && self.peek_text(channel)?.is_some_and(|byte| !ends(byte)) {
-            text.extend(self.read_byte(channel)?);
-        }
-        Ok(text)
-    }
-
-    fn pass_byte(&mut self, channel: u8, bytes: &[u8]) -> Result<bool> {
-        let is_next = self.peek_text(channel)?.is_some_and(|byte| bytes.contains(&byte));
-        Ok(is_next && self.read_byte(channel)?.is_some())
-    }
-
-    fn pass_line_end(&mut self, channel: u8) -> Result<()> {
-        self.pass_byte(channel, b"\r")?;
-        self.pass_byte(channel, b"\n").map(drop)
-    }
-
-    pub(super) fn read_file_line(&mut self, channel: u8) -> Result<Option<Bytes>> {
-        if self.peek_text(channel)?.is_none() {
-            return Ok(None);
-        }
-        let line = self.read_file_text(channel, |byte| byte == b'\r' || byte == b'\n')?;
-        self.pass_line_end(channel).map(|()| Some(line))
-    }
-
-    fn read_file_item(&mut self, channel: u8, is_text: bool) -> Result<Bytes> {
-        self.read_file_text(channel, |byte| byte != b' ' && (is_text || !b"\r\n".contains(&byte)))?;
-        self.peek_text(channel)?.ok_or(code::INPUT_PAST_END)?;
-        let item = if is_text && self.pass_byte(channel, b"\"")? {
-            let item = self.read_file_text(channel, |byte| byte == b'"')?;
-            self.pass_byte(channel, b"\"").map(|_| item)?
+        if whole_line {
+            text_file::line_input(self, channel)
         } else {
-            let item = self.read_file_text(channel, |byte| b",\r\n".contains(&byte) || byte == b' ' && !is_text)?;
-            item.trim_ascii_end().iter().copied().collect()
-        };
-        self.read_file_text(channel, |byte| byte != b' ')?;
-        if !self.pass_byte(channel, b",")? {
-            self.pass_line_end(channel)?;
+            text_file::input(self, channel, Stage::InputFromFile { channel, whole_line })
         }
-        Ok(item)
     }
 
     /// INPUT$.
@@ -185,7 +122,7 @@ impl Interpreter<'_> {
             channel.map(|number| self.byte_of(number).and_then(|number| self.check_input(number))).transpose()?;
         if let Some(channel) = channel.filter(|&channel| !self.is_keyboard(channel)) {
             let text =
-                (0..count).map(|_| self.read_byte(channel)?.ok_or(code::INPUT_PAST_END)).collect::<Result<Bytes>>()?;
+                (0..count).map(|_| self.take_byte(channel)?.ok_or(code::INPUT_PAST_END)).collect::<Result<Bytes>>()?;
             return strings::new(self, &text);
         }
         if !self.has_answer() {

@@ -24,6 +24,7 @@ mod music;
 mod number;
 mod print;
 mod prompt;
+mod protection;
 mod screen;
 mod statements;
 mod storage;
@@ -37,7 +38,7 @@ use number::Number;
 use prompt::Prompt;
 use variables::Name;
 
-use super::bus::Bus;
+use super::bus::{Bus, CYCLE};
 use super::firmware::rom::{self, BasicTrap};
 use crate::basic::{self, Dialect, Engine, Error, Register, recovery};
 use crate::cpu::mc6809::{Bus as _, Mc6809, cc};
@@ -45,8 +46,6 @@ use crate::state::{State, Stream, state_struct, sync_fields};
 
 type Value = basic::Value<Number>;
 
-/// Dots to a cycle of the clock by which [`cost`] was measured.
-const CYCLE: u64 = 8;
 /// A statement that works in slices pauses when it owes this many cycles.
 const SLICE_CYCLES: u32 = 4000;
 
@@ -183,7 +182,7 @@ impl Interpreter<'_> {
     fn fail(&mut self, error: Error) {
         self.abandon_statement();
         self.basic.registers.error = code::number(error);
-        let handler = self.basic.registers.handler.filter(|_| self.basic.prompt.is_none());
+        let handler = self.basic.registers.handler.filter(|_| !self.is_direct());
         if !recovery::enter_handler(self, handler) {
             self.report_error();
         }

@@ -82,10 +82,10 @@ impl Number {
         i16::try_from(rounded).map_err(|_| OVERFLOW)
     }
 
-    /// An address, signed or not. The fraction is dropped.
+    /// An address, signed or not. It is rounded down.
     pub fn address(self) -> Result<u16> {
-        Some(self.float().fixed(0))
-            .filter(|n| (-0x8000..=0xFFFF).contains(n))
+        Some(self.float().floor().fixed(0))
+            .filter(|n| (-0x1_0000..=0xFFFF).contains(n))
             .map(|n| n as u16)
             .ok_or(Error::IllegalFunctionCall)
     }

@@ -6,13 +6,12 @@ use super::super::firmware::monitor::command;
 use super::channels::SCREEN;
 use super::keywords::token;
 use super::{Interpreter, Stage, Value, cost, decimal};
-use crate::basic::using::{self, Field, NumberField, Signs};
+use crate::basic::print::{self, Formatter, Printer};
+use crate::basic::using::{NumberField, Signs};
 use crate::basic::{Bytes, Error, Evaluate, Result, Scan};
 use crate::state::state_struct;
 
 const ZONE: u8 = 14;
-/// In a format, makes the next character stand for itself.
-const LITERAL: u8 = b'_';
 /// PRINT USING gives up on a number with more digits than this before the point.
 const MOST_WHOLE_DIGITS: i32 = 16;
 
@@ -71,39 +70,16 @@ impl Interpreter<'_> {
         }
     }
 
-    pub(super) fn print_items(&mut self, mut printing: Printing) -> Result<()> {
-        let channel = printing.channel;
-        let width = self.is_screen(channel).then_some(self.basic.screen.columns.max(ZONE));
-        loop {
-            self.basic.engine.checkpoint(Stage::Print(printing));
-            if let Some(at) = printing.format_at {
-                printing.format_at = Some(self.print_formatted(channel, at)?);
-                printing.open = self.accept(b';') || self.accept(b',');
-                if !printing.open || self.at_end() {
-                    self.expect_end()?;
-                    // The original ends the line at a field for which there is no value.
-                    printing.open &= self.print_plain_part(channel, printing.format_at.unwrap_or(0))?.is_none();
-                    printing.format_at = None;
-                }
-                continue;
-            }
-            if self.at_end() {
-                return if printing.open { Ok(()) } else { self.write(channel, b"\r\n") };
-            }
-            printing.open = true;
-            if self.accept(b',') {
-                let column = self.column(channel)?;
-                match width {
-                    Some(width) if column >= (width / ZONE - 1) * ZONE => self.write(channel, b"\r\n")?,
-                    _ => self.write_blanks(channel, ZONE - column % ZONE)?,
-                }
-            } else if matches!(self.token(), token::TAB | token::SPC) {
-                self.print_gap(channel, width)?;
-            } else if !self.accept(b';') {
-                self.print_value(channel, width)?;
-                printing.open = false;
-            }
+    pub(super) fn print_items(&mut self, Printing { channel, open, format_at }: Printing) -> Result<()> {
+        match format_at {
+            Some(at) => print::fields(self, channel, self.basic.screen.format.clone(), at),
+            None => print::items(self, channel, !open),
         }
+    }
+
+    /// Only the screen has one.
+    fn line_width(&mut self, channel: u8) -> Option<u8> {
+        self.is_screen(channel).then_some(self.basic.screen.columns.max(ZONE))
     }
 
     fn write_blanks(&mut self, channel: u8, count: u8) -> Result<()> {
@@ -117,9 +93,31 @@ impl Interpreter<'_> {
         self.spend(cost::PRINT_ITEM + text.len() as u32 * cost::PRINT_CHARACTER);
         self.write(channel, text)
     }
+}
 
-    fn print_gap(&mut self, channel: u8, width: Option<u8>) -> Result<()> {
-        let is_tab = self.next_token() == token::TAB;
+impl Printer for Interpreter<'_> {
+    /// A channel.
+    type Sink = u8;
+
+    fn before_item(&mut self, channel: u8, ends_line: bool) -> Result<()> {
+        self.basic.engine.checkpoint(Stage::Print(Printing { channel, open: !ends_line, format_at: None }));
+        Ok(())
+    }
+
+    fn next_zone(&mut self, channel: u8) -> Result<()> {
+        let column = self.column(channel)?;
+        match self.line_width(channel) {
+            Some(width) if column >= (width / ZONE - 1) * ZONE => self.end_line(channel),
+            _ => self.write_blanks(channel, ZONE - column % ZONE),
+        }
+    }
+
+    fn end_line(&mut self, channel: u8) -> Result<()> {
+        self.write(channel, b"\r\n")
+    }
+
+    fn print_gap(&mut self, channel: u8, is_tab: bool) -> Result<()> {
+        let width = self.line_width(channel);
         let count = u16::try_from(self.int()?).ok().filter(|&count| is_tab || count < 256);
         let count = count.ok_or(Error::IllegalFunctionCall)?;
         let count = (count % width.map_or(256, u16::from)) as u8;
@@ -133,7 +131,8 @@ impl Interpreter<'_> {
     }
 
     /// An item that would fit a line, but not the rest of this one, goes on the next.
-    fn print_value(&mut self, channel: u8, width: Option<u8>) -> Result<()> {
+    fn print_value(&mut self, channel: u8) -> Result<()> {
+        let width = self.line_width(channel);
         let value = self.expression()?;
         let column = self.column(channel)?;
         let (text, gap): (_, &[u8]) = match value {
@@ -147,37 +146,23 @@ impl Interpreter<'_> {
         self.write_item(channel, &text)?;
         self.write(channel, gap)
     }
+}
 
-    /// Prints the format from `at` up to its next field. Returns that field, and the place after it.
-    fn print_plain_part(&mut self, channel: u8, at: u8) -> Result<Option<(Field, u8)>> {
-        let (format, mut plain) = (self.basic.screen.format.clone(), Bytes::new());
-        let mut rest = format.get(at.into()..).unwrap_or_default();
-        let field = loop {
-            match (rest, using::next_field(rest, Signs::JAPANESE)) {
-                ([], _) => break None,
-                (_, (0, Some((field, length)))) => break Some((field, (format.len() - rest.len() + length) as u8)),
-                ([LITERAL, byte, after @ ..] | [byte, after @ ..], _) => {
-                    plain.push(*byte);
-                    rest = after;
-                }
-            }
-        };
-        self.write_item(channel, &plain).map(|()| field)
+impl Formatter for Interpreter<'_> {
+    const LITERAL: Option<u8> = Some(b'_');
+    const ENDS_AT_SPARE_FIELD: bool = true;
+
+    fn signs(&self) -> Signs {
+        Signs::JAPANESE
     }
 
-    fn print_formatted(&mut self, channel: u8, at: u8) -> Result<u8> {
-        let value = self.expression()?;
-        let field = match self.print_plain_part(channel, at)? {
-            None if at > 0 => self.print_plain_part(channel, 0)?,
-            field => field,
-        };
-        let (field, next) = field.ok_or(Error::IllegalFunctionCall)?;
-        let text = match field {
-            Field::Text(width) => using::text(width, self.basic.engine.bytes(value.text()?)),
-            Field::Number(field) => self.fill_field(field, value.number()?)?,
-        };
+    fn before_field(&mut self, channel: u8, _: &Bytes, at: u8) {
+        self.basic.engine.checkpoint(Stage::Print(Printing { channel, open: false, format_at: Some(at) }));
+    }
+
+    fn print_piece(&mut self, channel: u8, text: &[u8]) -> Result<()> {
         self.release_temporary();
-        self.write_item(channel, &text).map(|()| next)
+        self.write_item(channel, text)
     }
 
     fn fill_field(&mut self, field: NumberField, number: super::Number) -> Result<Bytes> {
@@ -186,6 +171,13 @@ impl Interpreter<'_> {
         if digits.exponent > MOST_WHOLE_DIGITS && !field.exponent {
             return Ok([b'%'].into_iter().chain(plain).collect());
         }
-        field.format(digits, decimal::exponent_letter(number))
+        let mut text = field.format(digits, decimal::exponent_letter(number))?;
+        // The place of a sign that is not shown is filled like the others.
+        if let Some(sign @ b' ') = text.last_mut()
+            && field.asterisks
+        {
+            *sign = b'*';
+        }
+        Ok(text)
     }
 }

@@ -100,8 +100,8 @@ impl Interpreter<'_> {
     }
 
     pub(super) fn console(&mut self) -> Result<()> {
-        let (top, count) = (self.optional(Self::byte)?, self.further(Self::byte)?);
-        let (shows_pf, green_only) = (self.further(Self::byte)?, self.further(Self::byte)?);
+        let (top, count) = (self.optional(Self::byte)?, self.further_or_nothing(Self::byte)?);
+        let (shows_pf, green_only) = (self.further_or_nothing(Self::byte)?, self.further_or_nothing(Self::byte)?);
         let screen = &mut self.basic.screen;
         let (top, count) = (top.unwrap_or(screen.scroll_top), count.unwrap_or(screen.scroll_rows));
         let shows_pf = shows_pf.map_or(screen.shows_pf, |flag| flag != 0);
@@ -123,6 +123,7 @@ impl Interpreter<'_> {
             self.poke(rom::CONSOLE_FLAGS, flags);
             self.send(&[&[command::CONSOLE_CONTROL, flags]]);
         }
+        self.spend(super::cost::LOCATE);
         self.put(&[order::LOCATE, x, y]);
         Ok(())
     }
@@ -140,7 +141,10 @@ impl Interpreter<'_> {
         if self.accept(token::EQUALS) {
             self.expect(b'(')?;
             let (entry, colour) = (self.up_to(7)?, self.then(Self::byte)?);
-            self.bus.write_port(port::PALETTE + entry, colour & 7, self.cpu.now);
+            // The original leaves the first entry black.
+            if entry != 0 {
+                self.bus.write_port(port::PALETTE + entry, colour & 7, self.cpu.now);
+            }
             return self.expect(b')');
         }
         let foreground = self.optional(|this| this.up_to(15))?.unwrap_or(self.foreground());

@@ -5,7 +5,9 @@ use super::keywords::token::*;
 use super::number::{DOUBLE, INTEGER, SINGLE, STRING};
 use super::{Interpreter, Number, Stage, code, cost, rom};
 use crate::basic::stack::{self, Kind};
-use crate::basic::{Dialect, Error, Evaluate, Register, Result, Scan, data, flow, program, recovery, strings};
+use crate::basic::{
+    Dialect, Error, Evaluate, Register, Result, Scan, arrays, data, extended, flow, program, recovery, strings,
+};
 use crate::cpu::mc6809::Bus as _;
 
 /// The least that CLEAR leaves between the program and string space.
@@ -36,13 +38,13 @@ impl Interpreter<'_> {
             RESUME => recovery::resume(self).map(|()| self.basic.registers.error = 0),
             READ => data::read(self, Stage::Read),
             RESTORE => data::restore(self),
-            DIM => self.dim(),
-            ERASE => self.erase(),
-            SWAP => self.swap(),
-            DEFSTR => self.define_kind(STRING),
-            DEFINT => self.define_kind(INTEGER),
-            DEFSNG => self.define_kind(SINGLE),
-            DEFDBL => self.define_kind(DOUBLE),
+            DIM => arrays::dim(self, Stage::Dim),
+            ERASE => extended::erase(self),
+            SWAP => extended::swap(self).map(|_| self.spend(cost::SMALL_STATEMENT)),
+            DEFSTR => extended::define_kind(self, STRING),
+            DEFINT => extended::define_kind(self, INTEGER),
+            DEFSNG => extended::define_kind(self, SINGLE),
+            DEFDBL => extended::define_kind(self, DOUBLE),
             DEF if self.accept(FN) => flow::define_function(self),
             DEF => self.define_usr(),
             CLEAR => self.clear(),

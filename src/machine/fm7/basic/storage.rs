@@ -1,13 +1,13 @@
 //! Loading and saving programs and machine code.
 //!
-//! A tokenised program is $FF, the first unlisted line and the text. Machine code is a run of records, each a mark, a
+//! A tokenised program is $FF, the first unlisted line and the text, or $FE and the same with the text enciphered. Machine code is a run of records, each a mark, a
 //! length, an address and the data, of which the last has the mark $FF and the entry address.
 
 use std::io::Write;
 
 use super::channels::{Device, FileName, PROGRAM};
 use super::keywords::token;
-use super::{Interpreter, Stage, code, cost, rom};
+use super::{Interpreter, Stage, code, cost, protection, rom};
 use crate::basic::program::{self, Line};
 use crate::basic::{Bytes, Dialect, Error, Result, Scan};
 use crate::cpu::mc6809::Bus as _;
@@ -16,6 +16,9 @@ use crate::media::fm7::file_system::CLUSTER_SECTORS;
 use crate::state::{state_enum, state_struct};
 
 const TOKENISED: u8 = 0xFF;
+const PROTECTED: u8 = 0xFE;
+/// Not zero while the program in memory came from a protected file.
+pub const PROTECTION_FLAG: u16 = 0x00D1;
 const RECORD: u8 = 0x00;
 const LAST_RECORD: u8 = 0xFF;
 /// Bytes moved between two looks at the clock.
@@ -97,14 +100,14 @@ impl Interpreter<'_> {
     }
 
     fn read_word(&mut self) -> Result<u16> {
-        let mut byte = || self.read_byte(PROGRAM)?.ok_or(code::BAD_DATA_IN_FILE);
+        let mut byte = || self.take_byte(PROGRAM)?.ok_or(code::BAD_DATA_IN_FILE);
         Ok(u16::from_be_bytes([byte()?, byte()?]))
     }
 
     fn load_program(&mut self, label: Label, start: Start, keeps_files: bool) -> Result<()> {
-        if !label.ascii && self.read_byte(PROGRAM)? != Some(TOKENISED) {
-            self.bus.report.unsupported(format_args!("a protected F-BASIC program"));
-            return Err(code::PROTECTED_PROGRAM);
+        let mark = if label.ascii { Some(TOKENISED) } else { self.take_byte(PROGRAM)? };
+        if !matches!(mark, Some(TOKENISED | PROTECTED)) {
+            return Err(code::BAD_DATA_IN_FILE);
         }
         if !keeps_files {
             self.close_all()?;
@@ -112,6 +115,7 @@ impl Interpreter<'_> {
         let unlisted = if label.ascii { u16::MAX } else { self.read_word()? };
         self.new_program();
         self.set_word(rom::UNLISTED_LINE, unlisted);
+        self.poke(PROTECTION_FLAG, if mark == Some(PROTECTED) { 0xFF } else { 0 });
         let at = self.word(rom::PROGRAM);
         self.pause(Stage::Load(if label.ascii { Loading::Text { start } } else { Loading::Tokens { at, start } }))
     }
@@ -194,10 +198,10 @@ impl Interpreter<'_> {
     pub(super) fn go_on_loading(&mut self, mut loading: Loading) -> Result<()> {
         let ended = match &mut loading {
             Loading::Checking => {
-                (0..PIECE).try_fold(false, |_, _| self.read_byte(PROGRAM).map(|byte| byte.is_none()))?
+                (0..PIECE).try_fold(false, |_, _| self.take_byte(PROGRAM).map(|byte| byte.is_none()))?
             }
             Loading::Tokens { at, .. } => self.load_tokens(at).inspect_err(|_| self.new_program())?,
-            Loading::Text { .. } => match self.read_file_line(PROGRAM)? {
+            Loading::Text { .. } => match crate::basic::text_file::line(self, PROGRAM)? {
                 Some(line) if line.trim_ascii().is_empty() => false,
                 Some(line) => self.enter_line(&line)?.map(|_| false).ok_or(code::DIRECT_STATEMENT_IN_FILE)?,
                 None => true,
@@ -223,7 +227,7 @@ impl Interpreter<'_> {
     fn load_tokens(&mut self, at: &mut u16) -> Result<bool> {
         let limit = self.program_limit();
         for _ in 0..PIECE {
-            let Some(byte) = self.read_byte(PROGRAM)? else {
+            let Some(byte) = self.take_byte(PROGRAM)? else {
                 let end = program::relink(self, (*at).min(limit));
                 if *at > limit.saturating_add(PIECE) {
                     return Err(Error::OutOfMemory);
@@ -232,7 +236,8 @@ impl Interpreter<'_> {
                 return Ok(true);
             };
             if *at < limit {
-                self.poke(*at, byte);
+                let offset = at.wrapping_sub(self.word(rom::PROGRAM));
+                self.poke(*at, if self.is_protected() { protection::decipher(byte, offset) } else { byte });
             }
             *at = at.saturating_add(1);
         }
@@ -241,7 +246,7 @@ impl Interpreter<'_> {
 
     fn load_memory(&mut self, at: &mut u16, left: &mut u16, offset: u16) -> Result<bool> {
         if *left == 0 {
-            let mark = self.read_byte(PROGRAM)?.ok_or(code::BAD_DATA_IN_FILE)?;
+            let mark = self.take_byte(PROGRAM)?.ok_or(code::BAD_DATA_IN_FILE)?;
             (*left, *at) = (self.read_word()?, self.read_word()?.wrapping_add(offset));
             if mark != RECORD {
                 self.basic.registers.exec_address = *at;
@@ -251,7 +256,7 @@ impl Interpreter<'_> {
             }
         }
         for _ in 0..PIECE.min(*left) {
-            let byte = self.read_byte(PROGRAM)?.ok_or(code::BAD_DATA_IN_FILE)?;
+            let byte = self.take_byte(PROGRAM)?.ok_or(code::BAD_DATA_IN_FILE)?;
             self.bus.write(*at, byte, self.cpu.now);
             (*at, *left) = (at.wrapping_add(1), *left - 1);
         }
@@ -271,15 +276,34 @@ impl Interpreter<'_> {
                 .try_for_each(|part| self.write(PROGRAM, part))?;
             return self.save_memory(first, length, Some(entry));
         }
-        let ascii = !self.accept_all(b",P") && self.further_letter(b'A')?;
+        let protects = self.accept_all(b",P");
+        if !protects {
+            self.require_unprotected()?;
+        }
+        let ascii = !protects && self.further_letter(b'A')?;
         self.open_output(PROGRAM, file, Label::BASIC, ascii)?;
         if ascii {
             self.write(PROGRAM, b"\r\n")?;
             return self.list_lines(Listing { channel: PROGRAM, next: 0, last: u16::MAX, ends: false });
         }
         let ([high, low], start) = (self.bytes_at(rom::UNLISTED_LINE), self.word(rom::PROGRAM));
-        self.write(PROGRAM, &[TOKENISED, high, low])?;
-        self.save_memory(start, self.word(rom::VARIABLES).saturating_sub(start), None)
+        let length = self.word(rom::VARIABLES).saturating_sub(start);
+        self.write(PROGRAM, &[if protects { PROTECTED } else { TOKENISED }, high, low])?;
+        if !protects {
+            return self.save_memory(start, length, None);
+        }
+        for offset in 0..length {
+            self.write(PROGRAM, &[protection::encipher(self.peek(start + offset), offset)])?;
+        }
+        self.close_channel(PROGRAM)
+    }
+
+    fn is_protected(&self) -> bool {
+        self.peek(PROTECTION_FLAG) != 0
+    }
+
+    pub(super) fn require_unprotected(&self) -> Result<()> {
+        if self.is_protected() { Err(code::PROTECTED_PROGRAM) } else { Ok(()) }
     }
 
     pub(super) fn save_memory(&mut self, at: u16, left: u16, entry: Option<u16>) -> Result<()> {

@@ -93,7 +93,7 @@ fn for_ends_only_the_open_loop_that_it_began_itself() {
 fn loops_take_the_originals_time() {
     let mut player = start("PRINT \"GO\":FOR I=1 TO 5000:NEXT");
     player.run_until_logged("console: GO", 60);
-    assert!((140..160).contains(&player.run_until_logged("exit:", 300)), "the original takes 2.4 s");
+    assert!((155..180).contains(&player.run_until_logged("exit:", 300)), "the original takes 2.7 s");
 }
 
 #[test]

@@ -4,15 +4,14 @@
 //! after its name, its size from there on, the number of dimensions and their extents, last first. Strings grow down
 //! from the top of memory, each followed by two spare bytes.
 
-use arrayvec::ArrayVec;
-
 use super::number::{DOUBLE, INTEGER, SINGLE, STRING};
-use super::{Interpreter, Stage, Value, code, cost, rom};
-use crate::basic::{Bytes, Dialect, Error, Evaluate, Home, Place, Register, Result, Scan, Text, data, program};
+use super::{Interpreter, Value, code, cost, rom};
+use crate::basic::{Bytes, Dialect, Error, Home, Place, Register, Result, Scan, Text, arrays, data, program};
 use crate::state::state_struct;
 
 const LONGEST_NAME: usize = 16;
-const DEFAULT_EXTENT: u16 = 10;
+/// An array's size comes between its name and its shape.
+const SIZE_BYTES: u16 = 2;
 const STRING_OVERHEAD: u16 = 2;
 /// Between string space and the first FOR or GOSUB frame.
 const STACK_GAP: u16 = 12;
@@ -47,6 +46,12 @@ pub struct Record {
     body: u16,
     pub end: u16,
     kind: u8,
+}
+
+impl Record {
+    pub fn shape(self) -> u16 {
+        self.body.saturating_add(SIZE_BYTES)
+    }
 }
 
 impl Interpreter<'_> {
@@ -93,7 +98,7 @@ impl Interpreter<'_> {
         name.stored().zip(record.start..).all(|(byte, address)| self.peek(address) == byte)
     }
 
-    fn find_record(&mut self, name: Name, arrays: bool) -> Option<Record> {
+    pub(super) fn find_record(&mut self, name: Name, arrays: bool) -> Option<Record> {
         let mut passed = 0;
         let found = self.records(arrays).inspect(|_| passed += 1).find(|&record| self.is_named(record, name));
         self.spend(passed * cost::VARIABLE_PASSED);
@@ -134,37 +139,16 @@ impl Interpreter<'_> {
         }
     }
 
-    /// Returns the address of the array's size.
-    fn create_array(&mut self, name: Name, highest: &[u16]) -> Result<u16> {
-        let data =
-            highest.iter().fold(u32::from(name.kind), |size, &highest| size.saturating_mul(u32::from(highest) + 1));
-        let size = u32::from(u16::try_from(data).map_err(|_| code::BAD_SUBSCRIPT)?) + 3 + 2 * highest.len() as u32;
+    /// Returns the address of its shape.
+    pub(super) fn add_array(&mut self, name: Name, size: u32) -> Result<u16> {
+        let size = size + u32::from(SIZE_BYTES);
         let body = self.insert(self.word(rom::ARRAYS_END), name, size)?;
         self.set_word(body, size as u16);
-        self.poke(body + 2, highest.len() as u8);
-        self.poke_all(body + 3, highest.iter().rev().flat_map(|highest| (highest + 1).to_be_bytes()));
-        Ok(body)
-    }
-
-    pub(super) fn array_element(&mut self, name: Name, subscripts: &[u16]) -> Result<Place> {
-        let body = match self.find_record(name, true) {
-            Some(record) => record.body,
-            None => self.create_array(name, &subscripts.iter().map(|_| DEFAULT_EXTENT).collect::<ArrayVec<_, 32>>())?,
-        };
-        self.spend(cost::ARRAY + subscripts.len() as u32 * cost::SUBSCRIPT);
-        if usize::from(self.peek(body.wrapping_add(2))) != subscripts.len() {
-            return Err(code::BAD_SUBSCRIPT);
-        }
-        let (mut at, mut index) = (body.wrapping_add(3), 0_u16);
-        for &subscript in subscripts.iter().rev() {
-            let extent = Some(self.word(at)).filter(|&extent| subscript < extent).ok_or(code::BAD_SUBSCRIPT)?;
-            (at, index) = (at.wrapping_add(2), index.wrapping_mul(extent).wrapping_add(subscript));
-        }
-        Ok(Place { address: at.wrapping_add(index.wrapping_mul(name.kind.into())), kind: name.kind })
+        Ok(body + SIZE_BYTES)
     }
 
     fn elements(&self, array: Record) -> std::ops::Range<u16> {
-        array.body.saturating_add(3 + 2 * u16::from(self.peek(array.body.wrapping_add(2))))..array.end
+        arrays::first_element(self, array.shape())..array.end
     }
 
     /// Reads the name of a numeric array that exists, and returns where its elements are.
@@ -172,69 +156,6 @@ impl Interpreter<'_> {
         let name = self.name()?;
         let array = self.find_record(name, true).filter(|_| name.kind != STRING).ok_or(Error::IllegalFunctionCall)?;
         Ok(self.elements(array))
-    }
-
-    pub(super) fn dim(&mut self) -> Result<()> {
-        loop {
-            self.basic.engine.checkpoint(Stage::Dim);
-            let name = self.name()?;
-            if self.token() != b'(' {
-                self.find_or_create(name)?;
-            } else {
-                let highest = self.subscripts()?;
-                if self.find_record(name, true).is_some() {
-                    return Err(code::DUPLICATE_DEFINITION);
-                }
-                self.create_array(name, &highest)?;
-            }
-            if !self.accept(b',') {
-                return Ok(());
-            }
-        }
-    }
-
-    pub(super) fn erase(&mut self) -> Result<()> {
-        loop {
-            let name = self.name()?;
-            let array = self.find_record(name, true).ok_or(Error::IllegalFunctionCall)?;
-            self.remove(array);
-            if !self.accept(b',') {
-                return Ok(());
-            }
-        }
-    }
-
-    pub(super) fn swap(&mut self) -> Result<()> {
-        let first = self.place()?;
-        self.expect(b',')?;
-        // Creating the second would move the first, if that is in an array.
-        let arrays = self.word(rom::ARRAYS);
-        let second = self.place()?;
-        if arrays != self.word(rom::ARRAYS) {
-            return Err(Error::IllegalFunctionCall);
-        }
-        if first.kind != second.kind {
-            return Err(Error::TypeMismatch);
-        }
-        let [a, b] = [first, second].map(|place| self.bytes_at::<8>(place.address).into_iter().take(place.kind.into()));
-        self.spend(cost::SMALL_STATEMENT);
-        self.poke_all(first.address, b);
-        self.poke_all(second.address, a);
-        Ok(())
-    }
-
-    pub(super) fn define_kind(&mut self, kind: u8) -> Result<()> {
-        loop {
-            let first = self.next_token();
-            let last = if self.accept(super::keywords::token::MINUS) { self.next_token() } else { first };
-            if !(first.is_ascii_uppercase() && last.is_ascii_uppercase() && first <= last) {
-                return Err(Error::Syntax);
-            }
-            self.poke_all(rom::DEFAULT_TYPES + u16::from(first - b'A'), (first..=last).map(|_| kind));
-            if !self.accept(b',') {
-                return Ok(());
-            }
-        }
     }
 
     /// Forgets all variables and whatever else a program has set up.

@@ -28,7 +28,7 @@ fn scaled(factor: Bcd, by: i32) -> Result<i32> {
 impl Interpreter<'_> {
     pub(super) fn circle(&mut self) -> Result<()> {
         let centre = self.coordinates(self.graphic_cursor())?;
-        self.circle_around(centre)
+        self.arriving_at(centre, |this| this.circle_around(centre))
     }
 
     pub(super) fn circle_around(&mut self, centre: Point) -> Result<()> {
@@ -37,7 +37,8 @@ impl Interpreter<'_> {
         let eighth = scaled(ROOT_HALF, radius)?;
         let start = self.further(|this| this.arc_end(eighth))?.unwrap_or(End { number: 0, is_joined: false });
         let end = self.further(|this| this.arc_end(eighth))?.unwrap_or(End { number: i32::MAX, is_joined: false });
-        let scale = match self.further(Self::number)?.map(|ratio| ratio.real().abs()) {
+        let scale = match self.further(Self::number)?.map(|ratio| ratio.real()) {
+            Some(ratio) if ratio.sign().is_le() => return Err(Error::IllegalFunctionCall),
             Some(ratio) if ratio.compare(Bcd::ONE).is_gt() => (scaled(Bcd::ONE.divide(ratio)?, ROUND)?, ROUND),
             Some(ratio) => (ROUND, scaled(ratio, ROUND)?),
             None => (i32::from(self.g.word(ASPCT1)).min(ROUND), i32::from(self.g.word(ASPCT2)).min(ROUND)),

@@ -5,7 +5,7 @@ use super::error::CANNOT_CONTINUE;
 use super::files::{CHANNELS, CONTROL_BLOCK_SIZE, Sink};
 use super::number::{in_radix, kind};
 use super::{Interpreter, Stage, token};
-use crate::basic::program::{self, Line};
+use crate::basic::program::{self, Line, Renumbering};
 use crate::basic::{Dialect, Error, Evaluate, Register, Result, Scan, data, flow};
 use crate::machine::msx::firmware::rom::*;
 
@@ -143,11 +143,9 @@ impl Interpreter<'_> {
         Ok(())
     }
 
-    /// `first-last`, of which either or both may be left out.
     fn line_range(&mut self) -> Result<(u16, u16)> {
-        let first = self.line_number()?;
-        let last = if self.accept(token::MINUS) { self.line_number()? } else { first };
-        self.expect_end().map(|()| (first.unwrap_or(0), last.unwrap_or(HIGHEST_LINE)))
+        let (first, last) = program::range(self, Self::line_number)?;
+        Ok((first, last.min(HIGHEST_LINE)))
     }
 
     pub(super) fn list(&mut self, sink: Sink) -> Result<()> {
@@ -208,36 +206,20 @@ impl Interpreter<'_> {
             |default| Ok::<_, Error>(if self.accept(b',') { self.line_number()?.unwrap_or(default) } else { default });
         let (from, step) = (argument(0)?, argument(10)?);
         self.expect_end()?;
-        let (kept, moved) = program::lines(self).fold((None, 0), |(kept, moved), line| {
-            if line.number < from { (Some(line.number), moved) } else { (kept, moved + 1) }
-        });
-        let last = u32::from(first) + u32::from(step) * u32::saturating_sub(moved, 1);
-        if step == 0 || last > HIGHEST_LINE.into() || kept.is_some_and(|kept| kept >= first) {
-            return Err(Error::IllegalFunctionCall);
-        }
-        let new_number = |this: &Self, old: u16| {
-            let index = program::lines(this).filter(|line| line.number >= from).position(|line| line.number == old);
-            index
-                .map(|index| first + step * index as u16)
-                .or(program::lines(this).map(|line| line.number).find(|&it| it == old))
-        };
+        let plan = Renumbering { first, from, step };
+        plan.check(self, HIGHEST_LINE)?;
         let mut next = Line::first(self);
         while let Some(line) = next {
-            self.renumber_references(line, new_number);
+            self.renumber_references(line, plan);
             next = line.next(self);
         }
-        let (mut next, mut number) = (program::at_or_after(self, from), first);
-        while let Some(line) = next {
-            self.g.set_word(line.address + 2, number);
-            (next, number) = (line.next(self), number.wrapping_add(step));
-        }
+        plan.apply(self);
         self.g.owed = 0;
-        self.clear_variables();
         self.go_to_prompt();
         Ok(())
     }
 
-    fn renumber_references(&mut self, line: Line, new_number: impl Fn(&Self, u16) -> Option<u16>) {
+    fn renumber_references(&mut self, line: Line, plan: Renumbering) {
         let mut at = line.text();
         loop {
             at = self.find_token(at, |token| token == token::LINE_NUMBER);
@@ -245,7 +227,7 @@ impl Interpreter<'_> {
                 return;
             }
             let old = self.g.word(at + 1);
-            match new_number(self, old) {
+            match plan.new_number(self, old) {
                 Some(number) => self.g.set_word(at + 1, number),
                 // As in ON ERROR GOTO 0.
                 None if old == 0 => {}

@@ -64,7 +64,7 @@ impl Interpreter<'_> {
             return Ok(Store::Array { address: elements.start, size: elements.len() as u32 });
         }
         self.basic.engine.at = start;
-        self.disk_name().map(Store::File)
+        self.disk_pattern().map(Store::File)
     }
 
     fn bitmap(&self) -> Result<Bitmap> {

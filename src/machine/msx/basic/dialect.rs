@@ -3,9 +3,12 @@
 use std::cmp::Ordering;
 
 use super::number::{Number, kind};
-use super::variables::{FUNCTION_MARK, Name};
-use super::{Interpreter, SLICE, Stage, crunch, pace, token, turbo_pace};
-use crate::basic::{Dialect, Engine, Operand, Operator, Place, Register, Result, Scan, Tokens, Value, Work};
+use super::variables::{ARRAY_HEADER, FUNCTION_MARK, Name};
+use super::{Interpreter, SLICE, Stage, crunch, error, functions, pace, token, turbo_pace};
+use crate::basic::extended::Extended;
+use crate::basic::{
+    Colon, Dialect, Engine, Error, Operand, Operator, Place, Register, Result, Scan, Tokens, Value, Work, flow, strings,
+};
 use crate::machine::msx::firmware::rom::*;
 
 /// What is kept free under the stack for interrupts, the BIOS and USR routines.
@@ -41,12 +44,19 @@ impl Dialect for Interpreter<'_> {
         next: token::NEXT,
         data: token::DATA,
         rem: token::REM,
+        minus: token::MINUS,
+        tab: token::TAB,
+        spc: token::SPC,
+        using: token::USING,
     };
     const FOR_FRAME: u16 = 25;
     const GOSUB_FRAME: u16 = 7;
     const TRIMS_ITEMS: bool = false;
     const ZERO_STEP_ENDS: bool = false;
     const SQUARE_SUBSCRIPTS: bool = true;
+    const COLON: Colon = Colon::Text;
+    const BAD_SUBSCRIPT: Error = error::SUBSCRIPT_OUT_OF_RANGE;
+    const DUPLICATE_DEFINITION: Error = error::REDIMENSIONED_ARRAY;
 
     fn engine(&self) -> &Engine<Number, Name, Stage> {
         &self.basic.engine
@@ -181,6 +191,20 @@ impl Dialect for Interpreter<'_> {
         self.truncate(number)
     }
 
+    fn check_left(&self, operator: Operator, left: Value<Number>) -> Result<()> {
+        if operator.is_integral() && !self.is_compiled() {
+            left.number()?.to_i16()?;
+        }
+        Ok(())
+    }
+
+    fn check_argument(&self, code: u16, index: usize, argument: Value<Number>) -> Result<()> {
+        match functions::string_function(code) {
+            Some(function) if !self.is_compiled() => strings::check_argument(function, index, argument, Number::to_i16),
+            _ => Ok(()),
+        }
+    }
+
     fn binary(&mut self, operator: Operator, left: Number, right: Number) -> Result<Number> {
         if self.is_compiled() {
             self.compiled_operation(operator, left, right)
@@ -222,6 +246,10 @@ impl Dialect for Interpreter<'_> {
         (!kind::is_string(kind)).then_some(kind.into())
     }
 
+    fn value_size(kind: u8) -> u16 {
+        kind.into()
+    }
+
     fn convert(&mut self, kind: u8, number: Number) -> Result<Number> {
         if self.is_compiled() && self.is_counting() { Ok(number) } else { self.converted(kind, number) }
     }
@@ -232,6 +260,14 @@ impl Dialect for Interpreter<'_> {
 
     fn find_or_create(&mut self, name: Name) -> Result<Place> {
         self.find_variable(name).map_or_else(|| self.create_variable(name), Ok)
+    }
+
+    fn array_shape(&mut self, name: Name) -> Option<u16> {
+        self.find_array(name).map(|array| array.wrapping_add(ARRAY_HEADER))
+    }
+
+    fn allocate_array(&mut self, name: Name, size: u32) -> Result<u16> {
+        self.add_array(name, size)
     }
 
     fn element(&mut self, name: Name, subscripts: &[u16]) -> Result<Place> {
@@ -269,11 +305,12 @@ impl Dialect for Interpreter<'_> {
     fn define_function(&mut self, [kind, first, second]: Name, definition: u16) -> Result<()> {
         let place = self.find_or_create([kind, first | FUNCTION_MARK, second])?;
         self.g.set_word(place.address, definition);
-        Ok(())
+        flow::create_parameters(self)
     }
 
     fn function_definition(&mut self, [kind, first, second]: Name) -> Result<Option<u16>> {
-        Ok(self.find_variable([kind, first | FUNCTION_MARK, second]).map(|place| self.g.word(place.address)))
+        let place = self.find_or_create([kind, first | FUNCTION_MARK, second])?;
+        Ok(Some(self.g.word(place.address)).filter(|&definition| definition != 0))
     }
 
     fn statement(&mut self, token: u8) -> Result<()> {
@@ -304,5 +341,29 @@ impl Dialect for Interpreter<'_> {
 
     fn ran_off_the_end(&mut self) -> Result<()> {
         self.finish()
+    }
+}
+
+impl Extended for Interpreter<'_> {
+    const DEFAULT_KINDS: u16 = DEFTBL;
+    const FIELD_OVERFLOW: Error = error::FIELD_OVERFLOW;
+    const INPUT_PAST_END: Error = error::INPUT_PAST_END;
+
+    fn arrays_start(&self) -> u16 {
+        self.g.word(ARYTAB)
+    }
+
+    fn remove_array(&mut self, name: Name) -> bool {
+        let Some(array) = self.find_array(name) else { return false };
+        self.close_up_array(array);
+        true
+    }
+
+    fn upcoming_text(&mut self, channel: u8) -> Result<Option<u8>> {
+        self.upcoming(channel)
+    }
+
+    fn read_byte(&mut self, channel: u8) -> Result<Option<u8>> {
+        self.take_byte(channel)
     }
 }

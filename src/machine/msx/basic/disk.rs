@@ -2,11 +2,11 @@
 
 use super::Interpreter;
 use super::error::*;
-use super::files::{BLOCK_SIZE, Device, END_OF_TEXT, Mode, Path, Sink};
+use super::files::{BLANK_NAME, BLOCK_SIZE, Channel, Device, END_OF_TEXT, Mode, Path, Sink};
 use super::functions::integer;
 use super::number::{Number, kind};
 use super::token::{self, function};
-use crate::basic::{Error, Evaluate, Result, Scan, Value, strings};
+use crate::basic::{Error, Evaluate, Result, Scan, Value, extended, strings};
 use crate::machine::msx::disk::DriveError;
 use crate::machine::msx::firmware::rom::LINLEN;
 use crate::media::fat::{Attributes, Entry, Fat, Image, ImageMut, Name, ROOT, Shelved};
@@ -29,7 +29,20 @@ impl Interpreter<'_> {
 
     pub(super) fn disk_name(&mut self) -> Result<Name> {
         self.require_drive()?;
-        if let Path::Disk(name) = self.path()? { Ok(name) } else { Err(BAD_DRIVE_NAME) }
+        match self.path()? {
+            Path::Disk(name) if name != BLANK_NAME => Ok(name),
+            Path::Disk(_) => Err(BAD_FILE_NAME),
+            _ => Err(BAD_DRIVE_NAME),
+        }
+    }
+
+    /// The same where a drive alone stands for all of its files.
+    pub(super) fn disk_pattern(&mut self) -> Result<Name> {
+        self.require_drive()?;
+        match self.path()? {
+            Path::Disk(name) => Ok(if name == BLANK_NAME { Name::ANY } else { name }),
+            _ => Err(BAD_DRIVE_NAME),
+        }
     }
 
     /// The first file from number `from` of the directory on that fits.
@@ -56,7 +69,7 @@ impl Interpreter<'_> {
 
     /// An empty file, in place of any with that name.
     pub(super) fn create_file(&mut self, name: Name) -> Result<Entry> {
-        if name.is_pattern() {
+        if name.is_pattern() || name == BLANK_NAME {
             return Err(BAD_FILE_NAME);
         } else if self.is_open(name) {
             return Err(FILE_STILL_OPEN);
@@ -69,7 +82,13 @@ impl Interpreter<'_> {
 
     /// The device, and the position to start at.
     pub(super) fn open_disk_file(&mut self, name: Name, mode: Mode, record: u16) -> Result<(Device, u32)> {
-        if self.is_open(name) {
+        let is_shared = |channel: &Channel| match channel.device {
+            Device::DiskInput(_) if mode == Mode::Input => false,
+            device => device.entry().is_some_and(|entry| entry.name == name),
+        };
+        if name.is_pattern() || name == BLANK_NAME {
+            return Err(BAD_FILE_NAME);
+        } else if self.basic.channels.iter().any(is_shared) {
             return Err(FILE_ALREADY_OPEN);
         }
         Ok(match (mode, self.next_file(name, 0)?) {
@@ -103,8 +122,8 @@ impl Interpreter<'_> {
             token::KILL => self.kill(),
             token::NAME => self.rename(),
             token::COPY => {
-                let from = self.disk_name()?;
-                let to = if self.accept(token::TO) { self.disk_name()? } else { Name::ANY };
+                let from = self.disk_pattern()?;
+                let to = if self.accept(token::TO) { self.disk_pattern()? } else { Name::ANY };
                 self.copy_files(from, to)
             }
             token::DSKO => self.write_sector(),
@@ -116,18 +135,21 @@ impl Interpreter<'_> {
 
     fn files(&mut self, sink: Sink) -> Result<()> {
         const WIDTH: u8 = 12;
-        let pattern = self.optional(Self::disk_name)?.unwrap_or(Name::ANY);
+        let pattern = self.optional(Self::disk_pattern)?.unwrap_or(Name::ANY);
         if sink == Sink::Screen {
             self.fresh_line();
         }
         self.for_each_file(pattern, |this, file| {
             let column = this.column(sink);
-            if column != 0 {
-                let fits = sink == Sink::Screen && column.saturating_add(1 + WIDTH) <= this.g.peek(LINLEN);
-                this.write(sink, if fits { b" " } else { b"\r\n" })?;
+            if column != 0 && (sink != Sink::Screen || column.saturating_add(WIDTH) > this.g.peek(LINLEN)) {
+                this.write(sink, b"\r\n")?;
             }
             let dot = if file.name.extension().is_empty() { b" " } else { b"." };
-            [&file.name.0[..8], dot, &file.name.0[8..]].into_iter().try_for_each(|part| this.write(sink, part))
+            for part in [&file.name.0[..8], dot, &file.name.0[8..]] {
+                this.write(sink, part)?;
+            }
+            let has_room = sink == Sink::Screen && this.column(sink) != 0;
+            this.write(sink, if has_room { b" " } else { b"" })
         })
     }
 
@@ -141,7 +163,7 @@ impl Interpreter<'_> {
 
     fn rename(&mut self) -> Result<()> {
         let old = self.disk_name()?;
-        self.expect(b'A').and_then(|()| self.expect(b'S'))?;
+        extended::expect_as(self)?;
         let new = self.disk_name()?;
         if self.is_open(old) {
             return Err(FILE_STILL_OPEN);
@@ -171,18 +193,7 @@ impl Interpreter<'_> {
     fn field(&mut self) -> Result<()> {
         let number = self.file_number()?;
         let Device::Random(_, record) = self.device(number)? else { return Err(BAD_FILE_MODE) };
-        let mut offset = 0;
-        while self.accept(b',') {
-            let width = self.byte()?;
-            self.expect(b'A').and_then(|()| self.expect(b'S'))?;
-            let place = Some(self.place()?).filter(|place| place.kind == kind::STRING).ok_or(Error::TypeMismatch)?;
-            if offset + u16::from(width) > record {
-                return Err(FIELD_OVERFLOW);
-            }
-            self.set_descriptor(place.address, width, self.buffer(number).wrapping_add(offset));
-            offset += u16::from(width);
-        }
-        Ok(())
+        extended::field(self, self.buffer(number), record)
     }
 
     /// GET and PUT.

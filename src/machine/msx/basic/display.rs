@@ -36,30 +36,27 @@ impl Interpreter<'_> {
         if mode.is_some_and(|mode| !screen::exists(&self.g, mode)) {
             return Err(Error::IllegalFunctionCall);
         }
-        let sprites = self.further(|this| this.byte_to(3))?;
-        let click = self.further(Self::byte)?;
-        let speed = self.further(|this| this.byte_to(2))?;
-        let printer = self.further(Self::byte)?;
-        let interlace = if self.is_msx2() { self.further(|this| this.byte_to(3))? } else { None };
         if let Some(mode) = mode {
             self.change_screen(mode);
         }
-        if let Some(mode) = interlace {
-            self.set_interlace(mode);
-        }
-        if let Some(size) = sprites {
+        if let Some(size) = self.further(|this| this.byte_to(3))? {
             self.g.write_vdp(1, self.g.peek(RG1SAV) & !R1_SPRITE_SIZE | size);
             screen::clear_sprites(&mut self.g);
         }
-        if let Some(speed) = speed {
+        if let Some(click) = self.further(Self::byte)? {
+            self.g.poke(CLIKSW, click);
+        }
+        if let Some(speed) = self.further(|this| this.byte_to(2))? {
             let timing = [CS1200, CS2400].get(usize::from(speed).wrapping_sub(1)).ok_or(Error::IllegalFunctionCall)?;
             self.g.set_bytes(LOW, &self.g.bytes::<5>(*timing));
         }
-        if let Some(click) = click {
-            self.g.poke(CLIKSW, click);
-        }
-        if let Some(printer) = printer {
+        if let Some(printer) = self.further(Self::byte)? {
             self.g.poke(NTMSXP, printer);
+        }
+        if self.is_msx2()
+            && let Some(mode) = self.further(|this| this.byte_to(3))?
+        {
+            self.set_interlace(mode);
         }
         Ok(())
     }
@@ -89,7 +86,9 @@ impl Interpreter<'_> {
             return result;
         }
         self.require_operand()?;
-        let colours = [self.optional(Self::colour)?, self.further(Self::colour)?, self.further(Self::colour)?];
+        let ink = self.optional(Self::colour)?;
+        let paper = if self.accept(b',') { self.optional(Self::colour)? } else { None };
+        let colours = [ink, paper, self.further(Self::colour)?];
         for (address, colour) in (FORCLR..).zip(colours) {
             self.g.poke(address, colour.unwrap_or(self.g.peek(address)));
         }
@@ -260,7 +259,7 @@ impl Interpreter<'_> {
         for (address, dots) in self.sprite_addresses(number).zip(pattern.into_iter().chain(std::iter::repeat(0))) {
             self.g.vpoke(address, dots);
         }
-        self.take_either(100 * self.sprite_size(), 60 * self.sprite_size());
+        self.take_either(pace::SPRITE_BYTE * self.sprite_size(), super::turbo_pace::SPRITE_BYTE * self.sprite_size());
         Ok(())
     }
 
@@ -276,18 +275,19 @@ impl Interpreter<'_> {
         let plane = self.byte_to(31)?;
         self.expect(b',')?;
         let position = self.optional(|this| this.coordinates(this.graphic_cursor()))?;
+        self.arriving_at(position.unwrap_or(self.graphic_cursor()), |this| this.place_sprite(plane, position))
+    }
+
+    fn place_sprite(&mut self, plane: u8, position: Option<super::graphics::Point>) -> Result<()> {
         // From SCREEN 4 on the colour comes with its flags for combining and collisions.
         let has_line_colours = screen::mode(&self.g) >= 4;
         let colour_bits = if has_line_colours { !EARLY_CLOCK } else { 15 };
-        let colour = self.further(|this| this.byte_to(colour_bits))?;
-        let step = (self.sprite_size() / 8) as u8;
-        let pattern = self.further(|this| this.byte_to(u8::MAX / step))?;
         let attributes = screen::sprite_attributes(&self.g) + 4 * u32::from(plane);
         if let Some((x, y)) = position {
-            self.set_graphic_cursor((x, y));
             self.g.vpoke(attributes, y as u8);
             self.g.vpoke(attributes + 1, if x < 0 { x + 32 } else { x } as u8);
         }
+        let colour = self.further(|this| this.byte_to(colour_bits))?;
         for address in if has_line_colours { self.line_colours(plane) } else { attributes + 3..attributes + 4 } {
             let look = self.g.vpeek(address);
             let look = position.map_or(look, |(x, _)| look & !EARLY_CLOCK | if x < 0 { EARLY_CLOCK } else { 0 });
@@ -303,9 +303,10 @@ impl Interpreter<'_> {
                 self.g.vpoke(attributes, y as u8);
                 self.g.vpoke(attributes + 1, if x < 0 { x + 32 } else { x } as u8);
             }
-            self.take_either(pace::LINE_COLOURS, pace::LINE_COLOURS * 2 / 3);
+            self.take_either(pace::LINE_COLOURS, super::turbo_pace::LINE_COLOURS);
         }
-        if let Some(pattern) = pattern {
+        let step = (self.sprite_size() / 8) as u8;
+        if let Some(pattern) = self.further(|this| this.byte_to(u8::MAX / step))? {
             self.g.vpoke(attributes + 2, pattern * step);
         }
         Ok(())

@@ -30,7 +30,7 @@ impl Interpreter<'_> {
             self.pause_if_overdue()?;
             let Some(letter) = self.macro_command(MACRO)? else { return Ok(()) };
             let (address, value) = match letter {
-                b';' => continue,
+                super::macros::CALLED_END => continue,
                 b'B' => (DRWFLG, self.g.peek(DRWFLG) | NO_LINE),
                 b'N' => (DRWFLG, self.g.peek(DRWFLG) | COMES_BACK),
                 b'A' => (DRWANG, self.macro_setting(MACRO, 0..=3, 1)?),

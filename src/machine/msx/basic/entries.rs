@@ -55,6 +55,7 @@ impl Interpreter<'_> {
             }
             RUN_PROGRAM => {
                 self.g.cpu.pc = self.g.pop();
+                self.close_all();
                 self.run_from_start();
                 self.g.cpu.hl = self.basic.engine.at;
                 self.g.cpu.sp = self.g.word(SAVSTK);

@@ -18,6 +18,8 @@ pub const CHANNELS: usize = 16;
 pub const CONTROL_BLOCK_SIZE: u16 = 9 + BLOCK_SIZE as u16;
 pub const BLOCK_SIZE: u32 = 256;
 pub const END_OF_TEXT: u8 = 0x1A;
+/// What a path with only a drive has for a name.
+pub const BLANK_NAME: fat::Name = fat::Name([b' '; 11]);
 
 /// What a tape file's header block repeats ten times before its name.
 pub mod mark {
@@ -159,7 +161,7 @@ impl Interpreter<'_> {
                 Ok(Path::Printer)
             }
             (b"CAS", _) | (b"   ", false) => Ok(Path::Tape(tape_name(name))),
-            (b"   " | b"A  " | b"B  ", true) if name.is_empty() => Ok(Path::Disk(fat::Name::ANY)),
+            (b"   " | b"A  " | b"B  ", true) if name.is_empty() => Ok(Path::Disk(BLANK_NAME)),
             (b"   " | b"A  " | b"B  ", true) => disk_name(name.trim_ascii_end()).map(Path::Disk).ok_or(BAD_FILE_NAME),
             ([b'C'..=b'H', b' ', b' '], true) => Err(BAD_DRIVE_NAME),
             _ => Err(BAD_FILE_NAME),
@@ -177,7 +179,7 @@ impl Interpreter<'_> {
         } else {
             self.accept_all(&[b'A', b'P', b'P', token::END]).then_some(Mode::Append).ok_or(Error::Syntax)?
         };
-        self.expect(b'A').and_then(|()| self.expect(b'S'))?;
+        crate::basic::extended::expect_as(self)?;
         let number = Some(self.file_number()?).filter(|&number| number != 0).ok_or(BAD_FILE_NUMBER)?;
         let record = if self.accept_all(&[token::FUNCTION, function::LEN]) { self.assigned(Self::int)? } else { 256 };
         if !(1..=256).contains(&record) {
@@ -325,7 +327,7 @@ impl Interpreter<'_> {
         Ok(Some(byte).filter(|&byte| byte != END_OF_TEXT))
     }
 
-    pub(super) fn read_byte(&mut self, number: u8) -> Result<Option<u8>> {
+    pub(super) fn take_byte(&mut self, number: u8) -> Result<Option<u8>> {
         let byte = self.upcoming(number)?;
         self.channel(number).position = self.channel(number).position.saturating_add(byte.is_some().into());
         self.take(super::pace::FILE_BYTE_READ);

@@ -124,7 +124,7 @@ impl Interpreter<'_> {
         match (self.macro_command(part)?.unwrap_or(play::LAST), instrument) {
             (play::LAST, _) => self.add_steps(part, [Step::End]),
             // A tie is dealt with at the note before it.
-            (b';' | b'&', _) => {}
+            (b';' | b'&' | super::macros::CALLED_END, _) => {}
             (b'{', _) => settings.tuplet = Some(self.tuplet_length(part)),
             (b'}', _) => settings.tuplet = self.macro_number(part).map(|_| None)?,
             (b'Z', _) => self.macro_number(part).map(drop)?,

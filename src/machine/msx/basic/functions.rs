@@ -19,6 +19,22 @@ pub(super) fn integer(value: impl Into<i32>) -> Result<Value<Number>> {
     Ok(Value::Number(Number::whole(value.into())))
 }
 
+pub(super) fn string_function(code: u16) -> Option<Function> {
+    Some(match code.to_be_bytes() {
+        [0, token::STRING] => Function::String,
+        [0, token::INSTR] => Function::Instr,
+        [token::FUNCTION, function::LEFT] => Function::Left,
+        [token::FUNCTION, function::RIGHT] => Function::Right,
+        [token::FUNCTION, function::MID] => Function::Mid,
+        [token::FUNCTION, function::LEN] => Function::Len,
+        [token::FUNCTION, function::ASC] => Function::Asc,
+        [token::FUNCTION, function::CHR] => Function::Chr,
+        [token::FUNCTION, function::VAL] => Function::Val,
+        [token::FUNCTION, function::SPACE] => Function::Space,
+        _ => return None,
+    })
+}
+
 impl Interpreter<'_> {
     pub(super) fn read_operand(&mut self) -> Result<Operand<Number, Name>> {
         let (first, at) = (self.token(), self.basic.engine.at);
@@ -75,20 +91,10 @@ impl Interpreter<'_> {
     }
 
     pub(super) fn call_function(&mut self, code: u16, arguments: &[Value<Number>]) -> Result<Value<Number>> {
-        let string_function = match code.to_be_bytes() {
-            [0, token::STRING] => Function::String,
-            [0, token::INSTR] => Function::Instr,
-            [token::FUNCTION, function::LEFT] => Function::Left,
-            [token::FUNCTION, function::RIGHT] => Function::Right,
-            [token::FUNCTION, function::MID] => Function::Mid,
-            [token::FUNCTION, function::LEN] => Function::Len,
-            [token::FUNCTION, function::ASC] => Function::Asc,
-            [token::FUNCTION, function::CHR] => Function::Chr,
-            [token::FUNCTION, function::VAL] => Function::Val,
-            [token::FUNCTION, function::SPACE] => Function::Space,
-            code => return self.call_own_function(code, arguments),
-        };
-        strings::call(self, string_function, arguments)
+        match string_function(code) {
+            Some(function) => strings::call(self, function, arguments),
+            None => self.call_own_function(code.to_be_bytes(), arguments),
+        }
     }
 
     fn call_own_function(&mut self, code: [u8; 2], arguments: &[Value<Number>]) -> Result<Value<Number>> {
@@ -141,7 +147,7 @@ impl Interpreter<'_> {
             self.take(pace::numeral(number));
             return strings::new(self, &self.numeral(number));
         }
-        self.take(pace::truncation(number));
+        self.take(pace::address(number));
         let word = number.to_u16()?;
         match token {
             PEEK => integer(self.g.peek(word)),

@@ -51,9 +51,21 @@ impl Interpreter<'_> {
         self.bracketed(|this| Ok(offset(origin, (this.int()?, this.then(Self::int)?))))
     }
 
+    /// Reads what follows a point, and moves the graphic cursor there, even if that was wrong. Only a statement that has
+    /// to wait leaves the cursor alone, since it will take its STEP again.
+    pub(super) fn arriving_at<T>(&mut self, point: Point, read: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        let result = read(self);
+        if !matches!(result, Err(Error::Pending)) {
+            self.set_graphic_cursor(point);
+        }
+        result
+    }
+
     /// The colour after a comma, or else the one at `default` in the work area.
     pub(super) fn ink(&mut self, default: u16) -> Result<u8> {
-        Ok(self.further(Self::colour)?.unwrap_or(self.g.peek(default)))
+        let colour = self.further(Self::colour)?.unwrap_or(self.g.peek(default));
+        self.g.poke(ATRBYT, colour);
+        Ok(colour)
     }
 
     pub(super) fn set_ink(&mut self, colour: u8, operation: u8) {
@@ -72,9 +84,8 @@ impl Interpreter<'_> {
     }
 
     pub(super) fn pset(&mut self, default: u16) -> Result<()> {
-        let (point, ink) = (self.coordinates(self.graphic_cursor())?, self.ink(default)?);
-        let operation = self.logical_operation()?;
-        self.set_graphic_cursor(point);
+        let point = self.coordinates(self.graphic_cursor())?;
+        let (ink, operation) = self.arriving_at(point, |this| Ok((this.ink(default)?, this.logical_operation()?)))?;
         self.set_ink(ink, operation);
         self.call_sub_rom();
         self.canvas().map(|canvas| self.plot(canvas, point))
@@ -94,15 +105,17 @@ impl Interpreter<'_> {
     pub(super) fn line(&mut self) -> Result<()> {
         let cursor = self.graphic_cursor();
         let from = if self.token() == token::MINUS { cursor } else { self.coordinates(cursor)? };
-        self.expect(token::MINUS)?;
-        let (to, ink) = (self.coordinates(from)?, self.ink(FORCLR)?);
-        let is_box = self.accept_all(b",B");
-        let is_filled = is_box && self.accept(b'F');
-        if !is_box && self.is_msx2() {
-            self.accept(b',');
-        }
-        let (operation, canvas) = (self.logical_operation()?, self.canvas()?);
-        self.set_graphic_cursor(to);
+        let rest = self.expect(token::MINUS).and_then(|()| self.coordinates(from));
+        let (to, ink, is_box, is_filled, operation) = self.arriving_at(rest.unwrap_or(from), |this| {
+            let (to, ink) = (rest?, this.ink(FORCLR)?);
+            let is_box = this.accept_all(b",B");
+            let is_filled = is_box && this.accept(b'F');
+            if !is_box && this.is_msx2() {
+                this.accept(b',');
+            }
+            Ok((to, ink, is_box, is_filled, this.logical_operation()?))
+        })?;
+        let canvas = self.canvas()?;
         self.set_ink(ink, operation);
         match (is_box, is_filled) {
             (_, true) => return self.fill_box(canvas, from, to),
@@ -162,9 +175,10 @@ impl Interpreter<'_> {
         let (pixels, diagonals) = (major as u32 + 1, minor as u32);
         self.g.take(match canvas.format {
             // The VDP draws these, mostly while BASIC goes on.
-            Format::Bitmap(_) => 3_200 + 4 * pixels,
+            Format::Bitmap(_) => pace::BITMAP_LINE + pace::BITMAP_LINE_PIXEL * pixels,
             _ => {
-                900 + pixels * (canvas.plot_time() + pace::LINE_STEP)
+                pace::LINE_BEGUN
+                    + pixels * (canvas.plot_time() + pace::LINE_STEP)
                     + diagonals * (pace::DIAGONAL_STEP - pace::LINE_STEP)
             }
         });

@@ -34,7 +34,11 @@ impl Interpreter<'_> {
         }
         let (kind, descriptor) = (self.g.peek(VALTYP), self.g.word(DAC_WORD));
         let routine = self.g.word(USRTAB + 2 * u16::from(number % 10));
-        self.call_guest(routine, |cpu| (cpu.a, cpu.hl, cpu.de) = (kind, DAC, descriptor))?;
+        self.call_guest(routine, |cpu| {
+            (cpu.a, cpu.hl, cpu.de) = (kind, DAC, descriptor);
+            // The flags are those that the original is seen to leave.
+            cpu.f = flag::ZERO | flag::PARITY;
+        })?;
         self.accumulator()
     }
 

@@ -11,6 +11,8 @@ use crate::machine::msx::firmware::rom::BUF;
 pub type Macro = ArrayVec<u8, 768>;
 
 const LONGEST_VARIABLE: u16 = 40;
+/// What follows a string that X has called, and keeps a number at its end apart from the next command.
+pub const CALLED_END: u8 = 0x7F;
 
 impl Interpreter<'_> {
     /// Puts `text` in front of what is left.
@@ -24,7 +26,7 @@ impl Interpreter<'_> {
         self.basic.macros[which].pop()
     }
 
-    /// The next command's letter. Semicolons and X are dealt with here, and come back as a semicolon.
+    /// The next command's letter. X is dealt with here, and comes back as [`CALLED_END`].
     pub(super) fn macro_command(&mut self, which: usize) -> Result<Option<u8>> {
         let letter = self.macro_byte(which, |_| true);
         if letter != Some(b'X') {
@@ -32,8 +34,9 @@ impl Interpreter<'_> {
         }
         let text = self.macro_variable(which)?.text()?;
         let text = self.basic.engine.copy(text);
-        // The semicolon keeps a number at the string's end apart from what follows.
-        self.insert_macro(which, b";").and_then(|()| self.insert_macro(which, &text)).map(|()| Some(b';'))
+        self.insert_macro(which, &[CALLED_END])?;
+        self.insert_macro(which, &text)?;
+        Ok(Some(CALLED_END))
     }
 
     /// The original reads the name from BUF too, untokenised.
@@ -53,7 +56,7 @@ impl Interpreter<'_> {
         value
     }
 
-    /// A command's number, if it has one.
+    /// A command's number, if it has one. A semicolon may end it, and may stand nowhere else.
     pub(super) fn macro_number(&mut self, which: usize) -> Result<Option<i16>> {
         let sign = self.macro_byte(which, |byte| b"+-".contains(&byte));
         let size = if self.macro_byte(which, |byte| byte == b'=').is_some() {
@@ -66,6 +69,7 @@ impl Interpreter<'_> {
                     value.unwrap_or(0_u16).checked_mul(10).and_then(|tens| tens.checked_add((digit - b'0').into()));
                 value = Some(longer.ok_or(Error::IllegalFunctionCall)?);
             }
+            self.macro_byte(which, |byte| byte == b';');
             value
         };
         Ok(size.map(|size| if sign == Some(b'-') { size.wrapping_neg() } else { size } as i16))

@@ -26,6 +26,7 @@ pub fn of(work: Work, statement: u8, before: u8) -> u32 {
         Work::Expression => 330,
         Work::Operator => 1_150,
         Work::UserFunction => 9_000,
+        Work::Subscripts(count) => SUBSCRIPT * u32::from(count.saturating_sub(1)),
         Work::Assignment => 830,
         Work::Text(length) => text(length),
         Work::Compared(bytes) => 900 + 70 * u32::from(bytes),
@@ -36,6 +37,7 @@ pub fn of(work: Work, statement: u8, before: u8) -> u32 {
         Work::For => 3_500,
         Work::Next => 150,
         Work::DataItem => 1_200,
+        Work::DataSought => 0,
     }
 }
 
@@ -69,6 +71,7 @@ pub const FILE_BYTE_READ: u32 = 300;
 pub const VARIABLES_CLEARED: u32 = 8_000;
 /// For each byte of the arrays, which make way for a new variable.
 pub const BYTE_MOVED: u32 = 70;
+pub const BYTE_CLEARED: u32 = 50;
 pub const ERROR_RAISED: u32 = 2_000;
 /// Even what takes the original no time must not hold up the frame.
 pub const LEAST_STEP: u32 = 1;
@@ -94,9 +97,15 @@ pub const SQR: u32 = 420_000;
 pub const WHOLE_POWER: u32 = 11_000;
 pub const REAL_POWER: u32 = 700_000;
 
+pub const LINE_BEGUN: u32 = 900;
+pub const BITMAP_LINE: u32 = 4_400;
+pub const BITMAP_LINE_PIXEL: u32 = 4;
+pub const SPRITE_BYTE: u32 = 100;
+/// An address above 32767 has 65536 taken from it first.
+const HIGH_ADDRESS: u32 = 2_900;
 pub const LINE_STEP: u32 = 260;
 pub const DIAGONAL_STEP: u32 = 530;
-pub const LINE_COLOURS: u32 = 6_000;
+pub const LINE_COLOURS: u32 = 8_500;
 pub const SUB_ROM_CALL: u32 = 2_600;
 pub const SPAN_PAINTED: u32 = 2_500;
 pub const CIRCLE_ANGLE: u32 = 30_000;
@@ -169,6 +178,10 @@ pub fn truncation(number: Number) -> u32 {
         Number::Integer(_) => 0,
         Number::Single(real) | Number::Double(real) => 400 + 235 * real.exponent.clamp(0, 5) as u32,
     }
+}
+
+pub fn address(number: Number) -> u32 {
+    truncation(number) + if number.to_i16().is_err() { HIGH_ADDRESS } else { 0 }
 }
 
 pub fn sum(left: Bcd, right: Bcd, sum: Bcd) -> u32 {

@@ -4,7 +4,7 @@ use arrayvec::ArrayVec;
 
 use super::graphics::Point;
 use super::{Interpreter, Stage, pace};
-use crate::basic::{Error, Result, Scan};
+use crate::basic::{Error, Evaluate, Result, Scan};
 use crate::machine::msx::firmware::pixels::{Canvas, Format};
 use crate::machine::msx::firmware::rom::*;
 use crate::state::state_struct;
@@ -24,10 +24,12 @@ pub type Seeds = ArrayVec<Seed, 1024>;
 
 impl Interpreter<'_> {
     pub(super) fn paint(&mut self) -> Result<()> {
-        let (point, ink) = (self.coordinates(self.graphic_cursor())?, self.ink(FORCLR)?);
-        let border = self.further(Self::colour)?;
-        let canvas = self.canvas()?;
-        self.set_graphic_cursor(point);
+        let point = self.coordinates(self.graphic_cursor())?;
+        let (ink, canvas, border) = self.arriving_at(point, |this| {
+            let (ink, canvas) = (this.ink(FORCLR)?, this.canvas()?);
+            let border = this.further(if canvas.format == Format::Patterns { Self::byte } else { Self::colour })?;
+            Ok((ink, canvas, border))
+        })?;
         self.set_ink(ink, 0);
         // Where neighbouring pixels share their colours, only the paint's own can be a border.
         self.g.poke(BDRATR, border.filter(|_| canvas.format != Format::Patterns).unwrap_or(ink));

@@ -87,7 +87,7 @@ impl Interpreter<'_> {
         let (which, block) = (usize::from(voice), music::voice_block(voice));
         let volume = self.g.peek(block + field::VOLUME);
         let (setting, value) = match self.macro_command(which)?.unwrap_or(LAST) {
-            b';' => return Ok(()),
+            super::macros::CALLED_END => return Ok(()),
             LAST => {
                 Queue::new(&self.g, voice).put(&mut self.g, music::END);
                 return Ok(());

@@ -2,8 +2,9 @@
 
 use super::files::Sink;
 use super::number::{Number, Numeral, in_radix};
-use super::{Interpreter, Stage, pace, token};
-use crate::basic::using::{self, Field, NumberField, Signs};
+use super::{Interpreter, Stage, pace};
+use crate::basic::print::{self, Formatter, Printer};
+use crate::basic::using::{NumberField, Signs};
 use crate::basic::{Bytes, Error, Evaluate, Result, Scan, Value};
 use crate::machine::msx::firmware::console::TAB;
 use crate::machine::msx::firmware::rom::*;
@@ -46,53 +47,11 @@ impl Interpreter<'_> {
                 self.expect(b',')?;
             }
         }
-        self.print_items(sink, true)
-    }
-
-    pub(super) fn print_items(&mut self, sink: Sink, mut ends_line: bool) -> Result<()> {
-        loop {
-            self.basic.engine.checkpoint(Stage::Print { sink, ends_line });
-            // The next item's place depends on where the last one left the cursor.
-            if !self.basic.output.is_empty() {
-                return Err(Error::Pending);
-            }
-            let first = self.token();
-            match first {
-                0 | b':' => return self.write(sink, if ends_line { NEW_LINE } else { &[] }),
-                token::USING => return self.print_using(sink),
-                b';' => self.skip(1),
-                b',' => {
-                    self.skip(1);
-                    self.next_zone(sink)?;
-                }
-                token::TAB | token::SPC => {
-                    self.skip(1);
-                    let count = self.byte()?;
-                    self.expect(b')')?;
-                    let passed = if first == token::TAB { self.column(sink) } else { 0 };
-                    self.blanks(sink, count.saturating_sub(passed))?;
-                }
-                _ => match self.expression().inspect(|_| self.take(pace::ITEM_PRINTED))? {
-                    Value::Text(text) => self.write(sink, &self.basic.engine.copy(text))?,
-                    Value::Number(number) => self.print_number(sink, number)?,
-                },
-            }
-            ends_line = !matches!(first, b';' | b',' | token::TAB | token::SPC);
-        }
+        print::items(self, sink, true)
     }
 
     fn blanks(&mut self, sink: Sink, count: u8) -> Result<()> {
         self.write(sink, &[b' '; 255][..count.into()])
-    }
-
-    fn next_zone(&mut self, sink: Sink) -> Result<()> {
-        let column = self.column(sink);
-        if self.is_compiled() {
-            return self.write(sink, &[TAB]);
-        } else if sink == Sink::Screen && column >= self.g.peek(CLMLST) {
-            return self.write(sink, NEW_LINE);
-        }
-        self.blanks(sink, ZONE_WIDTH - column % ZONE_WIDTH)
     }
 
     pub(super) fn numeral(&self, number: Number) -> Numeral {
@@ -119,48 +78,73 @@ impl Interpreter<'_> {
             self.show(NEW_LINE);
         }
     }
+}
 
-    fn print_using(&mut self, sink: Sink) -> Result<()> {
-        self.skip(1);
-        self.basic.buffer = self.string()?;
-        self.expect(b';')?;
-        self.print_fields(sink, 0)
+impl Printer for Interpreter<'_> {
+    type Sink = Sink;
+
+    fn before_item(&mut self, sink: Sink, ends_line: bool) -> Result<()> {
+        self.basic.engine.checkpoint(Stage::Print { sink, ends_line });
+        // The next item's place depends on where the last one left the cursor.
+        if self.basic.output.is_empty() { Ok(()) } else { Err(Error::Pending) }
     }
 
-    /// Goes on at `at` in the format, which starts again for as long as there are values.
-    pub(super) fn print_fields(&mut self, sink: Sink, at: u8) -> Result<()> {
-        let format = self.basic.buffer.clone();
-        let signs = if self.g.config().japanese { Signs::JAPANESE } else { Signs::INTERNATIONAL };
-        let (mut at, mut has_values, mut ends_line) = (format.len().min(at.into()), true, true);
-        loop {
-            let (plain, field) = using::next_field(&format[at..], signs);
-            self.write(sink, &format[at..at + plain])?;
-            let (field, length) = match field {
-                _ if !has_values => return self.write(sink, if ends_line { NEW_LINE } else { &[] }),
-                Some(field) => field,
-                None if at == 0 => return Err(Error::IllegalFunctionCall),
-                None => {
-                    at = 0;
-                    continue;
-                }
-            };
-            self.basic.engine.checkpoint(Stage::Using { sink, at: (at + plain) as u8 });
-            let text = match field {
-                Field::Text(width) => using::text(width, &self.string()?),
-                Field::Number(field) => {
-                    let number = self.number()?;
-                    self.take(pace::numeral(number) + pace::FIELD_PRINTED);
-                    formatted(field, number)?
-                }
-            };
-            self.basic.buffer.clone_from(&format);
-            self.write(sink, &text)?;
-            at += plain + length;
-            ends_line = !(self.accept(b';') || self.accept(b','));
-            has_values = !self.at_end();
-            if ends_line && has_values {
-                return Err(Error::Syntax);
-            }
+    fn next_zone(&mut self, sink: Sink) -> Result<()> {
+        let column = self.column(sink);
+        if self.is_compiled() {
+            return self.write(sink, &[TAB]);
+        } else if sink == Sink::Screen && column >= self.g.peek(CLMLST) {
+            return self.write(sink, NEW_LINE);
         }
+        self.blanks(sink, ZONE_WIDTH - column % ZONE_WIDTH)
+    }
+
+    fn print_gap(&mut self, sink: Sink, is_tab: bool) -> Result<()> {
+        let count = self.byte()?;
+        self.expect(b')')?;
+        let passed = if is_tab { self.column(sink) } else { 0 };
+        self.blanks(sink, count.saturating_sub(passed))
+    }
+
+    fn print_value(&mut self, sink: Sink) -> Result<()> {
+        let value = self.expression()?;
+        self.take(pace::ITEM_PRINTED);
+        match value {
+            Value::Text(text) => self.write(sink, &self.basic.engine.copy(text)),
+            Value::Number(number) => self.print_number(sink, number),
+        }
+    }
+
+    fn end_line(&mut self, sink: Sink) -> Result<()> {
+        self.write(sink, NEW_LINE)
+    }
+
+    fn print_late_using(&mut self, sink: Sink) -> Result<()> {
+        let format = self.string()?;
+        self.expect(b';')?;
+        print::fields(self, sink, format, 0)
+    }
+}
+
+impl Formatter for Interpreter<'_> {
+    fn signs(&self) -> Signs {
+        if self.g.config().japanese { Signs::JAPANESE } else { Signs::INTERNATIONAL }
+    }
+
+    fn before_field(&mut self, sink: Sink, format: &Bytes, at: u8) {
+        // While INPUT$ waits for its keys, the buffer is theirs.
+        if !self.basic.called {
+            self.basic.buffer.clone_from(format);
+        }
+        self.basic.engine.checkpoint(Stage::Using { sink, at });
+    }
+
+    fn fill_field(&mut self, field: NumberField, number: Number) -> Result<Bytes> {
+        self.take(pace::numeral(number) + pace::FIELD_PRINTED);
+        formatted(field, number)
+    }
+
+    fn print_piece(&mut self, sink: Sink, text: &[u8]) -> Result<()> {
+        self.write(sink, text)
     }
 }

@@ -35,7 +35,8 @@ impl Interpreter<'_> {
             &[b'T', token::XOR],
             &[b'T', token::PRESET],
         ];
-        if !self.is_msx2() || !self.accept(b',') {
+        let has_operations = screen::mode(&self.g) >= 5 || self.is_msx2() && self.is_compiled();
+        if !has_operations || !self.accept(b',') {
             return Ok(0);
         }
         let index = WORDS.iter().position(|word| self.accept_all(word)).ok_or(Error::Syntax)? as u8;

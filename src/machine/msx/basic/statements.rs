@@ -4,7 +4,7 @@ use super::files::Sink;
 use super::number::kind;
 use super::{Interpreter, inline_code, pace, token, turbo_pace};
 use crate::basic::stack::Kind;
-use crate::basic::{Dialect, Error, Evaluate, Result, Scan, data, flow, recovery};
+use crate::basic::{Dialect, Error, Evaluate, Result, Scan, arrays, data, extended, flow, print, recovery, text_file};
 use crate::machine::msx::firmware::rom::*;
 use crate::state::state_enum;
 
@@ -126,13 +126,13 @@ impl Interpreter<'_> {
             Stage::Command => self.command(),
             Stage::Boot => self.boot(),
             Stage::Read => data::read(self, Stage::Read),
-            Stage::Dim => self.dim(),
-            Stage::Print { sink, ends_line } => self.print_items(sink, ends_line),
-            Stage::Using { sink, at } => self.print_fields(sink, at),
+            Stage::Dim => arrays::dim(self, stage),
+            Stage::Print { sink, ends_line } => print::items(self, sink, ends_line),
+            Stage::Using { sink, at } => print::fields(self, sink, self.basic.buffer.clone(), at),
             Stage::Answer { start } => self.await_answer(start),
             Stage::Input { start, item } => self.input_items(start, item),
             Stage::LineInput => self.await_line(),
-            Stage::FileInput { channel } => self.input_from_file(channel),
+            Stage::FileInput { channel } => text_file::input(self, channel, stage),
             Stage::List { from, to, sink } => self.list_lines(from, to, sink),
             Stage::Fill { left, right, row, bottom } => self.fill_rows(left, right, row, bottom),
             Stage::Paint => self.spread_paint(),
@@ -147,7 +147,12 @@ impl Interpreter<'_> {
             Stage::TapeProgram { at, zeros } => self.read_program_from_tape(at, zeros),
             Stage::TapeBinary { at, last, runs } => self.read_binary_from_tape(at, last, runs),
             Stage::Error(number) => self.pass_error(number),
-            Stage::Execute(address) | Stage::Inline { entry: address, .. } => self.call_guest(address, |_| ()),
+            // A loader may branch on the flags that it finds, so the registers are as Disk BASIC's BLOAD leaves them.
+            Stage::Execute(address) => self.call_guest(address, |cpu| {
+                cpu.set_af(0x0002);
+                (cpu.bc, cpu.de, cpu.hl) = (0x0300, 0x0007, address);
+            }),
+            Stage::Inline { entry, .. } => self.call_guest(entry, |_| ()),
         }
     }
 
@@ -202,13 +207,13 @@ impl Interpreter<'_> {
         match first {
             DEF if self.accept(USR) => self.define_usr(),
             DEF => self.expect(FN).and_then(|()| flow::define_function(self)),
-            DEFINT => self.define_kind(kind::INTEGER),
-            DEFSNG => self.define_kind(kind::SINGLE),
-            DEFDBL => self.define_kind(kind::DOUBLE),
-            DEFSTR => self.define_kind(kind::STRING),
-            DIM => self.dim(),
-            ERASE => self.erase(),
-            SWAP => self.swap(),
+            DEFINT => extended::define_kind(self, kind::INTEGER),
+            DEFSNG => extended::define_kind(self, kind::SINGLE),
+            DEFDBL => extended::define_kind(self, kind::DOUBLE),
+            DEFSTR => extended::define_kind(self, kind::STRING),
+            DIM => arrays::dim(self, Stage::Dim),
+            ERASE => extended::erase(self),
+            SWAP => extended::swap(self).map(|size| self.take_either(0, turbo_pace::BYTE * u32::from(size))),
             TIME => self.assigned(Self::address).map(|time| self.g.set_word(JIFFY, time)),
             WAIT => self.wait(),
             CALL | b'_' => self.call_statement(),
@@ -280,7 +285,7 @@ impl Interpreter<'_> {
     /// An address or other word, with or without a sign.
     pub(super) fn address(&mut self) -> Result<u16> {
         let number = self.number()?;
-        self.take(pace::truncation(number));
+        self.take(pace::address(number));
         number.to_u16()
     }
 

@@ -223,7 +223,7 @@ impl Interpreter<'_> {
     /// A line a step, each in a moment, so that no one frame has the work of a whole file.
     pub(super) fn load_line(&mut self, runs: bool) -> Result<()> {
         const LINE_TIME: u32 = 3_000;
-        let entered = self.read_file_line(0).and_then(|line| match line {
+        let entered = crate::basic::text_file::line(self, 0).and_then(|line| match line {
             Some(line) if self.enter_line(&line)? || line.trim_ascii().is_empty() => Ok(true),
             Some(_) => Err(DIRECT_STATEMENT_IN_FILE),
             None => Ok(false),

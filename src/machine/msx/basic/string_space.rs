@@ -4,7 +4,7 @@ use super::error::OUT_OF_STRING_SPACE;
 use super::number::kind;
 use super::variables::FUNCTION_MARK;
 use super::{Interpreter, pace};
-use crate::basic::{Bytes, Error, Evaluate, Home, Result, Scan, Text, program, strings};
+use crate::basic::{Bytes, Home, Result, Text, extended, program, strings};
 use crate::machine::msx::firmware::rom::*;
 
 const DESCRIPTOR_SIZE: usize = 3;
@@ -112,14 +112,7 @@ impl Interpreter<'_> {
 
     /// LSET and RSET.
     pub(super) fn justify(&mut self, to_the_right: bool) -> Result<()> {
-        let place = self.place()?;
-        if place.kind != kind::STRING {
-            return Err(Error::TypeMismatch);
-        }
-        self.expect(super::token::EQUALS)?;
-        let (text, width) = (self.string()?, usize::from(self.g.peek(place.address)));
-        let margin = if to_the_right { width.saturating_sub(text.len()) } else { 0 };
-        let padded = std::iter::repeat_n(b' ', margin).chain(text).chain(std::iter::repeat(b' '));
-        self.overwrite(place.address, &padded.take(width).collect::<Bytes>())
+        let (descriptor, bytes) = extended::justified(self, to_the_right)?;
+        self.overwrite(descriptor, &bytes)
     }
 }

@@ -16,6 +16,7 @@ pub const REAL_COMPARISON: u32 = 300;
 #[inline]
 pub fn of(work: Work) -> u32 {
     match work {
+        Work::Subscripts(count) => SUBSCRIPT * u32::from(count.saturating_sub(1)),
         Work::Statement | Work::Assignment | Work::Expression => 5,
         Work::Operator | Work::If | Work::Goto | Work::Gosub | Work::Return | Work::Next => 15,
         Work::For | Work::DataItem | Work::UserFunction => 100,
@@ -23,7 +24,7 @@ pub fn of(work: Work) -> u32 {
         Work::Compared(bytes) => 100 + 40 * u32::from(bytes),
         Work::Searched(lines) => search(2 * u32::from(lines)),
         Work::Skipped(bytes) => search(bytes.into()),
-        Work::Blank => 0,
+        Work::Blank | Work::DataSought => 0,
     }
 }
 
@@ -75,3 +76,5 @@ pub fn function(code: u16) -> u32 {
 
 /// For each byte of machine code that `'#I` puts together.
 pub const INLINE_BYTE: u32 = 2;
+pub const SPRITE_BYTE: u32 = 60;
+pub const LINE_COLOURS: u32 = 4_000;

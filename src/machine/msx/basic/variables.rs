@@ -3,10 +3,9 @@
 //! A simple variable is its kind, two letters and its value. An array is its kind, two letters, the size of the rest,
 //! the number of dimensions, their lengths from last to first, and then the elements.
 
-use super::error::{REDIMENSIONED_ARRAY, SUBSCRIPT_OUT_OF_RANGE};
 use super::number::kind;
-use super::{Interpreter, Stage, pace, token, turbo_pace};
-use crate::basic::{Arguments, Dialect, Error, Evaluate, Place, Result, Scan, program};
+use super::{Interpreter, pace, turbo_pace};
+use crate::basic::{Dialect, Error, Place, Result, Scan, arrays, program};
 use crate::machine::msx::firmware::rom::*;
 
 /// A kind and the two significant characters, as they stand in memory.
@@ -15,8 +14,7 @@ pub type Name = [u8; 3];
 /// Set in the first letter of a user function's name.
 pub const FUNCTION_MARK: u8 = 0x80;
 const HEADER: u16 = 3;
-const ARRAY_HEADER: u16 = 5;
-const DEFAULT_BOUND: u16 = 10;
+pub const ARRAY_HEADER: u16 = 5;
 
 impl Interpreter<'_> {
     pub(super) fn read_name(&mut self) -> Result<Name> {
@@ -68,8 +66,7 @@ impl Interpreter<'_> {
     }
 
     pub(super) fn elements(&self, array: u16) -> std::ops::Range<u16> {
-        let dimensions = u16::from(self.g.peek(array.wrapping_add(ARRAY_HEADER)));
-        array.saturating_add(ARRAY_HEADER + 1 + 2 * dimensions)..self.array_end(array).unwrap_or(0)
+        arrays::first_element(self, array.saturating_add(ARRAY_HEADER))..self.array_end(array).unwrap_or(0)
     }
 
     pub(super) fn find_variable(&mut self, name: Name) -> Option<Place> {
@@ -110,115 +107,31 @@ impl Interpreter<'_> {
         found
     }
 
-    fn create_array(&mut self, name: Name, bounds: &[u16]) -> Result<u16> {
-        let data = bounds.iter().try_fold(u16::from(name[0]), |size, bound| size.checked_mul(bound.checked_add(1)?));
-        let size = u32::from(data.ok_or(SUBSCRIPT_OUT_OF_RANGE)?) + 1 + 2 * bounds.len() as u32;
+    /// Returns the address of its shape.
+    pub(super) fn add_array(&mut self, name: Name, size: u32) -> Result<u16> {
         let at = self.grow_variables(size + u32::from(ARRAY_HEADER))?;
         self.g.fill(at + ARRAY_HEADER, size as u16, 0);
-        self.take_either(50 * size, turbo_pace::BYTE * size);
+        self.take_either(pace::BYTE_CLEARED * size, turbo_pace::BYTE * size);
         self.g.set_bytes(at, &name);
         self.g.set_word(at + HEADER, size as u16);
-        self.g.poke(at + ARRAY_HEADER, bounds.len() as u8);
-        for (index, bound) in (0..).zip(bounds.iter().rev()) {
-            self.g.set_word(at + ARRAY_HEADER + 1 + 2 * index, bound + 1);
-        }
-        Ok(at)
+        Ok(at + ARRAY_HEADER)
     }
 
     pub(super) fn find_element(&mut self, name: Name, subscripts: &[u16]) -> Result<Place> {
-        let array = match self.find_array(name) {
-            Some(array) => array,
-            None => self.create_array(name, &subscripts.iter().map(|_| DEFAULT_BOUND).collect::<Arguments>())?,
-        };
-        let mut at = array.wrapping_add(ARRAY_HEADER);
-        if usize::from(self.g.peek(at)) != subscripts.len() {
-            return Err(SUBSCRIPT_OUT_OF_RANGE);
-        }
-        at = at.wrapping_add(1);
-        let mut index = 0_u16;
-        for &subscript in subscripts.iter().rev() {
-            let length = self.g.word(at);
-            if subscript >= length && !self.is_compiled() {
-                return Err(SUBSCRIPT_OUT_OF_RANGE);
-            }
-            (index, at) = (index.wrapping_mul(length).wrapping_add(subscript), at.wrapping_add(2));
-        }
-        let further = subscripts.len().saturating_sub(1) as u32;
-        self.take_either(pace::SUBSCRIPT * further, turbo_pace::SUBSCRIPT * further);
-        let mut address = at.wrapping_add(index.wrapping_mul(name[0].into()));
+        let (mut place, shape) = arrays::element(self, name, subscripts)?;
         // Compiled code would reach some other variable. Here that might be a header, so a blank stands in for it.
-        if self.is_compiled() && !self.elements(array).contains(&address) {
-            address = BUF;
-            self.g.fill(address, kind::DOUBLE.into(), 0);
+        if self.is_compiled() && !self.elements(shape.wrapping_sub(ARRAY_HEADER)).contains(&place.address) {
+            place.address = BUF;
+            self.g.fill(BUF, kind::DOUBLE.into(), 0);
         }
-        Ok(Place { address, kind: name[0] })
+        Ok(place)
     }
 
-    pub(super) fn dim(&mut self) -> Result<()> {
-        loop {
-            self.basic.engine.checkpoint(Stage::Dim);
-            let name = self.read_name()?;
-            if self.at_subscripts() {
-                let bounds = self.subscripts()?;
-                if self.find_array(name).is_some() {
-                    return Err(REDIMENSIONED_ARRAY);
-                }
-                self.create_array(name, &bounds)?;
-            } else {
-                self.find_or_create(name)?;
-            }
-            if !self.accept(b',') {
-                return Ok(());
-            }
-        }
-    }
-
-    pub(super) fn erase(&mut self) -> Result<()> {
-        loop {
-            let name = self.read_name()?;
-            let array = self.find_array(name).ok_or(Error::IllegalFunctionCall)?;
-            let end = self.g.word(STREND);
-            let rest = self.array_end(array).unwrap_or(end).min(end);
-            program::move_bytes(self, rest, array, end - rest);
-            self.g.set_word(STREND, array + (end - rest));
-            if !self.accept(b',') {
-                return Ok(());
-            }
-        }
-    }
-
-    pub(super) fn swap(&mut self) -> Result<()> {
-        let first = self.place()?;
-        self.expect(b',')?;
-        let arrays = self.g.word(ARYTAB);
-        let second = self.place()?;
-        if first.kind != second.kind {
-            return Err(Error::TypeMismatch);
-        } else if self.g.word(ARYTAB) != arrays {
-            // A new variable has moved the arrays, and perhaps the first place with them.
-            return Err(Error::IllegalFunctionCall);
-        }
-        self.take_either(0, turbo_pace::BYTE * u32::from(first.kind));
-        for offset in 0..first.kind.into() {
-            let [one, other] = [first, second].map(|place| place.address.wrapping_add(offset));
-            let bytes = (self.g.peek(one), self.g.peek(other));
-            self.g.poke(one, bytes.1);
-            self.g.poke(other, bytes.0);
-        }
-        Ok(())
-    }
-
-    /// DEFINT and its kind.
-    pub(super) fn define_kind(&mut self, kind: u8) -> Result<()> {
-        let letter = |this: &mut Self| Some(this.next_token()).filter(u8::is_ascii_uppercase).ok_or(Error::Syntax);
-        loop {
-            let first = letter(self)?;
-            let last = if self.accept(token::MINUS) { letter(self)? } else { first };
-            let count = last.checked_sub(first).ok_or(Error::Syntax)? + 1;
-            self.g.fill(DEFTBL + u16::from(first - b'A'), count.into(), kind);
-            if !self.accept(b',') {
-                return Ok(());
-            }
-        }
+    /// Moves the later arrays down over one.
+    pub(super) fn close_up_array(&mut self, array: u16) {
+        let end = self.g.word(STREND);
+        let rest = self.array_end(array).unwrap_or(end).min(end);
+        program::move_bytes(self, rest, array, end - rest);
+        self.g.set_word(STREND, array + (end - rest));
     }
 }

@@ -7,6 +7,8 @@ use super::{msx2, music, screen};
 const RET: u8 = 0xC9;
 const JP: u8 = 0xC3;
 const EXPANDED: u8 = 0x80;
+/// The RET that ends `DELAY`.
+const PLAIN_RETURN: u16 = DELAY + super::guest::TRAP_LENGTH + 1;
 
 /// Selects RAM for pages 2 and 3, clears the work area and records the slots' layout. There is no stack yet.
 pub fn find_ram(g: &mut Guest) {
@@ -59,6 +61,12 @@ pub fn initialise(g: &mut Guest) {
     let japanese = g.config().japanese;
     // Programs call EXTBIO without asking whether it was set up.
     g.fill(H_KEYI, RG8SAV - H_KEYI, RET);
+    if g.bus.has_drive() {
+        // The original disk ROM hooks the timer. Loaders turn that off with a RET over its first byte, and later put
+        // the RST back, so a slot and the address of something harmless must follow.
+        g.poke(H_TIMI + 1, g.peek(EXPTBL));
+        g.set_word(H_TIMI + 2, PLAIN_RETURN);
+    }
     for n in 0..10 {
         g.set_word(USRTAB + 2 * n, FCERR);
     }
@@ -72,7 +80,8 @@ pub fn initialise(g: &mut Guest) {
     g.fill(OLDKEY, KEYBUF - OLDKEY, 0xFF);
     for (address, value) in [
         (CLIKSW, 1),
-        (RG1SAV, 0xE0),
+        // The MSX2's VDP has no bit for the size of its RAM.
+        (RG1SAV, if msx2::is_present(g) { 0x60 } else { 0xE0 }),
         (TRGFLG, 0xFF),
         (MAXUPD, JP),
         (MINUPD, JP),

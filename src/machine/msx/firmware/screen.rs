@@ -179,7 +179,9 @@ pub fn set_registers(g: &mut Guest, mode: u8) {
         _ => (0, 0, 0),
     };
     g.write_vdp(2, (tables.names >> 10) as u8 | name_mask);
-    g.write_vdp(3, (tables.colours >> 6) as u8 | colour_mask);
+    if !matches!(mode, 0 | 3) || wide || !msx2::is_present(g) {
+        g.write_vdp(3, (tables.colours >> 6) as u8 | colour_mask);
+    }
     g.write_vdp(4, (tables.patterns >> 11) as u8 | pattern_mask);
     if msx2::is_present(g) {
         g.write_vdp(10, 0);
@@ -272,7 +274,8 @@ pub fn sprite_attributes(g: &Guest) -> u32 {
 }
 
 pub fn clear_sprites(g: &mut Guest) {
-    if mode(g) != 0 {
+    // The MSX1 clears the tables of the last mode that had sprites.
+    if mode(g) != 0 || !msx2::is_present(g) {
         g.write_vdp(1, g.peek(RG1SAV));
         fill(g, sprite_patterns(g), 0x800, 0);
         hide_sprites(g);

@@ -4,7 +4,7 @@ use std::io::Write;
 
 use super::tokens::{self, *};
 use super::{Interpreter, PROGRAM_STACK, Stage, code};
-use crate::basic::program::{self, Line};
+use crate::basic::program::{self, Line, Renumbering};
 use crate::basic::{Bytes, DIRECT, Dialect, Error, Evaluate, Register, Result, Scan, flow};
 use crate::machine::plus4::firmware::{self, rom};
 
@@ -51,9 +51,7 @@ impl Interpreter<'_> {
     }
 
     fn range(&mut self) -> Result<(u16, u16)> {
-        let first = self.line_number()?;
-        let last = if self.accept(MINUS) { self.line_number()? } else { first };
-        self.expect_end().map(|()| (first.unwrap_or(0), last.unwrap_or(u16::MAX)))
+        program::range(self, Self::line_number)
     }
 
     pub(super) fn list(&mut self, mut from: u16, to: u16) -> Result<()> {
@@ -130,20 +128,12 @@ impl Interpreter<'_> {
             self.accept(b',');
         }
         let [first, step, from] = arguments;
-        let lines: Vec<Line> = program::lines(self).collect();
-        let kept = lines.iter().take_while(|line| line.number < from).count();
-        let new_number = |index: usize| match index.checked_sub(kept) {
-            Some(place) => usize::from(first) + place * usize::from(step),
-            None => lines[index].number.into(),
-        };
-        let is_ordered = (1..lines.len()).all(|index| new_number(index - 1) < new_number(index));
-        if !is_ordered || lines.len().checked_sub(1).is_some_and(|last| new_number(last) > HIGHEST_LINE.into()) {
-            return Err(Error::IllegalFunctionCall);
-        }
-        let translate = |old: u16| lines.binary_search_by_key(&old, |line| line.number).ok().map(new_number);
+        let plan = Renumbering { first, from, step };
+        plan.check(self, HIGHEST_LINE)?;
+        let translate = |old: u16| plan.new_number(self, old);
         let mut image = Vec::new();
-        for (index, line) in lines.iter().enumerate() {
-            image.extend([1, 1].into_iter().chain((new_number(index) as u16).to_le_bytes()));
+        for line in program::lines(self) {
+            image.extend([1, 1].into_iter().chain(translate(line.number).unwrap_or(0).to_le_bytes()));
             image.extend(with_new_numbers(&self.text_until(line.text(), |_| false), translate)?.into_iter().chain([0]));
         }
         image.extend([0, 0]);
@@ -159,7 +149,7 @@ impl Interpreter<'_> {
 }
 
 /// A number that is no line's becomes 65535.
-fn with_new_numbers(mut text: &[u8], translate: impl Fn(u16) -> Option<usize>) -> Result<Bytes> {
+fn with_new_numbers(mut text: &[u8], translate: impl Fn(u16) -> Option<u16>) -> Result<Bytes> {
     let (mut new, mut quoted, mut expected, mut previous) = (Bytes::new(), false, false, 0);
     while let Some(&byte) = text.first() {
         let digits = if expected { text.iter().take_while(|code| code.is_ascii_digit()).count() } else { 0 };

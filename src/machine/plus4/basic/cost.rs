@@ -11,6 +11,7 @@ pub const VARIABLE_PASSED: u32 = 70;
 pub const SUBSCRIPT: u32 = 1200;
 pub const FETCH: u32 = 150;
 pub const BYTE_MOVED: u32 = 32;
+pub const BYTE_CLEARED: u32 = 11;
 pub const LINE_DIGIT: u32 = 200;
 pub const TO_INTEGER: u32 = 390;
 pub const TO_ADDRESS: u32 = 700;
@@ -29,7 +30,7 @@ pub const SIN: u32 = 25_500;
 pub const ATN: u32 = 40_000;
 pub const RND: u32 = 3300;
 pub const FUNCTION: u32 = 250;
-pub const GET: u32 = 600;
+pub const GET: u32 = 900;
 pub const CLOCK: u32 = 900;
 pub const DO: u32 = 300;
 pub const WAIT_POLL: u32 = 40;
@@ -46,7 +47,7 @@ pub const PLACED_PIXEL: u32 = 720;
 pub const BITMAP_CLEAR: u32 = 113_000;
 pub const BITMAP_CHARACTER: u32 = 620;
 pub const CHAR: u32 = 1100;
-pub const COLOR: u32 = 500;
+pub const COLOR: u32 = 1300;
 pub const SHAPE: u32 = 2500;
 pub const BYTE_FUNCTION: u32 = 600;
 
@@ -72,14 +73,15 @@ pub fn of(work: Work) -> u32 {
         Work::Expression => 300,
         Work::Operator => 400,
         Work::UserFunction => 1700,
+        Work::Subscripts(count) => SUBSCRIPT * u32::from(count),
         Work::Assignment => 130,
-        Work::Text(length) => 400 + 50 * u32::from(length),
+        Work::Text(length) => 700 + 50 * u32::from(length),
         Work::Compared(bytes) => 400 + 80 * u32::from(bytes),
         Work::If => 250,
         Work::Goto => 60,
         Work::Gosub | Work::Return => 170,
         Work::For => 1200,
-        Work::Next => 0,
+        Work::Next | Work::DataSought => 0,
         Work::DataItem => 700,
     }
 }

@@ -17,6 +17,9 @@ impl Interpreter<'_> {
 
     pub(super) fn address_of(&mut self, number: Float) -> Result<u16> {
         self.spend(cost::TO_ADDRESS);
+        if number.compare(Float::from_integer(0x10000)).is_gt() {
+            return Err(Error::IllegalFunctionCall);
+        }
         let address = u16::try_from(number.floor()).map_err(|_| Error::IllegalFunctionCall)?;
         self.set_word(rom::LINE_NUMBER, address);
         Ok(address)
@@ -64,13 +67,21 @@ impl Dialect for Interpreter<'_> {
         next: NEXT,
         data: DATA,
         rem: REM,
+        minus: MINUS,
+        tab: TAB,
+        spc: SPC,
+        using: USING,
     };
     const FOR_FRAME: u16 = 18;
     const GOSUB_FRAME: u16 = 5;
     const LOOPS_SHARE_VARIABLES: bool = false;
     const INHERITED_PARAMETERS: bool = true;
     const TRIMS_ITEMS: bool = false;
-    const NEGATIVE_SUBSCRIPT: Error = code::BAD_SUBSCRIPT;
+    const NEGATIVE_SUBSCRIPT: Option<Error> = None;
+    const BAD_SUBSCRIPT: Error = code::BAD_SUBSCRIPT;
+    const DUPLICATE_DEFINITION: Error = code::REDIMENSIONED;
+    const ARRAY_TOO_LARGE: Error = Error::OutOfMemory;
+    const SWAPPED_LENGTHS: bool = true;
     const BAD_DATA: Option<Error> = Some(Error::TypeMismatch);
     const TOO_DEEP: Error = Error::FormulaTooComplex;
     const TEMPORARY_STRINGS: usize = 3;
@@ -273,8 +284,17 @@ impl Dialect for Interpreter<'_> {
         if self.is_reserved(name) { Err(Error::Syntax) } else { self.variable(name) }
     }
 
+    fn array_shape(&mut self, name: Name) -> Option<u16> {
+        self.find_array(name)
+    }
+
+    fn allocate_array(&mut self, name: Name, size: u32) -> Result<u16> {
+        self.add_array(name, size)
+    }
+
     fn element(&mut self, name: Name, subscripts: &[u16]) -> Result<Place> {
-        self.array_element(name, subscripts)
+        let (place, _) = crate::basic::arrays::element(self, name, subscripts)?;
+        Ok(self.note_place(name, place.address))
     }
 
     fn load(&mut self, place: Place) -> Result<Value> {
@@ -300,7 +320,7 @@ impl Dialect for Interpreter<'_> {
     }
 
     fn function_definition(&mut self, name: Name) -> Result<Option<u16>> {
-        Ok(self.find_function(name))
+        self.find_function(name)
     }
 
     fn statement(&mut self, token: u8) -> Result<()> {

@@ -161,8 +161,9 @@ impl Interpreter<'_> {
         let seed = match argument.sign() {
             std::cmp::Ordering::Less => maths::scramble(argument)?,
             std::cmp::Ordering::Equal => {
+                // The timers' low bytes become the number's high ones.
                 let timers = u32::from_le_bytes([0, 2, 1, 3].map(|register| self.g.read(rom::TED + register)));
-                maths::scramble(Float { mantissa: timers.swap_bytes(), ..Float::ZERO })?
+                maths::scramble(Float { mantissa: timers, ..Float::ZERO })?
             }
             _ => maths::next_seed(Float::unpack(std::array::from_fn(|index| self.peek(rom::RND_SEED + index as u16))))?,
         };

@@ -228,8 +228,11 @@ impl Interpreter<'_> {
 
     fn paint(&mut self) -> Result<Figure> {
         let seed = self.further_point()?;
-        let any_colour = self.further(|basic| basic.byte_up_to(1))? == Some(1);
-        self.move_pen(seed);
+        let any_colour = self.further(|basic| basic.byte_up_to(1));
+        if any_colour != Err(Error::Pending) {
+            self.move_pen(seed);
+        }
+        let any_colour = any_colour? == Some(1);
         self.collect_garbage();
         let mut top = self.word(ARRAYS_END);
         self.push_seed(&mut top, seed)?;

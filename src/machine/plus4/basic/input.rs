@@ -3,7 +3,8 @@
 use super::tokens::KEY;
 use super::variables::STRING;
 use super::{Interpreter, Stage, Value, code, cost};
-use crate::basic::{Dialect, Error, Evaluate, Home, Result, Scan, data};
+use crate::basic::input::{self, Fit};
+use crate::basic::{Dialect, Error, Evaluate, Home, Result, Scan};
 use crate::machine::plus4::firmware::files;
 use crate::machine::plus4::firmware::rom::*;
 
@@ -68,30 +69,20 @@ impl Interpreter<'_> {
         self.input_items(restart, INPUT_BUFFER)
     }
 
-    pub(super) fn input_items(&mut self, restart: u16, mut at: u16) -> Result<()> {
-        loop {
-            self.basic.engine.checkpoint(Stage::InputItems { restart, at });
-            let place = self.place()?;
-            let Some((value, end)) = data::item(self, at, place, b",:")? else {
-                if self.reads_file() {
-                    return Err(code::FILE_DATA);
-                }
+    pub(super) fn input_items(&mut self, restart: u16, at: u16) -> Result<()> {
+        match input::assign(self, at, |at| Stage::InputItems { restart, at })? {
+            Fit::Malformed if self.reads_file() => Err(code::FILE_DATA),
+            Fit::Malformed => {
                 self.put(b"?REDO FROM START\r");
                 self.basic.engine.at = restart;
-                return self.input(false);
-            };
-            self.store(place, value)?;
-            let is_used_up = self.peek(end) != b',';
-            if !self.accept(b',') {
-                if self.peek(end) != 0 && !self.reads_file() {
-                    self.put(b"?EXTRA IGNORED\r");
-                }
-                return self.end_input();
+                self.input(false)
             }
-            if is_used_up {
-                return self.ask(restart, true);
+            Fit::TooFewItems => self.ask(restart, true),
+            Fit::TooManyItems if !self.reads_file() => {
+                self.put(b"?EXTRA IGNORED\r");
+                Ok(())
             }
-            at = end.saturating_add(1);
+            Fit::Exact | Fit::TooManyItems => self.end_input(),
         }
     }
 
@@ -126,7 +117,10 @@ impl Interpreter<'_> {
                 b'0'..=b'9' | b' ' | b'.' | b'+' | b'-' | b'E' | b',' | b':' | 0 => {
                     Value::Number(self.parse_number(&key)?.0)
                 }
-                _ => return Err(Error::TypeMismatch),
+                _ => {
+                    self.store(place, Value::default())?;
+                    return Err(if self.reads_file() { code::FILE_DATA } else { Error::TypeMismatch });
+                }
             };
             self.store(place, value)?;
             if !self.accept(b',') {

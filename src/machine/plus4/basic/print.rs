@@ -2,8 +2,9 @@
 
 use std::io::Write;
 
-use super::tokens::{CMD, PRINT, SPC, TAB, USING};
+use super::tokens::{CMD, PRINT, USING};
 use super::{Interpreter, Stage, Value, cost, decimal, using};
+use crate::basic::print::{self, Printer};
 use crate::basic::{Bytes, Dialect, Error, Evaluate, Result, Scan};
 use crate::machine::plus4::firmware::files;
 use crate::machine::plus4::firmware::rom::*;
@@ -67,37 +68,78 @@ impl Interpreter<'_> {
             self.expect(b';')?;
             return self.print_using(0);
         }
-        if self.at_end() {
-            self.new_line();
-        }
         self.print_items()
     }
 
     pub(super) fn print_items(&mut self) -> Result<()> {
-        while !self.at_end() {
-            self.pause_at(Stage::Print)?;
-            match self.next_token() {
-                b';' => {}
-                b',' => self.gap(ZONE - self.peek(COLUMN) % ZONE),
-                token @ (TAB | SPC) => {
-                    let count = self.byte()?;
-                    self.expect(b')')?;
-                    self.gap(if token == TAB { count.saturating_sub(self.peek(COLUMN)) } else { count });
-                }
-                _ => {
-                    self.basic.engine.at -= 1;
-                    self.print_value()?;
-                    if self.at_end() {
-                        self.new_line();
-                    }
-                }
-            }
-        }
+        print::items(self, (), true)?;
         self.end_print();
         Ok(())
     }
 
-    fn print_value(&mut self) -> Result<()> {
+    fn end_print(&mut self) {
+        if std::mem::take(&mut self.basic.prints_to_file) {
+            self.release_channel();
+        }
+    }
+
+    /// `at` is how much of the format is used up. The text before a field waits until its value has been found.
+    pub(super) fn print_using(&mut self, mut at: u8) -> Result<()> {
+        let (format, signs) = (self.basic.text.clone(), self.g.bytes(PUDEF_CHARACTERS, 4));
+        let signs = [signs[0], signs[1], signs[2], signs[3]];
+        loop {
+            self.pause_at(Stage::PrintUsing { at })?;
+            let value = self.expression()?;
+            let mut start = format.len().min(at.into());
+            if start != 0 && using::find_field(&format, start).is_none() {
+                self.put(&format[start..using::text_end(&format, start)]);
+                start = 0;
+            }
+            let field = using::find_field(&format, start).ok_or(Error::Syntax)?;
+            self.put(&format[start..field.start]);
+            using::check(&format[field.clone()])?;
+            let text = match value {
+                Value::Text(text) => using::text(&format[field.clone()], self.basic.engine.bytes(text)),
+                Value::Number(number) => using::number(&format[field.clone()], number, signs)?,
+            };
+            self.put(&text);
+            self.spend(cost::FORMAT * 3 / 2);
+            at = field.end as u8;
+            if !self.accept(b',') {
+                break;
+            }
+        }
+        let (at, next) = (usize::from(at), using::find_field(&format, at.into()));
+        self.put(&format[at..next.map_or_else(|| using::text_end(&format, at), |next| next.start)]);
+        if !self.accept(b';') {
+            self.new_line();
+        }
+        self.end_print();
+        Ok(())
+    }
+}
+
+/// The KERNAL knows where the text goes.
+impl Printer for Interpreter<'_> {
+    type Sink = ();
+
+    fn before_item(&mut self, (): (), _: bool) -> Result<()> {
+        self.pause_at(Stage::Print)
+    }
+
+    fn next_zone(&mut self, (): ()) -> Result<()> {
+        self.gap(ZONE - self.peek(COLUMN) % ZONE);
+        Ok(())
+    }
+
+    fn print_gap(&mut self, (): (), is_tab: bool) -> Result<()> {
+        let count = self.byte()?;
+        self.expect(b')')?;
+        self.gap(if is_tab { count.saturating_sub(self.peek(COLUMN)) } else { count });
+        Ok(())
+    }
+
+    fn print_value(&mut self, (): ()) -> Result<()> {
         match self.expression()? {
             Value::Text(text) => self.put(&self.basic.engine.copy(text)),
             Value::Number(number) => {
@@ -109,40 +151,8 @@ impl Interpreter<'_> {
         Ok(())
     }
 
-    fn end_print(&mut self) {
-        if std::mem::take(&mut self.basic.prints_to_file) {
-            self.release_channel();
-        }
-    }
-
-    /// `at` is how much of the format is used up. Each value is followed by the text up to the next field.
-    pub(super) fn print_using(&mut self, mut at: u8) -> Result<()> {
-        let (format, signs) = (self.basic.text.clone(), self.g.bytes(PUDEF_CHARACTERS, 4));
-        let signs = [signs[0], signs[1], signs[2], signs[3]];
-        loop {
-            self.pause_at(Stage::PrintUsing { at })?;
-            let value = self.expression()?;
-            let start = if usize::from(at) < format.len() { at.into() } else { 0 };
-            let field = using::find_field(&format, start).ok_or(Error::Syntax)?;
-            self.put(&format[start..field.start]);
-            using::check(&format[field.clone()])?;
-            let text = match value {
-                Value::Text(text) => using::text(&format[field.clone()], self.basic.engine.bytes(text)),
-                Value::Number(number) => using::number(&format[field.clone()], number, signs)?,
-            };
-            let next = using::find_field(&format, field.end).map(|next| next.start);
-            self.put(&text);
-            self.put(&format[field.end..next.unwrap_or_else(|| using::text_end(&format, field.end))]);
-            self.spend(cost::FORMAT * 3 / 2);
-            at = next.unwrap_or(0) as u8;
-            if !self.accept(b',') {
-                break;
-            }
-        }
-        if !self.accept(b';') {
-            self.new_line();
-        }
-        self.end_print();
+    fn end_line(&mut self, (): ()) -> Result<()> {
+        self.new_line();
         Ok(())
     }
 }

@@ -222,9 +222,7 @@ impl Interpreter<'_> {
         let handler = program::find(self, handler).map_err(code::number)?;
         self.poke(HELD_TRAP, self.peek(HANDLER_LINE + 1));
         self.poke(HANDLER_LINE + 1, NO_TRAP);
-        if std::mem::take(&mut self.basic.prints_to_file) || self.peek(INPUT_DEVICE) != 0 {
-            self.release_channel();
-        }
+        // A file that the statement had selected stays so, and gets what the handler prints.
         self.basic.engine.jump(handler.entry());
         Ok(())
     }

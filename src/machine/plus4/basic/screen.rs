@@ -29,12 +29,12 @@ impl Interpreter<'_> {
                 self.set_graphic_mode(0);
             }
             GRAPHIC => {
-                let (mode, clears) = (self.byte_up_to(4)?, self.further(|basic| basic.byte_up_to(1))? == Some(1));
+                let mode = self.byte_up_to(4)?;
                 if mode != 0 {
                     self.reserve_bitmap(true)?;
                 }
                 self.set_graphic_mode(mode);
-                if clears {
+                if self.further(|basic| basic.byte_up_to(1))? == Some(1) {
                     self.clear_screen();
                 }
             }

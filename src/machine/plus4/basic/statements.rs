@@ -3,7 +3,7 @@
 use super::functions::CLOCK_TEXT;
 use super::tokens::*;
 use super::{Interpreter, Stage, cost};
-use crate::basic::{DIRECT, Dialect, Error, Evaluate, Register, Result, Scan, data, flow};
+use crate::basic::{DIRECT, Dialect, Error, Evaluate, Register, Result, Scan, arrays, data, flow};
 use crate::machine::plus4::firmware::rom;
 
 const MOST_PITCH: u16 = 1023;
@@ -44,7 +44,7 @@ impl Interpreter<'_> {
             }
             READ => data::read(self, Stage::Read),
             RESTORE => self.restore(),
-            DIM => self.dim(),
+            DIM => arrays::dim(self, Stage::Dim),
             DEF => self.expect(FN).and_then(|()| flow::define_function(self)),
             MID => self.assign_mid(),
             END | STOP => self.expect_end().map(|()| self.finish(token == STOP)),
@@ -92,7 +92,7 @@ impl Interpreter<'_> {
             Stage::Print => self.print_items(),
             Stage::PrintUsing { at } => self.print_using(at),
             Stage::Read => data::read(self, stage),
-            Stage::Dim => self.dim(),
+            Stage::Dim => arrays::dim(self, stage),
             Stage::Get { waits } => self.get_keys(waits),
             Stage::InputLine { restart, more } => self.input_line(restart, more),
             Stage::InputItems { restart, at } => self.input_items(restart, at),

@@ -1,8 +1,8 @@
 //! Simple variables, of seven bytes each, and after them the arrays.
 
 use super::float::Float;
-use super::{Interpreter, Stage, Value, code, cost, tokens};
-use crate::basic::{Arguments, Dialect, Error, Evaluate, Place, Result, Scan, program};
+use super::{Interpreter, Value, cost, tokens};
+use crate::basic::{Dialect, Error, Place, Result, Scan, arrays, program};
 use crate::machine::plus4::firmware::rom::*;
 use crate::state::state_struct;
 
@@ -15,9 +15,8 @@ pub const INTEGER: u8 = 3;
 const MARK: u8 = 0x80;
 const ENTRY_SIZE: u16 = 7;
 pub const DESCRIPTOR_SIZE: u16 = 3;
-/// An array starts with its name, its size and its number of dimensions; then come their sizes, last first.
-const ARRAY_HEADER: u16 = 5;
-const DEFAULT_BOUND: u16 = 10;
+/// An array's name and size, which come before its shape.
+const ARRAY_HEADER: u16 = 4;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Name {
@@ -28,10 +27,6 @@ state_struct!(Name { bytes });
 impl Name {
     pub fn kind(self) -> u8 {
         self.bytes[0] >> 7 << 1 | self.bytes[1] >> 7
-    }
-
-    fn element_size(self) -> u16 {
-        Interpreter::number_size(self.kind()).unwrap_or(DESCRIPTOR_SIZE)
     }
 
     /// A function and its parameter are of no other kind.
@@ -78,7 +73,7 @@ impl Interpreter<'_> {
     }
 
     /// Programs find a variable's address by naming it and then looking here.
-    fn note_place(&mut self, name: Name, address: u16) -> Place {
+    pub(super) fn note_place(&mut self, name: Name, address: u16) -> Place {
         self.g.store(VARIABLE_NAME, &name.bytes);
         self.set_word(VARIABLE_POINTER, address);
         Place { address, kind: name.kind() }
@@ -119,74 +114,27 @@ impl Interpreter<'_> {
         let end = self.word(ARRAYS_END);
         let at = move |start: u16| {
             let size = self.word(start.wrapping_add(2));
-            start.checked_add(size).filter(|&next| size >= ARRAY_HEADER && next <= end).map(|next| (start, next))
+            start.checked_add(size).filter(|&next| size > ARRAY_HEADER && next <= end).map(|next| (start, next))
         };
         std::iter::successors(at(self.word(ARRAYS)), move |&(_, next)| at(next))
     }
 
-    fn find_array(&self, name: Name) -> Option<u16> {
-        self.arrays().map(|(start, _)| start).find(|&start| self.name_at(start) == name)
+    /// The address of its shape.
+    pub(super) fn find_array(&self, name: Name) -> Option<u16> {
+        let (start, _) = self.arrays().find(|&(start, _)| self.name_at(start) == name)?;
+        Some(start + ARRAY_HEADER)
     }
 
-    fn create_array(&mut self, name: Name, bounds: impl DoubleEndedIterator<Item = u16> + Clone) -> Result<u16> {
-        let dimensions = bounds.clone().count() as u16;
-        let data = bounds.clone().try_fold(name.element_size(), |size, bound| size.checked_mul(bound.checked_add(1)?));
-        let size = data.and_then(|data| data.checked_add(ARRAY_HEADER + 2 * dimensions)).ok_or(Error::OutOfMemory)?;
+    pub(super) fn add_array(&mut self, name: Name, size: u32) -> Result<u16> {
+        let size = u16::try_from(size + u32::from(ARRAY_HEADER)).map_err(|_| Error::OutOfMemory)?;
         self.make_room(size)?;
         let start = self.word(ARRAYS_END);
         self.g.fill(start, size, 0);
         self.g.store(start, &name.bytes);
         self.set_word(start + 2, size);
-        self.poke(start + 4, dimensions as u8);
-        for (index, bound) in (0..).zip(bounds.rev()) {
-            self.g.store(start + ARRAY_HEADER + 2 * index, &(bound + 1).to_be_bytes());
-        }
         self.set_word(ARRAYS_END, start + size);
-        self.spend(11 * u32::from(size));
-        Ok(start)
-    }
-
-    pub(super) fn array_element(&mut self, name: Name, subscripts: &[u16]) -> Result<Place> {
-        let start = match self.find_array(name) {
-            Some(start) => start,
-            None => self.create_array(name, subscripts.iter().map(|_| DEFAULT_BOUND))?,
-        };
-        if usize::from(self.peek(start + 4)) != subscripts.len() {
-            return Err(code::BAD_SUBSCRIPT);
-        }
-        let (mut at, mut index) = (start + ARRAY_HEADER, 0u16);
-        for &subscript in subscripts.iter().rev() {
-            let size = self.word(at).swap_bytes();
-            if subscript >= size {
-                return Err(code::BAD_SUBSCRIPT);
-            }
-            (at, index) = (at.wrapping_add(2), index.wrapping_mul(size).wrapping_add(subscript));
-            self.spend(cost::SUBSCRIPT);
-        }
-        Ok(self.note_place(name, at.wrapping_add(index.wrapping_mul(name.element_size()))))
-    }
-
-    pub(super) fn dim(&mut self) -> Result<()> {
-        loop {
-            self.pause_at(Stage::Dim)?;
-            let name = self.name()?;
-            if self.accept(b'(') {
-                let mut bounds = Arguments::new();
-                while bounds.is_empty() || self.accept(b',') {
-                    bounds.try_push(self.int()? as u16).map_err(|_| Error::OutOfMemory)?;
-                }
-                self.expect(b')')?;
-                if self.find_array(name).is_some() {
-                    return Err(code::REDIMENSIONED);
-                }
-                self.create_array(name, bounds.iter().copied())?;
-            } else {
-                self.find_or_create(name)?;
-            }
-            if !self.accept(b',') {
-                return Ok(());
-            }
-        }
+        self.spend(cost::BYTE_CLEARED * u32::from(size));
+        Ok(start + ARRAY_HEADER)
     }
 
     /// Calls `visit` with the address of every string's descriptor.
@@ -200,7 +148,7 @@ impl Interpreter<'_> {
         while start < last {
             let end = start.saturating_add(self.word(start.wrapping_add(2)).max(1));
             if self.name_at(start).kind() == STRING {
-                let first = start.saturating_add(ARRAY_HEADER + 2 * u16::from(self.peek(start.wrapping_add(4))));
+                let first = arrays::first_element(self, start.saturating_add(ARRAY_HEADER));
                 (first..end).step_by(DESCRIPTOR_SIZE.into()).for_each(|descriptor| visit(self, descriptor));
             }
             start = end;
@@ -230,6 +178,10 @@ impl Interpreter<'_> {
 
     /// A function's entry has the addresses of its formula and of its parameter.
     pub(super) fn store_function(&mut self, name: Name) -> Result<()> {
+        if name.kind() == STRING {
+            // The original makes the entry before it looks at the name.
+            self.variable(name.of_function())?;
+        }
         let entry = self.variable(name.real()?.of_function())?;
         self.expect(b'(')?;
         let parameter = self.name().and_then(|name| self.find_or_create(name.real()?))?;
@@ -241,11 +193,11 @@ impl Interpreter<'_> {
         Ok(())
     }
 
-    /// The bracket before the parameter's name.
-    pub(super) fn find_function(&mut self, name: Name) -> Option<u16> {
-        let entry = self.find_variable(name.of_function())?;
+    /// The bracket before the parameter's name. Looking for a function creates its entry.
+    pub(super) fn find_function(&mut self, name: Name) -> Result<Option<u16>> {
+        let entry = self.variable(name.of_function())?;
         let formula = self.word(entry.address);
-        (formula.saturating_sub(255)..formula).rfind(|&at| self.peek(at) == b'(')
+        Ok((formula.saturating_sub(255)..formula).rfind(|&at| self.peek(at) == b'('))
     }
 
     /// The program and the variables have moved.

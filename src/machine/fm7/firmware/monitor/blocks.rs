@@ -17,8 +17,9 @@ const COLOUR_TABLE_CYCLES: u32 = 1400;
 const TEXT_CYCLES: u32 = 50;
 const LINE_CYCLES: u32 = 470;
 const MATCHED_DOT_CYCLES: u32 = 70;
-const READ_DOT_CYCLES: u32 = 9;
-const WRITTEN_DOT_CYCLES: u32 = 5;
+const READ_DOT_CYCLES: u32 = 13;
+const WRITTEN_DOT_CYCLES: u32 = 10;
+const DRAWN_DOT_CYCLES: u32 = 25;
 
 #[derive(Clone, Copy, Default)]
 pub enum Transfer {
@@ -188,7 +189,7 @@ impl Running<'_> {
             PUT_DOTS => {
                 let dots = if function == Function::Not { !byte } else { byte };
                 block.next_dots().1.filter(|(_, bit)| dots & bit != 0).for_each(|(dot, _)| self.plot(dot, block.pen));
-                self.charge(8 * WRITTEN_DOT_CYCLES);
+                self.charge(8 * DRAWN_DOT_CYCLES);
             }
             _ => {
                 let (plane, dots) = block.next_dots();

@@ -57,11 +57,13 @@ const BLINK: u64 = 320 * MILLISECOND;
 
 /// In cycles: a character in 80 and in 40 columns, an order, a cell whose attribute changes, and eight dots that are
 /// cleared or moved.
-const CHARACTER_CYCLES: [u32; 2] = [1100, 2550];
+const CHARACTER_CYCLES: [u32; 2] = [1700, 3850];
 const ORDER_CYCLES: u32 = 200;
 const CELL_CYCLES: u32 = 14;
-const CLEAR_CYCLES: u32 = 10;
-const MOVE_CYCLES: u32 = 29;
+const CLEAR_CYCLES: u32 = 19;
+const MOVE_CYCLES: u32 = 55;
+/// The whole screen scrolls by its offset, beyond the row that is cleared.
+const OFFSET_CYCLES: u32 = 3200;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Area {
@@ -458,6 +460,7 @@ impl Running<'_> {
         if lines.len() == HEIGHT {
             let offset = usize::from(self.bus.display.offset) + height * LINE_BYTES;
             self.set_offset((offset % PLANE_SIZE) as u16);
+            self.charge(OFFSET_CYCLES);
         } else {
             self.charge(((lines.len() - height) * LINE_BYTES) as u32 * MOVE_CYCLES);
             (lines.start..lines.end - height).for_each(|y| self.bus.replace_line(y, y + height, |_, below| below));

@@ -8,17 +8,18 @@ use super::{DATA, Fault, Outcome, Parameters, Running, Waiting};
 use crate::machine::fm7::display::{HEIGHT, LINE_BYTES, WIDTH};
 use crate::state::{state_enum, state_struct};
 
-/// In cycles.
-const LINE_CYCLES: u32 = 750;
-const UPRIGHT_DOT_CYCLES: u32 = 155;
-const LINE_DOT_CYCLES: u32 = 350;
-const POINT_CYCLES: u32 = 420;
-const BOX_LINE_CYCLES: u32 = 570;
-const BOX_BYTE_CYCLES: u32 = 29;
-const PAINT_SPAN_CYCLES: u32 = 3600;
-const PAINT_DOT_CYCLES: u32 = 36;
-const SYMBOL_DOT_CYCLES: u32 = 290;
-const SYMBOL_BLANK_CYCLES: u32 = 130;
+/// In cycles, with the original's waits for video RAM.
+const LINE_CYCLES: u32 = 1000;
+const UPRIGHT_DOT_CYCLES: u32 = 296;
+const LINE_DOT_CYCLES: u32 = 478;
+const POINT_CYCLES: u32 = 800;
+const BOX_LINE_CYCLES: u32 = 760;
+const BOX_BYTE_CYCLES: u32 = 61;
+const PAINT_SPAN_CYCLES: u32 = 4300;
+const PAINT_DOT_CYCLES: u32 = 43;
+const RECOLOURED_DOT_CYCLES: u32 = 450;
+const SYMBOL_DOT_CYCLES: u32 = 433;
+const SYMBOL_BLANK_CYCLES: u32 = 148;
 
 const MOST_CHAINED: u8 = 30;
 const MOST_POINTS: u8 = 20;
@@ -224,7 +225,7 @@ impl Running<'_> {
             if let Some(colour) = new[usize::from(self.bus.colour(dot))] {
                 self.plot(dot, Pen { colour, function: Function::Set });
             }
-            self.charge(PAINT_DOT_CYCLES);
+            self.charge(RECOLOURED_DOT_CYCLES);
         }
         Ok(())
     }

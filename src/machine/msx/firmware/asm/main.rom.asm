@@ -22,15 +22,21 @@ FILL = 0xEDFE00 + TRAP_UNSUPPORTED
 #addr 0x01C0
 #include "slots.asm"
 #include "reset.asm"
+#include "interrupt.asm"
+#include "direct.asm"
+
+; These lie where the original has nothing that a program would call.
+#addr 0x23D8
+#include "msx2.asm"
+#addr 0x3430
+#include "keyboard.asm"
+#addr 0x39E0
 #include "video.asm"
 #include "console.asm"
 #include "sound.asm"
 #include "controllers.asm"
 #include "printer.asm"
-#include "interrupt.asm"
-#include "keyboard.asm"
 #include "tape.asm"
-#include "msx2.asm"
 
 ; Programs read the font from here without asking CGTABL. image.rs draws it.
 #addr 0x1BBF

@@ -13,6 +13,8 @@ pub const UPWARDS: u8 = 0x08;
 const COPY_TIME: u32 = 17;
 const TRANSFER_TIME: u32 = 135;
 const PACKING_TIME: u32 = 360;
+/// The VDP copies while the program goes on, for about this long before it is needed again.
+const COPY_OVERLAP: u32 = 17_000;
 
 #[derive(Clone, Copy)]
 pub struct Block {
@@ -40,13 +42,15 @@ impl Block {
     }
 
     pub fn copy(self, g: &mut Guest, bitmap: Bitmap, from: (u16, u16), to: (u16, u16), operation: u8) {
+        let mut time: u32 = 0;
         for pair in self.pixels(bitmap, from).zip(self.pixels(bitmap, to)) {
             if let (Some(from), Some(to)) = pair {
                 let colour = bitmap.read(g, from);
                 bitmap.write(g, to, colour, operation);
-                g.take(COPY_TIME);
+                time += COPY_TIME;
             }
         }
+        g.take(time.saturating_sub(COPY_OVERLAP));
     }
 
     pub fn save(self, g: &mut Guest, bitmap: Bitmap, from: (u16, u16), array: u16) {

@@ -1,0 +1,93 @@
+//! Lines and items from a text file, for INPUT# and LINE INPUT#.
+
+use super::extended::Extended;
+use super::{Bytes, Evaluate, Home, Result, Scan, Value};
+
+const LINE_ENDS: &[u8] = b"\r\n";
+
+/// Reads the next byte if it is `wanted`.
+fn take_if(d: &mut impl Extended, channel: u8, wanted: impl Fn(u8) -> bool) -> Result<Option<u8>> {
+    match d.upcoming_text(channel)? {
+        Some(byte) if wanted(byte) => d.read_byte(channel),
+        _ => Ok(None),
+    }
+}
+
+fn take_while(d: &mut impl Extended, channel: u8, wanted: impl Fn(u8) -> bool) -> Result<Bytes> {
+    let mut bytes = Bytes::new();
+    while !bytes.is_full()
+        && let Some(byte) = take_if(d, channel, &wanted)?
+    {
+        bytes.push(byte);
+    }
+    Ok(bytes)
+}
+
+fn pass(d: &mut impl Extended, channel: u8, wanted: u8) -> Result<bool> {
+    Ok(take_if(d, channel, |byte| byte == wanted)?.is_some())
+}
+
+/// A line may end in CR, LF or both.
+fn pass_line_end(d: &mut impl Extended, channel: u8) -> Result<()> {
+    pass(d, channel, b'\r')?;
+    pass(d, channel, b'\n')?;
+    Ok(())
+}
+
+/// `None` at the file's end.
+pub fn line(d: &mut impl Extended, channel: u8) -> Result<Option<Bytes>> {
+    if d.upcoming_text(channel)?.is_none() {
+        return Ok(None);
+    }
+    let line = take_while(d, channel, |byte| !LINE_ENDS.contains(&byte))?;
+    pass_line_end(d, channel)?;
+    Ok(Some(line))
+}
+
+fn item<D: Extended>(d: &mut D, channel: u8, is_number: bool) -> Result<Bytes> {
+    take_while(d, channel, |byte| byte == b' ' || is_number && LINE_ENDS.contains(&byte))?;
+    d.upcoming_text(channel)?.ok_or(D::INPUT_PAST_END)?;
+    let mut item;
+    if !is_number && pass(d, channel, b'"')? {
+        item = take_while(d, channel, |byte| byte != b'"')?;
+        pass(d, channel, b'"')?;
+    } else {
+        let ends: &[u8] = if is_number { b" ,\r\n" } else { b",\r\n" };
+        item = take_while(d, channel, |byte| !ends.contains(&byte))?;
+        if D::TRIMS_ITEMS {
+            item.truncate(item.trim_ascii_end().len());
+        }
+    }
+    take_while(d, channel, |byte| byte == b' ')?;
+    if !pass(d, channel, b',')? {
+        pass_line_end(d, channel)?;
+    }
+    Ok(item)
+}
+
+/// INPUT#'s variables. `stage` is the one at which the dialect calls this again.
+pub fn input<D: Extended>(d: &mut D, channel: u8, stage: D::Stage) -> Result<()> {
+    loop {
+        d.engine_mut().checkpoint(stage);
+        let place = d.place()?;
+        let is_number = D::number_size(place.kind).is_some();
+        let item = item(d, channel, is_number)?;
+        let value = if is_number {
+            Value::Number(d.parse_number(&item)?.0)
+        } else {
+            Value::Text(d.engine_mut().text(&item, Home::Computed)?)
+        };
+        d.store(place, value)?;
+        if !d.accept(b',') {
+            return Ok(());
+        }
+    }
+}
+
+/// LINE INPUT#'s variable.
+pub fn line_input<D: Extended>(d: &mut D, channel: u8) -> Result<()> {
+    let place = d.place()?;
+    let line = line(d, channel)?.ok_or(D::INPUT_PAST_END)?;
+    let text = d.engine_mut().text(&line, Home::Computed)?;
+    d.store(place, Value::Text(text))
+}
