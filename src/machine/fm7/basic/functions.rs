@@ -125,7 +125,7 @@ impl Interpreter<'_> {
                 let [key, count, ..] = self.ask(&[&[command::INKEY, 0]])?;
                 strings::new(self, &[key][..count.min(1).into()])
             }
-            CSRLIN => Ok(whole(self.ask(&[&[command::GET_CURSOR]])?[1])),
+            CSRLIN => Ok(whole(self.cursor()?[1])),
             RND => self.call_function(RND, &[whole(1)]),
             _ => self.clock_function(token == DATE),
         }

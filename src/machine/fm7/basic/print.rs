@@ -2,7 +2,6 @@
 
 use std::io::Write;
 
-use super::super::firmware::monitor::command;
 use super::channels::SCREEN;
 use super::keywords::token;
 use super::{Interpreter, Stage, Value, cost, decimal};
@@ -63,11 +62,7 @@ impl Interpreter<'_> {
 
     /// On the screen, this asks the sub-system.
     pub(super) fn column(&mut self, channel: u8) -> Result<u8> {
-        if self.is_screen(channel) {
-            Ok(self.ask(&[&[command::GET_CURSOR]])?[0])
-        } else {
-            Ok(self.channel(channel).column)
-        }
+        if self.is_screen(channel) { Ok(self.cursor()?[0]) } else { Ok(self.channel(channel).column) }
     }
 
     pub(super) fn print_items(&mut self, Printing { channel, open, format_at }: Printing) -> Result<()> {

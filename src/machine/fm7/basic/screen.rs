@@ -89,6 +89,9 @@ impl Interpreter<'_> {
         let Screen { columns, rows, scroll_top, scroll_rows, shows_pf, green_only, .. } = self.basic.screen;
         let layout = [columns, rows, scroll_top, scroll_rows, shows_pf.into(), 1, green_only.into()];
         self.send(&[&[command::INIT, self.background()], &layout]);
+        let scroll_bottom = scroll_top.wrapping_add(scroll_rows).wrapping_sub(1);
+        self.poke_all(rom::SCREEN_ROWS, [rows, scroll_top, scroll_bottom, if shows_pf { PF_ROWS } else { 0 }]);
+        self.poke(rom::COLUMNS, columns);
     }
 
     pub(super) fn width(&mut self) -> Result<()> {
@@ -125,7 +128,15 @@ impl Interpreter<'_> {
         }
         self.spend(super::cost::LOCATE);
         self.put(&[order::LOCATE, x, y]);
+        self.poke_all(rom::CURSOR_PLACE, [x, y]);
         Ok(())
+    }
+
+    /// Column and row. Programs read the last answer from the work area.
+    pub(super) fn cursor(&mut self) -> Result<[u8; 2]> {
+        let [x, y, ..] = self.ask(&[&[command::GET_CURSOR]])?;
+        self.poke_all(rom::CURSOR_PLACE, [x, y]);
+        Ok([x, y])
     }
 
     pub(super) fn cls(&mut self) -> Result<()> {

@@ -155,7 +155,14 @@ impl Monitor {
                 let done = running.work();
                 cpu.set_flag(cc::Z, done);
             }
-            Trap::Tick => running.tick(),
+            Trap::Tick => {
+                running.tick();
+                // A program that has taken the CPU over never comes back to the idle loop, and still gets its events.
+                let interrupted = [10, 11].map(|depth| running.bus.memory[usize::from(cpu.s.wrapping_add(depth))]);
+                if u16::from_be_bytes(interrupted) < rom::FONT {
+                    running.report_events();
+                }
+            }
             Trap::Key => running.take_key(),
             Trap::Unsupported if cpu.pc <= rom::FONT => return cpu.lock_up(),
             Trap::Unsupported => {
