@@ -19,5 +19,6 @@ pub mod tpi6523;
 pub mod vdp;
 pub mod vga;
 pub mod via6522;
+pub mod y8950;
 pub mod ym2203;
 pub mod ym2413;

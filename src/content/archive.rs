@@ -60,7 +60,7 @@ pub fn choose(
         return Ok(content);
     }
     let is_image = |extension: &str| {
-        DETECTORS.iter().any(|detector| detector.examine_volume.is_none() && detector.extensions.contains(&extension))
+        DETECTORS.iter().any(|detector| detector.system.id != "pc" && detector.extensions.contains(&extension))
     };
     let images = with(&|extension| is_image(extension) && !AMBIGUOUS.contains(&extension));
     let others = with(&|extension| AMBIGUOUS.contains(&extension) || extension == "ima");

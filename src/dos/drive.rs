@@ -101,10 +101,7 @@ impl<D: ImageMut> Drive for Fat<D> {
             old.name = name;
             return Ok(self.store(&old)?);
         }
-        let mut new = Fat::create(self, folder_cluster(self, folder)?, name, old.attributes, old.stamp)?;
-        (new.cluster, new.size) = (std::mem::take(&mut old.cluster), std::mem::take(&mut old.size));
-        self.store(&new)?;
-        Ok(Fat::remove(self, &old)?)
+        Ok(super::tree::move_entry(self, old, folder_cluster(self, folder)?, name).map(drop)?)
     }
 
     fn space(&mut self) -> (u16, u16, u16) {

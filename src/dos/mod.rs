@@ -1,4 +1,6 @@
 //! What MSX-DOS and the PC's DOS share.
 
+pub mod batch;
 pub mod drive;
 pub mod path;
+pub mod tree;

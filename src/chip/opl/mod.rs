@@ -104,6 +104,13 @@ impl Opl {
         (first | second) << 7 | first << 6 | second << 5
     }
 
+    /// When the status first shows a timer's flag.
+    pub fn next_overflow(&self) -> u64 {
+        let times =
+            self.timers.map(|timer| if timer.overflowed { Some(0) } else { timer.due.filter(|_| !timer.masked) });
+        times.into_iter().flatten().min().unwrap_or(u64::MAX)
+    }
+
     /// Writes the register at [`Self::address`]. The chip must have been run up to now.
     pub fn write(&mut self, byte: u8) {
         let (second_set, register) = (self.address & 0x100 != 0, self.address as u8);

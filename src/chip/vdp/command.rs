@@ -122,6 +122,11 @@ impl Engine {
         self.source_x | self.destination_x != 0
     }
 
+    /// Reading the last of a search's results takes its flag down.
+    pub fn forget_found(&mut self) {
+        self.found = false;
+    }
+
     pub fn found_x(&self) -> u16 {
         self.source_x
     }

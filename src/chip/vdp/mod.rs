@@ -60,6 +60,8 @@ pub struct Vdp {
     /// Those of the current line.
     sprites: Sprites,
     finder: Finder,
+    /// Every sprite of a line is drawn. Programs still see the chip's limit in its status.
+    pub draws_all_sprites: bool,
     /// The low 14 bits of the CPU's place in VRAM.
     address: u16,
     /// The byte fetched ahead for the CPU's next read.
@@ -91,6 +93,7 @@ impl Vdp {
             frame: Frame::new(model),
             sprites: Sprites::new(),
             finder: Finder::default(),
+            draws_all_sprites: false,
             address: 0,
             read_ahead: 0,
             control_latch: None,
@@ -142,7 +145,7 @@ impl Vdp {
     #[inline]
     pub fn byte(&mut self, address: usize, time: u64) -> &mut u8 {
         self.run_until(time * TICKS);
-        &mut self.vram[self.registers.mode().locate(address & (self.model.vram_size() - 1))]
+        &mut self.vram[self.locate(address & (self.model.vram_size() - 1))]
     }
 
     /// All of VRAM, in the order of its chips, with the picture drawn up to `time`.
@@ -156,7 +159,7 @@ impl State for Vdp {
     fn sync(&mut self, s: &mut Stream) {
         s.chunk(b"VDP ", 1, |s| {
             sync_fields!(self, s; registers, palette, beam, engine, address, read_ahead, control_latch, palette_latch,
-                status, line_flag, collision; skip: model, vram, frame, sprites, finder, interrupt_time);
+                status, line_flag, collision; skip: model, vram, frame, sprites, finder, draws_all_sprites, interrupt_time);
             self.vram[..self.model.vram_size()].sync(s);
         });
         s.require(self.engine.is_near(self.beam.start), "VDP command time");

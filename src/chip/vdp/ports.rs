@@ -3,12 +3,14 @@
 use super::beam::FRAME_FLAG;
 use super::registers::{
     self, ADJUST, BLINK_PERIODS, IE1, INTERRUPT_LINE, MODE_0, MODE_1, MODE_3, PALETTE_POINTER, REGISTER_POINTER,
-    STATUS_POINTER, VRAM_BANK,
+    STATUS_POINTER, VR, VRAM_BANK,
 };
 use super::sprites::{COLLISION_FLAG, OVERFLOW_FLAG};
 use super::{Model, TICKS, Vdp};
 
 const ADDRESS_MASK: u16 = 0x3FFF;
+/// What a V9938 can address while it takes its RAM for chips of 16K bits.
+const SMALL_CHIPS_SIZE: usize = 0x8000;
 /// In the second byte sent to the control port.
 const TO_REGISTER: u8 = 0x80;
 const FOR_WRITING: u8 = 0x40;
@@ -59,7 +61,25 @@ impl Vdp {
         if self.address == 0 && self.registers[MODE_0] & 0x0C != 0 {
             self.registers.set(VRAM_BANK, bank.wrapping_add(1) & 7);
         }
-        self.registers.mode().locate(address)
+        self.locate(address)
+    }
+
+    #[inline]
+    pub(super) fn locate(&self, address: usize) -> usize {
+        let place = self.registers.mode().locate(address);
+        if self.registers.has(VR) { place } else { place % SMALL_CHIPS_SIZE }
+    }
+
+    /// Bit VR decides how an address is split into the chips' rows and columns, so when it changes, each byte turns up
+    /// at another address. Moving the bytes once keeps every other access as it is.
+    #[cold]
+    fn rewire_ram(&mut self) {
+        let other_place = |address: usize| 1 | (address & 0x7F) << 1 | (address & 0x7FC0) << 2;
+        let to_large_chips = self.registers.has(VR);
+        for step in 0..SMALL_CHIPS_SIZE {
+            let address = if to_large_chips { SMALL_CHIPS_SIZE - 1 - step } else { step };
+            self.vram.swap(address, other_place(address));
+        }
     }
 
     fn fetch_ahead(&mut self) -> u8 {
@@ -143,7 +163,11 @@ impl Vdp {
             _ => self.draw_to_dot(now),
         }
         self.raise_flags(now);
+        let had_large_chips = self.registers.has(VR);
         self.registers.set(register, value);
+        if self.registers.has(VR) != had_large_chips {
+            self.rewire_ram();
+        }
         self.line_flag &= self.registers.has(IE1);
         self.beam.follow(&self.registers, now);
         self.refresh_pens();
@@ -173,7 +197,10 @@ impl Vdp {
             6 => (y >> 8) as u8 | 0xFC,
             7 => self.engine.take_colour(now),
             8 => self.engine.found_x() as u8,
-            9 => (self.engine.found_x() >> 8) as u8 | 0xFE,
+            9 => {
+                self.engine.forget_found();
+                (self.engine.found_x() >> 8) as u8 | 0xFE
+            }
             _ => 0xFF,
         };
         self.plan_interrupt();

@@ -46,6 +46,8 @@ pub const SI: Bit = Bit(MODE_1, 0x02);
 pub const MAG: Bit = Bit(MODE_1, 0x01);
 /// Colour 0 is a colour, not a hole.
 pub const TP: Bit = Bit(MODE_2, 0x20);
+/// The RAM chips are of 64K bits, not 16K.
+pub const VR: Bit = Bit(MODE_2, 0x08);
 /// Sprites are off.
 pub const SPD: Bit = Bit(MODE_2, 0x02);
 /// 212 lines.

@@ -27,7 +27,7 @@ pub struct Sprite {
     colour: u8,
 }
 
-pub type Sprites = ArrayVec<Sprite, 8>;
+pub type Sprites = ArrayVec<Sprite, COUNT>;
 
 impl Sprite {
     /// Its dots in a window that starts at `x`.
@@ -138,6 +138,22 @@ impl Vdp {
         }
         if self.sprites.len() > 1 && self.status & COLLISION_FLAG == 0 {
             self.detect_collision(counter);
+        }
+        if crossing != 0 && self.draws_all_sprites {
+            self.fetch_surplus(crossing, counter);
+        }
+    }
+
+    /// Games hide sprites on purpose, behind a line's worth of transparent ones. Such a line keeps its limit.
+    #[cold]
+    fn fetch_surplus(&mut self, mut crossing: u32, counter: u8) {
+        if self.sprites.iter().all(|sprite| sprite.colour & 15 == 0) {
+            return;
+        }
+        let layout = Layout::new(&self.registers);
+        while crossing != 0 && !self.sprites.is_full() {
+            self.sprites.push(self.fetch_sprite(&layout, crossing.trailing_zeros() as usize, counter));
+            crossing &= crossing - 1;
         }
     }
 

@@ -57,7 +57,7 @@ pub fn examine(file: &File) -> Option<Claim> {
     evidence.plan(Plan { notice: damage(&fat, bytes.len()), ..plan })
 }
 
-fn plan(fat: &Fat<&[u8]>, medium: Medium) -> Plan {
+pub fn plan(fat: &Fat<&[u8]>, medium: Medium) -> Plan {
     let has = |name: &Name| fat.find(ROOT, name).is_some();
     let boot = survey::boot(fat);
     let automatic = match boot {
@@ -154,7 +154,7 @@ pub fn title_of(file: &File) -> String {
 }
 
 /// What a host file is called on the disk.
-fn short_name(name: &str) -> Name {
+pub fn short_name(name: &str) -> Name {
     let (stem, extension) = name.rsplit_once('.').unwrap_or((name, ""));
     let plain = |part: &str| part.replace(|c: char| !c.is_ascii_alphanumeric() && !"-_$&#@!%'()".contains(c), "_");
     Name::parse(format!("{}.{}", plain(stem), plain(extension)).as_bytes()).unwrap_or(Name(*b"PROGRAM    "))
@@ -198,7 +198,7 @@ pub fn examine_command(file: &File) -> Option<Claim> {
 
 /// Any three bytes turn up by chance in a packed program, so a call counts only after the `LD C,n` that picks its
 /// function, or the `LD IX,nn` that names a BIOS routine.
-fn calls_msx_dos(code: &[u8]) -> bool {
+pub fn calls_msx_dos(code: &[u8]) -> bool {
     let is_call = |at: usize| {
         let before = &code[at.saturating_sub(12)..at];
         match code[at..] {

@@ -46,6 +46,7 @@ fn plan_listing(file: &File, listing: &Listing) -> Result<Plan, Refusal> {
         _ if lacking(Charset::Japanese) < lacking(Charset::International) => Charset::Japanese,
         _ => Charset::International,
     };
+    let is_kanji_basic = listing.lines.values().any(|line| super::add_ons::has_statement(line.as_bytes(), b"KANJI"));
     let (mut lines, mut notice) = (Vec::new(), None);
     for (&number, text) in listing.lines.iter().filter(|(_, text)| !text.is_empty()) {
         let numbered_twice = text.starts_with(|c: char| c.is_ascii_digit());
@@ -57,6 +58,9 @@ fn plan_listing(file: &File, listing: &Listing) -> Result<Plan, Refusal> {
         let bytes = |stand_in: u8| -> Vec<u8> {
             let encode = |c: char| match u8::try_from(c) {
                 Ok(byte) if listing.encoding == Encoding::Bytes || c.is_ascii() => [byte].into_iter().collect(),
+                _ if is_kanji_basic => {
+                    encoding_rs::SHIFT_JIS.encode(&c.to_string()).0.iter().copied().take(2).collect()
+                }
                 _ => charset.text(c).unwrap_or_else(|| [stand_in].into_iter().collect()),
             };
             characters(text).into_iter().flat_map(encode).collect()
@@ -95,7 +99,7 @@ fn plan(file: &File, program: &[u8], reason: &str) -> Result<Plan, Refusal> {
         let cause = format!("the program takes {} bytes, and BASIC has {LARGEST}", program.len());
         return Err(Refusal::new(cause, "shorten it, or split it into parts"));
     }
-    let mut plan = if image::needs_disk(program) {
+    let mut plan = if image::needs_disk(program) || super::add_ons::of_basic(program).dos_2 {
         let file = File { bytes: &[&[TOKENISED_FILE], program].concat(), ..*file };
         Plan {
             programs: vec![disk::title_of(&file)],

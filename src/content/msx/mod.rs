@@ -1,7 +1,9 @@
 //! Recognising MSX files.
 
+mod add_ons;
 mod cartridge;
 pub mod disk;
+mod drive;
 mod listing;
 pub mod needs;
 mod rom_disk;
@@ -21,13 +23,19 @@ pub static DETECTOR: Detector = Detector {
     examine: |file| widen(examine(file)),
     examine_recording: Some(|file| widen(tape::examine_recording(file))),
     refine: Some(trial::refine),
-    examine_volume: None,
+    examine_volume: Some(|volume, name| widen(drive::examine(volume, name))),
 };
 
 fn examine(file: &File) -> Option<Claim> {
     let cartridge = |file: &File| rom_disk::examine(file).or_else(|| cartridge::examine(file));
-    [cartridge, disk::examine, disk::examine_binary, disk::examine_command, tape::examine, listing::examine]
-        .into_iter()
-        .filter_map(|examine| examine(file))
-        .max_by_key(|claim| claim.evidence)
+    let mut claim =
+        [cartridge, disk::examine, disk::examine_binary, disk::examine_command, tape::examine, listing::examine]
+            .into_iter()
+            .filter_map(|examine| examine(file))
+            .max_by_key(|claim| claim.evidence)?;
+    if let Ok(plan) = &mut claim.outcome {
+        add_ons::plug_second_cartridge(plan, file);
+        add_ons::survey(plan);
+    }
+    Some(claim)
 }

@@ -68,8 +68,10 @@ impl Autostart {
 
     /// Plans to start `program` from the disk in the drive. The original disk ROM runs AUTOEXEC.BAS by itself.
     pub fn plan_disk(&mut self, bus: &mut Bus, program: Option<&str>, original: bool) {
+        let has_dos_2 = bus.config.original_dos_2.is_some();
         let Ok(fat) = bus.disk() else { return };
-        let in_dos = if original { survey::has_system_files(&fat) } else { survey::boot(&fat) == Boot::Dos };
+        let boots_dos = survey::has_system_files(&fat) || (has_dos_2 && survey::has_dos_2_files(&fat));
+        let in_dos = if original { boots_dos } else { survey::boot(&fat) == Boot::Dos };
         let chosen = program.and_then(|program| fat.entries(ROOT).find(|file| title(&file.name) == program));
         let automatic = || fat.find(ROOT, &AUTOEXEC_BAS).filter(|_| !original && survey::boot(&fat) == Boot::Basic);
         let Some(file) = chosen.or_else(automatic) else { return };

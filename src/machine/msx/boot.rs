@@ -3,9 +3,9 @@
 use super::bus::Bus;
 use super::config::{Config, Model};
 use super::firmware::{self, Firmware};
-use super::kanji::Kanji;
+use super::kanji::{self, Kanji};
 use super::memory::{Memory, Rom, SystemRoms};
-use super::{Msx, breakpoints, disk, fm_bios};
+use super::{Msx, breakpoints, disk, fm_bios, pac};
 use crate::cpu::z80::Z80;
 use crate::machine::originals::{Original, Roms};
 use crate::media::Refusal;
@@ -18,12 +18,14 @@ pub(super) fn build(config: Config, shelf: Shelf, roms: &dyn Roms) -> Result<Msx
     bus.breakpoints = breakpoints::addresses();
     if let Some(rom) = config.kanji {
         bus.kanji = Some(Kanji::new(roms.read(rom)?));
+    } else if config.built_in_kanji {
+        bus.kanji = Some(Kanji::new(kanji::built_in_rom()));
     }
     Ok(Msx {
         cpu: Z80::default(),
         bus,
         firmware: config.originals.is_none().then(Firmware::default),
-        disk_rom: Default::default(),
+        disk_rom: disk::DiskRom::new(config.dos_2),
         fm_bios: Default::default(),
         autostart: Default::default(),
         transcript: Default::default(),
@@ -33,13 +35,17 @@ pub(super) fn build(config: Config, shelf: Shelf, roms: &dyn Roms) -> Result<Msx
 
 fn system_roms(config: Config, roms: &dyn Roms) -> Result<SystemRoms, Refusal> {
     let built_in = |bytes: &[u8]| Rom { bytes: bytes.to_vec(), built_in: true };
-    let music = config.music.then(|| built_in(fm_bios::rom::IMAGE.bytes));
+    let mut music = config.music.then(|| built_in(fm_bios::rom::IMAGE.bytes));
+    if let Some(rom) = music.as_mut().filter(|_| config.fm_pac) {
+        rom.bytes[pac::MARK_OFFSET..][..pac::MARK.len()].copy_from_slice(pac::MARK);
+    }
     let Some(set) = config.originals else {
         return Ok(SystemRoms {
             main: Some(built_in(&firmware::image::main_rom(config))),
             sub: (config.model != Model::Msx1).then(|| built_in(firmware::msx2::sub_rom::IMAGE.bytes)),
             disk: config.drive.then(|| built_in(disk::rom::IMAGE.bytes)),
             music,
+            dos_2: None,
         });
     };
     let original = |rom: Option<Original>| match rom {
@@ -50,6 +56,7 @@ fn system_roms(config: Config, roms: &dyn Roms) -> Result<SystemRoms, Refusal> {
         main: original(Some(set.main))?,
         sub: original(set.sub)?,
         disk: original(set.disk)?,
-        music: original(set.music)?.or(music),
+        music: original(set.music.filter(|_| !config.fm_pac))?.or(music),
+        dos_2: original(config.original_dos_2)?,
     })
 }

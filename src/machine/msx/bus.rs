@@ -1,12 +1,14 @@
 //! The board around the Z80: what answers at each address and port.
 
 use super::CLOCK_HZ;
+use super::absent::Absent;
 use super::cartridge::Mapper;
 use super::config::{Config, Model};
 use super::disk::controller::{self, Controller};
 use super::joystick::Ports;
 use super::kanji::Kanji;
 use super::memory::{Memory, SUBSLOT_REGISTER, Slot};
+use super::pac::{self, Pac};
 use super::printer::Printer;
 use super::tape::Cassette;
 use crate::audio::{Sample, Synth};
@@ -14,6 +16,7 @@ use crate::chip::psg::{self, Psg};
 use crate::chip::rp5c01::Rp5c01;
 use crate::chip::scc::{Map, Scc};
 use crate::chip::vdp::Vdp;
+use crate::chip::y8950::Y8950;
 use crate::chip::ym2413::Ym2413;
 use crate::cpu::z80;
 use crate::machine::report::Report;
@@ -37,6 +40,9 @@ const PPI_OUTPUTS: u8 = 0xAA;
 const PPI_CONTROL: u8 = 0xAB;
 const CLOCK_ADDRESS: u8 = 0xB4;
 const CLOCK_DATA: u8 = 0xB5;
+/// Its status when read.
+const AUDIO_ADDRESS: u8 = 0xC0;
+const AUDIO_DATA: u8 = 0xC1;
 const KANJI_FIRST: u8 = 0xD8;
 const KANJI_LAST: u8 = 0xDB;
 const RESET_FLAG: u8 = 0xF4;
@@ -50,6 +56,11 @@ const PRINTER_BUSY: u8 = 0x02;
 /// In the PSG's port A: the kana keys are in JIS order.
 const JIS_KEYBOARD: u8 = 0x40;
 const TAPE_INPUT: u8 = 0x80;
+
+/// Makers of the MSX-DOS 2 cartridge put its bank register at one of these.
+const DOS_2_BANK: [u16; 3] = [0x6000, 0x7FF0, 0x7FFE];
+/// The PSG answers to no higher address.
+const PSG_REGISTERS: u8 = 16;
 
 /// An I/O access takes effect this many T-states into its cycle, when the strobe falls.
 const STROBE_DELAY: u64 = 2;
@@ -67,6 +78,11 @@ pub struct Bus {
     pub config: Config,
     pub clock: Rp5c01,
     opll: Option<Ym2413>,
+    pac: Pac,
+    audio: Option<Y8950>,
+    /// When MSX-AUDIO pulls /INT low.
+    audio_interrupt: u64,
+    absent: Absent,
     pub cassette: Cassette,
     pub printer: Printer,
     pub kanji: Option<Kanji>,
@@ -105,13 +121,17 @@ impl Bus {
             second_scc: config.second_mapper.is_some_and(Mapper::has_scc).then(Scc::default),
             opll: config.music.then(Ym2413::default),
             opll_address: 0,
+            pac: Pac::default(),
+            audio: config.audio.then(Y8950::default),
+            audio_interrupt: u64::MAX,
+            absent: Absent::default(),
             synth: Synth::new(CLOCK_HZ),
             ppi_outputs: MOTOR_OFF,
             clock: Rp5c01::default(),
             cassette: Cassette::default(),
             printer: Printer::default(),
             kanji: None,
-            controller: config.drive.then(Controller::default),
+            controller: config.drive.then(|| Controller::new(config.second_drive)),
             clock_address: 0,
             reset_flag: 0xFF,
             breakpoints: Vec::new(),
@@ -137,7 +157,43 @@ impl Bus {
         {
             return scc.read(map, address as u8);
         }
+        if self.has_pac_at(address)
+            && let Some(byte) = self.pac.read(address, &self.shelf.pool)
+        {
+            return byte;
+        }
         self.memory.read_beside_device(address)
+    }
+
+    fn has_pac_at(&self, address: u16) -> bool {
+        self.config.music && self.memory.slot_at(address) == Slot::Music
+    }
+
+    fn write_pac(&mut self, address: u16, value: u8, time: u64) {
+        match address {
+            pac::OPLL_ADDRESS => self.output_other(OPLL_ADDRESS, value, time),
+            pac::OPLL_DATA => self.output_other(OPLL_DATA, value, time),
+            _ => self.pac.write(address, value, &mut self.shelf.pool),
+        }
+        self.memory.cover_music_rom(self.pac.is_open());
+    }
+
+    /// Without the module, nothing answers.
+    fn read_audio(&mut self, port: u8, time: u64) -> u8 {
+        let Some(audio) = &mut self.audio else { return 0xFF };
+        let value = if port == AUDIO_ADDRESS { audio.status(time, &mut self.synth) } else { audio.read() };
+        self.audio_interrupt = audio.interrupt_time();
+        value
+    }
+
+    fn write_audio(&mut self, port: u8, value: u8, time: u64) {
+        let Some(audio) = &mut self.audio else { return };
+        if port == AUDIO_ADDRESS {
+            audio.select(value);
+        } else {
+            audio.write(value, time, &mut self.synth);
+            self.audio_interrupt = audio.interrupt_time();
+        }
     }
 
     /// Writes as the CPU would, as early in this frame as each device allows.
@@ -201,6 +257,8 @@ impl Bus {
                 }
             }
             (Slot::Cartridge(number), _) => self.memory.write_cartridge(number, address, value),
+            (Slot::Dos2, _) if DOS_2_BANK.contains(&address) => self.memory.select_dos_2_bank(value),
+            _ if self.has_pac_at(address) => self.write_pac(address, value, time),
             _ => self.memory.write_beside_device(address, value),
         }
     }
@@ -258,8 +316,8 @@ impl Bus {
             }
             PRINTER_CONTROL => self.strobe_printer(value & 1 != 0),
             PRINTER_DATA => self.printer.data = value,
-            PSG_ADDRESS => self.psg_address = value & 15,
-            PSG_WRITE => self.write_psg(value, time),
+            PSG_ADDRESS => self.psg_address = value,
+            PSG_WRITE if self.psg_address < PSG_REGISTERS => self.write_psg(value, time),
             PPI_SLOTS => self.memory.select_primary(value),
             PPI_OUTPUTS => self.set_ppi_outputs(value, time),
             // Sets or clears one bit of port C. The other kind of control word sets the mode, which never changes.
@@ -274,9 +332,10 @@ impl Bus {
                     kanji.write(port, value);
                 }
             }
+            AUDIO_ADDRESS | AUDIO_DATA => self.write_audio(port, value, time),
             RESET_FLAG => self.reset_flag = value | 0x7F,
             MAPPER_FIRST.. => self.memory.select_segment(usize::from(port - MAPPER_FIRST), value),
-            _ => {}
+            _ => self.absent.access(port, &mut self.report),
         }
     }
 
@@ -288,6 +347,10 @@ impl Bus {
         }
         if let Some(opll) = &mut self.opll {
             opll.run_until(time, &mut self.synth);
+        }
+        if let Some(module) = &mut self.audio {
+            module.run_until(time, &mut self.synth);
+            self.audio_interrupt = module.interrupt_time();
         }
         self.synth.end_frame(time, audio);
         if self.cassette.deck.motor() && self.shelf.in_drive(Drive::Tape).is_some() {
@@ -322,7 +385,7 @@ impl z80::Bus for Bus {
         let (port, time) = (port as u8, time + STROBE_DELAY);
         match port {
             VDP_FIRST..=VDP_LAST => self.vdp.read(port, time),
-            PSG_READ => self.read_psg(time),
+            PSG_READ if self.psg_address < PSG_REGISTERS => self.read_psg(time),
             PPI_SLOTS => self.memory.primary(),
             PPI_KEYS => !self.keys[usize::from(self.ppi_outputs & 15)],
             PPI_OUTPUTS => self.ppi_outputs,
@@ -333,8 +396,12 @@ impl z80::Bus for Bus {
             }
             KANJI_FIRST..=KANJI_LAST if port & 1 != 0 => self.kanji.as_mut().map_or(0xFF, |kanji| kanji.read(port)),
             RESET_FLAG if self.config.model == Model::Msx2Plus => self.reset_flag,
+            AUDIO_ADDRESS | AUDIO_DATA => self.read_audio(port, time),
             MAPPER_FIRST.. => self.memory.segment(usize::from(port - MAPPER_FIRST)),
-            _ => 0xFF,
+            _ => {
+                self.absent.access(port, &mut self.report);
+                0xFF
+            }
         }
     }
 
@@ -349,7 +416,7 @@ impl z80::Bus for Bus {
 
     #[inline(always)]
     fn interrupt_time(&self) -> u64 {
-        self.vdp.interrupt_time()
+        self.vdp.interrupt_time().min(self.audio_interrupt)
     }
 
     fn take_device_read(&mut self) -> bool {
@@ -363,11 +430,11 @@ impl z80::Bus for Bus {
 
 impl State for Bus {
     fn sync(&mut self, s: &mut Stream) {
-        s.chunk(b"BORD", 2, |s| {
+        s.chunk(b"BORD", 3, |s| {
             sync_fields!(self, s; memory, vdp, ports, keys, psg, psg_address, scc @ card_of_format_1, synth,
                 ppi_outputs, clock, clock_address, reset_flag, cassette, controller @ card_of_format_1,
-                opll @ card_of_format_1, opll_address, printer, second_scc @ card;
-                skip: kanji, report, shelf, config, breakpoints, stopped_at, controller_was_read);
+                opll @ card_of_format_1, opll_address, printer, second_scc @ card, audio @ card, pac @ 3, absent @ 3;
+                skip: audio_interrupt, kanji, report, shelf, config, breakpoints, stopped_at, controller_was_read);
             if s.version() >= 2 {
                 s.card_of_format_1(&mut self.kanji);
             }
@@ -376,6 +443,9 @@ impl State for Bus {
         s.require(self.psg.is_near(now), "PSG time");
         s.require(self.scc.iter().chain(&self.second_scc).all(|scc| scc.is_near(now)), "SCC time");
         s.require(self.opll.iter().all(|opll| opll.is_near(now)), "OPLL time");
+        s.require(self.audio.iter().all(|audio| audio.is_near(now)), "MSX-AUDIO time");
+        self.audio_interrupt = self.audio.as_ref().map_or(u64::MAX, Y8950::interrupt_time);
+        self.memory.cover_music_rom(self.pac.is_open());
         self.stopped_at = 0;
     }
 }

@@ -18,6 +18,11 @@ pub const LOCALE: &str = "quartet_msx_locale";
 pub const MAPPER: &str = "quartet_msx_mapper";
 pub const TAPE_SPEED: &str = "quartet_msx_tape_speed";
 pub const MOUSE: &str = "quartet_msx_mouse";
+pub const DOS: &str = "quartet_msx_dos";
+pub const DRIVES: &str = "quartet_msx_drives";
+pub const SECOND_SLOT: &str = "quartet_msx_second_slot";
+pub const AUDIO: &str = "quartet_msx_audio";
+pub const SPRITE_LIMIT: &str = "quartet_msx_sprite_limit";
 /// No options: only states of format 1 have these keys.
 const MUSIC: &str = "msx_music";
 const TWO_DRIVES: &str = "msx_two_drives";
@@ -69,6 +74,47 @@ pub const SETTINGS: &[Setting] = &[
         name: "MSX mouse",
         about: "Plugs a mouse into a joystick port.",
         values: &[("disabled", "None"), ("port1", "Port 1"), ("port2", "Port 2")],
+        needs_restart: false,
+    },
+    Setting {
+        key: DOS,
+        name: "MSX-DOS version",
+        about: "Automatic gives MSX-DOS 2 to a disk that has its files or folders, and to programs that call it.",
+        values: &[(AUTO, "Automatic"), ("1", "MSX-DOS 1"), ("2", "MSX-DOS 2")],
+        needs_restart: true,
+    },
+    Setting {
+        key: DRIVES,
+        name: "MSX disk drives",
+        about: "Drive B holds the disk after drive A's. Automatic gives the built-in firmware two for a set of disks.",
+        values: &[(AUTO, "Automatic"), ("1", "One"), ("2", "Two")],
+        needs_restart: true,
+    },
+    Setting {
+        key: SECOND_SLOT,
+        name: "MSX second cartridge",
+        about: "Automatic takes a playlist's second cartridge, or an SCC or FM-PAC if the game looks for one.",
+        values: &[
+            (AUTO, "Automatic"),
+            ("none", "None"),
+            ("scc", "Konami Sound Cartridge (SCC)"),
+            ("fmpac", "FM-PAC"),
+            ("file", "slot2.rom beside the game"),
+        ],
+        needs_restart: true,
+    },
+    Setting {
+        key: AUDIO,
+        name: "MSX-AUDIO",
+        about: "A Y8950 with 32K for samples. Automatic fits it if the content's code uses its ports.",
+        values: &[(AUTO, "Automatic"), ("enabled", "On"), ("disabled", "Off")],
+        needs_restart: true,
+    },
+    Setting {
+        key: SPRITE_LIMIT,
+        name: "MSX sprite limit",
+        about: "The VDP shows four or eight sprites on a line, so games make them flicker. Off draws them all.",
+        values: &[("enabled", "On"), ("disabled", "Off")],
         needs_restart: false,
     },
 ];
@@ -125,6 +171,21 @@ pub struct Partial {
     pub two_drives: bool,
     /// The disk needs MSX-DOS and lacks its files, which only the built-in firmware makes up for.
     pub lacks_dos: bool,
+    pub add_ons: AddOns,
+}
+
+/// What the content uses beyond a bare machine.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct AddOns {
+    pub dos_2: bool,
+    /// The disk has MSXDOS2.SYS and COMMAND2.COM, which the original cartridge needs.
+    pub dos_2_files: bool,
+    pub scc: bool,
+    pub fm_pac: bool,
+    pub audio: bool,
+    pub kanji: bool,
+    /// Kanji BASIC, which the original ROMs that are known lack.
+    pub kanji_basic: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -136,6 +197,7 @@ pub struct Config {
     pub mapper: Mapper,
     pub second_mapper: Option<Mapper>,
     pub drive: bool,
+    /// Memory is laid out as for two drives.
     pub two_drives: bool,
     pub music: bool,
     /// `None` for the built-in firmware.
@@ -143,9 +205,23 @@ pub struct Config {
     pub kanji: Option<Original>,
     pub real_tape_speed: bool,
     pub mouse_port: Option<Port>,
+    /// The kanji ROM is made from our own font.
+    pub built_in_kanji: bool,
+    /// The built-in firmware has kanji BASIC.
+    pub kanji_driver: bool,
+    /// The music ROM says that it is the FM-PAC's.
+    pub fm_pac: bool,
+    pub audio: bool,
+    pub second_drive: bool,
+    /// The built-in disk ROM is MSX-DOS 2's.
+    pub dos_2: bool,
+    /// The cartridge that brings it to the original ROMs.
+    pub original_dos_2: Option<Original>,
+    pub all_sprites: bool,
 }
-state_struct!(Config, b"MXCF", 1, {
-    model, japanese, hz50, mapper, second_mapper, drive, two_drives, music, originals, kanji, real_tape_speed, mouse_port
+state_struct!(Config, b"MXCF", 2, {
+    model, japanese, hz50, mapper, second_mapper, drive, two_drives, music, originals, kanji, real_tape_speed, mouse_port,
+    built_in_kanji @ 2, kanji_driver @ 2, fm_pac @ 2, audio @ 2, second_drive @ 2, dos_2 @ 2, original_dos_2 @ 2, all_sprites @ 2
 });
 
 impl Config {
@@ -153,21 +229,36 @@ impl Config {
     pub fn is_expanded(&self) -> bool {
         self.model != Model::Msx1 || (self.second_mapper.is_some() && (self.drive || self.music))
     }
+
+    /// The built-in disk ROM needs no memory for a second drive, and the original does.
+    pub fn has_room_for_two_drives(&self) -> bool {
+        self.two_drives || (self.second_drive && self.originals.is_some())
+    }
 }
 
 impl Hardware for Config {
     type Partial = Partial;
 
     fn settle(found: &Partial, options: &Settings, shelf: &Shelf, roms: &dyn Roms) -> Result<Self, Refusal> {
-        let model = Model::named(options.get(MODEL)).unwrap_or(found.model);
+        let (add_ons, drive) = (found.add_ons, shelf.has(Kind::Disk));
+        let dos_2 = drive && options.choice(DOS, &[("1", false), ("2", true)]).unwrap_or(add_ons.dos_2);
+        let plainest = if dos_2 || add_ons.kanji { found.model.max(Model::Msx2) } else { found.model };
+        let model = Model::named(options.get(MODEL)).unwrap_or(plainest);
+        // It needs a memory mapper.
+        let dos_2 = dos_2 && model != Model::Msx1;
+        let second_slot = options.get(SECOND_SLOT);
+        let fm_pac = second_slot == "fmpac" || (second_slot == AUTO && add_ons.fm_pac);
+        let scc = second_slot == "scc" || (second_slot == AUTO && add_ons.scc);
         let locale = options.choice(LOCALE, &[("international", false), ("japanese", true)]).or(found.japanese);
-        let drive = shelf.has(Kind::Disk);
-        let music = model != Model::Msx1 || ((found.music || options.enabled(MUSIC)) && !drive);
+        let music = model != Model::Msx1 || ((found.music || fm_pac || options.enabled(MUSIC)) && !drive);
         let [has_game, has_second] = shelf.cartridges.each_ref().map(Option::is_some);
+        let has_second = has_second && second_slot != "none";
 
         let wanted = format!("a whole set of original ROMs for this {}", model.name());
         let wanted = if drive { wanted + " and its drive" } else { wanted };
-        let set = if found.lacks_dos && options.get(FIRMWARE) == AUTO {
+        let original_dos_2 = if dos_2 && !has_second { known::dos_2(roms) } else { None };
+        let lacks_dos = if dos_2 { original_dos_2.is_none() || !add_ons.dos_2_files } else { found.lacks_dos };
+        let set = if (lacks_dos || add_ons.kanji_basic) && options.get(FIRMWARE) == AUTO {
             None
         } else {
             originals::choose(options, &wanted, || known::find(roms, model, locale, drive, music))?
@@ -176,11 +267,18 @@ impl Hardware for Config {
         // Most cartridges were written for Japan's 60 Hz, and most other international software for Europe's 50.
         let hz50 = options.is_pal().unwrap_or(set.map_or(!japanese && !has_game, |set| set.hz50));
         // With no game in the slot, the later models have the cartridge that disk games look for there.
-        let mapper = if has_game || model == Model::Msx1 {
+        let mapper = if has_game || (model == Model::Msx1 && !scc) {
             Mapper::named(options.get(MAPPER)).or(found.mappers[0]).unwrap_or_default()
         } else {
             Mapper::SoundCartridge
         };
+        let second_mapper = if has_second {
+            Some(found.mappers[1].unwrap_or_default())
+        } else {
+            (scc && !mapper.has_scc()).then_some(Mapper::SoundCartridge)
+        };
+        let is_set_of_disks = shelf.removable.iter().filter(|medium| medium.kind == Kind::Disk).count() > 1;
+        let second_drive = options.choice(DRIVES, &[("1", false), ("2", true)]);
         // The kanji ROM is only data, so it serves the built-in firmware's games as well.
         let wants_kanji = model != Model::Msx1 && options.get(FIRMWARE) != "builtin";
         let config = Self {
@@ -188,7 +286,7 @@ impl Hardware for Config {
             japanese,
             hz50,
             mapper,
-            second_mapper: has_second.then(|| found.mappers[1].unwrap_or_default()),
+            second_mapper,
             drive,
             two_drives: found.two_drives || options.enabled(TWO_DRIVES),
             music,
@@ -196,18 +294,27 @@ impl Hardware for Config {
             kanji: if wants_kanji { known::kanji(roms) } else { None },
             real_tape_speed: options.get(TAPE_SPEED) == "real",
             mouse_port: None,
+            built_in_kanji: model != Model::Msx1 || japanese,
+            kanji_driver: model != Model::Msx1 && set.is_none() && (japanese || add_ons.kanji_basic),
+            fm_pac: fm_pac && music,
+            audio: options.choice(AUDIO, &[("enabled", true), ("disabled", false)]).unwrap_or(add_ons.audio),
+            second_drive: drive && second_drive.unwrap_or(is_set_of_disks && set.is_none()),
+            dos_2: dos_2 && set.is_none(),
+            original_dos_2: original_dos_2.filter(|_| set.is_some() && second_mapper.is_none()),
+            all_sprites: false,
         };
         Ok(config.tuned(found, options))
     }
 
     fn tuned(self, _: &Partial, options: &Settings) -> Self {
-        Self { mouse_port: options.choice(MOUSE, &Port::VALUES), ..self }
+        let all_sprites = options.get(SPRITE_LIMIT) == "disabled";
+        Self { mouse_port: options.choice(MOUSE, &Port::VALUES), all_sprites, ..self }
     }
 
     fn largest(self, _: &Shelf) -> Self {
         let mapper = Mapper::SoundCartridge;
         let fullest = Self { model: Model::Msx2Plus, drive: true, music: true, originals: None, kanji: None, ..self };
-        Self { mapper, second_mapper: Some(mapper), ..fullest }
+        Self { mapper, second_mapper: Some(mapper), built_in_kanji: true, audio: true, dos_2: true, ..fullest }
     }
 
     fn boot(self, shelf: Shelf, roms: &dyn Roms) -> Result<Box<dyn Machine>, Refusal> {

@@ -4,7 +4,7 @@
 //! |------|----------|-----------------------------------------------------------|
 //! | 0    | main ROM | main ROM                                                  |
 //! | 1    | game     | game                                                      |
-//! | 2    | add-on   | a second cartridge                                        |
+//! | 2    | add-on   | a second cartridge, or the original MSX-DOS 2             |
 //! | 3    | 64K RAM  | expanded: mapped RAM, sub-ROM, disk ROM and the music ROM |
 //!
 //! The MSX1's add-on is the disk ROM or the music ROM, if the content wants one. A second cartridge takes its place,
@@ -41,6 +41,8 @@ pub enum Slot {
     Sub,
     Disk,
     Music,
+    /// The original cartridge, whose ROM is four banks of a page.
+    Dos2,
 }
 
 /// A ROM of the machine itself.
@@ -57,6 +59,7 @@ pub struct SystemRoms {
     pub sub: Option<Rom>,
     pub disk: Option<Rom>,
     pub music: Option<Rom>,
+    pub dos_2: Option<Rom>,
 }
 
 /// A system ROM's place in the arena.
@@ -79,8 +82,11 @@ pub struct Memory {
     /// RAM, the cartridges' RAM, the system ROMs and the cartridges' ROM.
     arena: Box<[u8]>,
     ram_size: usize,
-    /// Main, sub, disk and music.
-    roms: [Placed; 4],
+    /// Main, sub, disk, music and MSX-DOS 2.
+    roms: [Placed; 5],
+    dos_2_bank: u8,
+    /// The FM-PAC's RAM is in the music ROM's place.
+    music_is_covered: bool,
     /// The first slot always has one, which may be empty of ROM.
     plugged: ArrayVec<Plugged, 2>,
     /// Where the cartridges' RAM ends in the arena.
@@ -104,7 +110,7 @@ impl Memory {
             arena.resize(arena.len() + mapper.ram_size(), 0xFF);
         }
         let all_ram_size = arena.len();
-        let roms = [system.main, system.sub, system.disk, system.music].map(|rom| {
+        let roms = [system.main, system.sub, system.disk, system.music, system.dos_2].map(|rom| {
             let Some(rom) = rom else { return Placed::default() };
             let start = arena.len();
             arena.extend(&rom.bytes);
@@ -122,6 +128,8 @@ impl Memory {
             arena: arena.into(),
             ram_size,
             roms,
+            dos_2_bank: 0,
+            music_is_covered: false,
             plugged,
             all_ram_size,
             expanded: config.is_expanded(),
@@ -166,6 +174,7 @@ impl Memory {
             (2, _) if self.plugged.len() > 1 => Slot::Cartridge(1),
             (2, false) if self.has_disk_rom() => Slot::Disk,
             (2, false) => Slot::Music,
+            (2, true) if !self.roms[4].range.is_empty() => Slot::Dos2,
             (2, true) => Slot::Empty,
             (_, false) => Slot::Ram,
             (_, true) => [Slot::Ram, Slot::Sub, Slot::Disk, Slot::Music][usize::from(self.secondary >> shift & 3)],
@@ -193,7 +202,7 @@ impl Memory {
             Slot::Sub => Some((&self.roms[1], 0)),
             Slot::Disk => Some((&self.roms[2], PAGE)),
             Slot::Music => Some((&self.roms[3], PAGE)),
-            Slot::Empty | Slot::Cartridge(_) | Slot::Ram => None,
+            Slot::Empty | Slot::Cartridge(_) | Slot::Ram | Slot::Dos2 => None,
         }
     }
 
@@ -225,6 +234,17 @@ impl Memory {
         if self.has_mapper {
             self.segments[page] = segment;
             self.map_pages(1 << (2 * page));
+        }
+    }
+
+    pub fn select_dos_2_bank(&mut self, bank: u8) {
+        self.dos_2_bank = bank;
+        self.map_pages(0x0C);
+    }
+
+    pub fn cover_music_rom(&mut self, covered: bool) {
+        if std::mem::replace(&mut self.music_is_covered, covered) != covered {
+            self.map_pages(0x0C);
         }
     }
 
@@ -264,6 +284,13 @@ impl Memory {
     pub fn show_ram_in_page_1(&mut self) -> [u8; 2] {
         let before = [self.primary, self.secondary];
         self.restore_slots([self.primary | 0x0C, self.secondary & !0x0C]);
+        before
+    }
+
+    /// As [`Self::show_ram_in_page_1`], for every page.
+    pub fn show_only_ram(&mut self) -> [u8; 2] {
+        let before = [self.primary, self.secondary];
+        self.restore_slots([0xFF, 0]);
         before
     }
 
@@ -316,6 +343,11 @@ impl Memory {
                     Window::Ram { offset, writable } => Some((ram + offset, writable)),
                 }
             }
+            Slot::Music if self.music_is_covered => None,
+            Slot::Dos2 => {
+                let offset = usize::from(self.dos_2_bank & 3) * PAGE + address % PAGE;
+                (address / PAGE == 1).then_some((self.roms[4].range.start + offset, false))
+            }
             slot => {
                 let (rom, start) = self.rom(slot)?;
                 let offset = address.checked_sub(start).filter(|&offset| offset < rom.range.len())?;
@@ -367,12 +399,12 @@ fn place(table: &[u32; 256], address: u16) -> usize {
 
 impl State for Memory {
     fn sync(&mut self, s: &mut Stream) {
-        s.chunk(b"SLOT", 1, |s| {
+        s.chunk(b"SLOT", 2, |s| {
             for plugged in &mut self.plugged {
                 plugged.cartridge.sync(s);
             }
-            sync_fields!(self, s; primary, secondary, segments;
-                skip: reads, writes, arena, ram_size, roms, plugged, all_ram_size, expanded, has_mapper);
+            sync_fields!(self, s; primary, secondary, segments, dos_2_bank @ 2;
+                skip: music_is_covered, reads, writes, arena, ram_size, roms, plugged, all_ram_size, expanded, has_mapper);
             self.arena[..self.all_ram_size].sync(s);
             for rom in self.roms.iter().filter(|rom| rom.built_in) {
                 self.arena[rom.range.clone()].sync(s);

@@ -2,6 +2,7 @@
 //!
 //! [`bus`] is the wiring diagram and [`memory`] the slot map. `docs/msx.md` describes the machine for its users.
 
+mod absent;
 pub mod autostart;
 pub mod basic;
 mod boot;
@@ -20,12 +21,15 @@ mod kanji;
 mod keyboard;
 mod memory;
 mod originals;
+mod pac;
 mod printer;
 pub mod probe;
 mod recorder;
 mod tape;
 #[cfg(test)]
 mod tests;
+#[cfg(test)]
+mod tests_of_add_ons;
 #[cfg(test)]
 mod trace;
 mod transcript;
@@ -155,9 +159,11 @@ impl Machine for Msx {
         }
         self.bus.ports.mouse_port = self.bus.config.mouse_port.map(|port| port as usize);
         self.bus.ports.begin_frame(controls);
-        if self.firmware.is_none() && self.bus.has_drive() && !self.bus.config.two_drives {
+        if self.firmware.is_none() && self.bus.has_drive() && !self.bus.config.has_room_for_two_drives() {
             self.ask_for_one_drive(times.start);
         }
+        firmware::kanji::refresh(&mut firmware::guest::Guest::new(&mut self.cpu, &mut self.bus));
+        self.bus.vdp.draws_all_sprites = self.bus.config.all_sprites;
         self.bus.vdp.begin_frame(draw);
         self.run_until(times.end);
         self.bus.end_frame(times.end, audio);

@@ -66,6 +66,11 @@ pub fn find(roms: &dyn Roms, model: Model, japanese: Option<bool>, drive: bool, 
     None
 }
 
+/// The MSX-DOS 2 cartridge.
+pub fn dos_2(roms: &dyn Roms) -> Option<Original> {
+    roms.find(0x1_0000, &[0x1C43_0991])
+}
+
 /// With both JIS levels, or else the first alone.
 pub fn kanji(roms: &dyn Roms) -> Option<Original> {
     roms.find(0x4_0000, &[0x1F64_06FB]).or_else(|| roms.find(0x2_0000, &[0xC965_1B32]))

@@ -207,7 +207,8 @@ impl<D: Image> Fat<D> {
         (index < self.geometry.root_entries).then(|| self.entry_at(place, index))
     }
 
-    fn entry_at(&self, place: usize, index: u16) -> Entry {
+    /// An entry as it is now, by the place and number that it was found with.
+    pub fn entry_at(&self, place: usize, index: u16) -> Entry {
         let mut bytes = [0; ENTRY_SIZE];
         self.image.read_at(place, &mut bytes);
         Entry::parse(&bytes, place as u32, index)

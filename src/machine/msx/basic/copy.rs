@@ -46,7 +46,7 @@ impl Interpreter<'_> {
                 self.read_range(&file, 0, address.into(), size, false)
             }
             (Store::File(name), target) => {
-                self.copy_files(name, if let Some(Store::File(to)) = target { to } else { Name::ANY })
+                self.copy_files(name, if let Some(Store::File(to)) = target { Some(to) } else { None })
             }
             _ => Err(Error::IllegalFunctionCall),
         }

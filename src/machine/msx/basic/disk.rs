@@ -7,17 +7,17 @@ use super::functions::integer;
 use super::number::{Number, kind};
 use super::token::{self, function};
 use crate::basic::{Error, Evaluate, Result, Scan, Value, extended, strings};
-use crate::machine::msx::disk::DriveError;
+use crate::machine::msx::disk::{DriveError, Sectors};
 use crate::machine::msx::firmware::rom::LINLEN;
-use crate::media::fat::{Attributes, Entry, Fat, Image, ImageMut, Name, ROOT, Shelved};
+use crate::media::fat::{Attributes, Entry, Fat, Image, ImageMut, Name};
 
 /// Holds the address of the buffer that DSKI$ and DSKO$ use.
 const SECTOR_BUFFER: u16 = 0xF351;
 const SECTOR_SIZE: usize = 512;
 
 impl Interpreter<'_> {
-    pub(super) fn disk(&mut self) -> Result<Fat<Shelved<'_>>> {
-        self.g.bus.disk().map_err(|error| match error {
+    pub(super) fn disk(&mut self) -> Result<Fat<Sectors<'_>>> {
+        self.g.bus.drive(self.folder().drive).map_err(|error| match error {
             DriveError::Offline => DISK_OFFLINE,
             DriveError::Unformatted => DISK_IO,
         })
@@ -47,7 +47,11 @@ impl Interpreter<'_> {
 
     /// The first file from number `from` of the directory on that fits.
     fn next_file(&mut self, pattern: Name, from: u16) -> Result<Option<Entry>> {
-        Ok(self.disk()?.entries(ROOT).find(|entry| entry.index >= from && entry.is_file() && entry.name.fits(&pattern)))
+        let folder = self.folder().cluster;
+        Ok(self
+            .disk()?
+            .entries(folder)
+            .find(|entry| entry.index >= from && entry.is_file() && entry.name.fits(&pattern)))
     }
 
     fn for_each_file(&mut self, pattern: Name, mut act: impl FnMut(&mut Self, Entry) -> Result<()>) -> Result<()> {
@@ -76,8 +80,8 @@ impl Interpreter<'_> {
         } else if let Some(old) = self.next_file(name, 0)? {
             self.disk()?.remove(&old).map_err(of_disk)?;
         }
-        let stamp = self.g.bus.file_stamp();
-        self.disk()?.create(ROOT, name, Attributes::empty(), stamp).map_err(of_disk)
+        let (stamp, folder) = (self.g.bus.file_stamp(), self.folder().cluster);
+        self.disk()?.create(folder, name, Attributes::empty(), stamp).map_err(of_disk)
     }
 
     /// The device, and the position to start at.
@@ -123,7 +127,7 @@ impl Interpreter<'_> {
             token::NAME => self.rename(),
             token::COPY => {
                 let from = self.disk_pattern()?;
-                let to = if self.accept(token::TO) { self.disk_pattern()? } else { Name::ANY };
+                let to = if self.accept(token::TO) { Some(self.disk_pattern()?) } else { None };
                 self.copy_files(from, to)
             }
             token::DSKO => self.write_sector(),
@@ -135,6 +139,7 @@ impl Interpreter<'_> {
 
     fn files(&mut self, sink: Sink) -> Result<()> {
         const WIDTH: u8 = 12;
+        self.select_drive(0)?;
         let pattern = self.optional(Self::disk_pattern)?.unwrap_or(Name::ANY);
         if sink == Sink::Screen {
             self.fresh_line();
@@ -165,6 +170,7 @@ impl Interpreter<'_> {
         let old = self.disk_name()?;
         extended::expect_as(self)?;
         let new = self.disk_name()?;
+        self.select_folder(self.earlier_folder());
         if self.is_open(old) {
             return Err(FILE_STILL_OPEN);
         }
@@ -177,15 +183,22 @@ impl Interpreter<'_> {
         })
     }
 
-    pub(super) fn copy_files(&mut self, from: Name, to: Name) -> Result<()> {
+    pub(super) fn copy_files(&mut self, from: Name, to: Option<Name>) -> Result<()> {
+        if to.is_none() {
+            self.select_drive(0)?;
+        }
+        let (source_folder, folder) = (self.earlier_folder(), self.folder());
+        self.select_folder(source_folder);
         self.for_each_file(from, |this, source| {
-            let name = Some(source.name.renamed(&to)).filter(|name| *name != source.name);
-            let mut copy = this.create_file(name.ok_or(Error::IllegalFunctionCall)?)?;
-            let (mut disk, mut sector) = (this.disk()?, [0; SECTOR_SIZE]);
-            for offset in (0..source.size).step_by(SECTOR_SIZE) {
-                let count = disk.read(&source, offset, &mut sector).map_err(of_disk)?;
-                disk.write(&mut copy, offset, &sector[..count]).map_err(of_disk)?;
+            let name = source.name.renamed(&to.unwrap_or(Name::ANY));
+            if name == source.name && folder == source_folder {
+                return Err(Error::IllegalFunctionCall);
             }
+            let bytes = this.disk()?.read_all(&source).map_err(of_disk)?;
+            this.select_folder(folder);
+            let mut copy = this.create_file(name)?;
+            this.disk()?.write(&mut copy, 0, &bytes).map_err(of_disk)?;
+            this.select_folder(source_folder);
             Ok(())
         })
     }
@@ -200,6 +213,7 @@ impl Interpreter<'_> {
     fn transfer_record(&mut self, writes: bool) -> Result<()> {
         let number = self.file_number()?;
         let record = self.further(|this| this.number()?.to_i32())?;
+        self.select_file(number);
         let (mut file, length) = match self.device(number)? {
             Device::Random(file, length) => (file, u32::from(length).min(BLOCK_SIZE)),
             Device::DiskInput(_) | Device::DiskOutput(_) => return Err(BAD_FILE_MODE),
@@ -231,7 +245,8 @@ impl Interpreter<'_> {
 
     fn check_drive(&mut self, drive: Value<Number>) -> Result<()> {
         self.require_drive()?;
-        (self.byte_of(drive)? <= 2).then_some(()).ok_or(BAD_DRIVE_NAME)
+        let number = self.byte_of(drive)?;
+        self.select_drive(number)
     }
 
     pub(super) fn read_sector(&mut self, drive: Value<Number>, sector: Value<Number>) -> Result<Value<Number>> {

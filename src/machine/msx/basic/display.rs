@@ -263,13 +263,6 @@ impl Interpreter<'_> {
         Ok(())
     }
 
-    /// There is no kanji ROM to draw from.
-    pub(super) fn put_kanji(&mut self) -> Result<()> {
-        self.g.report().unsupported(format_args!("MSX kanji ROM, for PUT KANJI"));
-        self.skip_statement();
-        Ok(())
-    }
-
     pub(super) fn put_sprite(&mut self) -> Result<()> {
         self.require_sprites()?;
         let plane = self.byte_to(31)?;

@@ -161,9 +161,10 @@ impl Interpreter<'_> {
                 Ok(Path::Printer)
             }
             (b"CAS", _) | (b"   ", false) => Ok(Path::Tape(tape_name(name))),
-            (b"   " | b"A  " | b"B  ", true) if name.is_empty() => Ok(Path::Disk(BLANK_NAME)),
-            (b"   " | b"A  " | b"B  ", true) => disk_name(name.trim_ascii_end()).map(Path::Disk).ok_or(BAD_FILE_NAME),
-            ([b'C'..=b'H', b' ', b' '], true) => Err(BAD_DRIVE_NAME),
+            ([letter @ (b' ' | b'A'..=b'H'), b' ', b' '], true) => match self.select_path(*letter, name)? {
+                [] => Ok(Path::Disk(BLANK_NAME)),
+                name => disk_name(name.trim_ascii_end()).map(Path::Disk).ok_or(BAD_FILE_NAME),
+            },
             _ => Err(BAD_FILE_NAME),
         }
     }
@@ -207,6 +208,9 @@ impl Interpreter<'_> {
         };
         *self.channel(number) = Channel { device, position, ..Channel::default() };
         self.g.poke(block, mode as u8);
+        if let Some(file) = device.entry() {
+            self.note_open_file(number, block, &file);
+        }
         self.g.fill(self.buffer(number), BLOCK_SIZE as u16, 0);
         Ok(())
     }
@@ -287,6 +291,7 @@ impl Interpreter<'_> {
             Device::TapeOutput => return text.iter().try_for_each(|&byte| self.record_byte(number, byte)),
             Device::DiskOutput(mut entry) => {
                 let position = self.channel(number).position;
+                self.select_file(number);
                 self.disk()?.write(&mut entry, position, text).map_err(of_disk)?;
                 let channel = self.channel(number);
                 (channel.device, channel.position) = (Device::DiskOutput(entry), position + text.len() as u32);
@@ -315,6 +320,7 @@ impl Interpreter<'_> {
         } else if position >= buffered {
             let mut block = [0; BLOCK_SIZE as usize];
             if let Device::DiskInput(entry) = device {
+                self.select_file(number);
                 self.disk()?.read(&entry, position, &mut block).map_err(of_disk)?;
             } else {
                 self.find_tape_block()?;

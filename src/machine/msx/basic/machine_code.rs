@@ -103,13 +103,18 @@ impl Interpreter<'_> {
             // Switches the compiler on in machines that have it built in.
             b"BC" => {}
             b"SYSTEM" if self.g.bus.has_drive() => return Some(self.leave_for_dos()),
-            name => return self.music_statement(name),
+            name => {
+                return self
+                    .kanji_statement(name)
+                    .or_else(|| self.folder_statement(name))
+                    .or_else(|| self.music_statement(name));
+            }
         }
         Some(Ok(()))
     }
 
     fn leave_for_dos(&mut self) -> Result<()> {
-        if !self.disk().is_ok_and(|fat| survey::boot(&fat) == Boot::Dos) {
+        if !self.g.bus.disk().is_ok_and(|fat| survey::boot(&fat) == Boot::Dos) {
             return Err(Error::IllegalFunctionCall);
         }
         self.close_all();

@@ -1,11 +1,12 @@
 //! The BDOS functions from 0Ch on: files, sectors and the clock. The console's are in the ROM itself.
 
+use super::dos2::error::Error;
 use super::fcb::{self, Device, Fcb, RECORD_LENGTH};
 use super::rom::*;
 use super::startup::DEFAULT_DTA;
-use super::{DiskRom, SECTOR_SIZE, driver};
+use super::{DiskRom, DriveError, Folder, SECTOR_SIZE, driver};
 use crate::machine::msx::firmware::guest::Guest;
-use crate::media::fat::{Attributes, Entry, Name, ROOT};
+use crate::media::fat::{Attributes, Entry, Name};
 
 const VERSION: u8 = 0x0C;
 const RESET_DISKS: u8 = 0x0D;
@@ -45,8 +46,79 @@ const FAILED: u8 = 0xFF;
 const SHORT: u8 = 1;
 pub const FIRST_YEAR: u16 = 1980;
 
+/// Why a call cannot reach its disk.
+pub struct Fault {
+    pub drive: u8,
+    pub error: DriveError,
+    pub writing: bool,
+}
+
+/// What would stop the call in C, if it is one that needs a disk.
+pub fn fault(g: &mut Guest) -> Option<Fault> {
+    let (function, fcb) = (g.cpu.c(), Fcb(g.cpu.de));
+    let writing = matches!(function, WRITE_NEXT | WRITE_RANDOM | WRITE_BLOCK | WRITE_RANDOM_ZEROED | WRITE_SECTORS);
+    let drive = match function {
+        DISK_INFO => g.bus.drive_named(g.cpu.e())?,
+        READ_SECTORS | WRITE_SECTORS => {
+            let drive = sector_drive(g);
+            return g.bus.sectors(drive).err().map(|error| Fault { drive, error, writing });
+        }
+        OPEN | SEARCH_FIRST | DELETE..=RENAME | READ_RANDOM..=FILE_SIZE | WRITE_BLOCK..=WRITE_RANDOM_ZEROED
+            if fcb.device(g).is_none() =>
+        {
+            fcb.folder(g)?.drive
+        }
+        _ => return None,
+    };
+    g.bus.drive(drive).err().map(|error| Fault { drive, error, writing })
+}
+
+/// MSX-DOS 2's error code for a call that has returned `status`.
+pub fn reason(function: u8, status: u8) -> Option<Error> {
+    Some(match function {
+        0x1C..=0x20 | 0x25 | 0x29 => Error::InvalidCall,
+        _ if status == 0 => return None,
+        OPEN | CLOSE | SEARCH_FIRST | SEARCH_NEXT | DELETE | RENAME | FILE_SIZE => Error::NoFile,
+        READ_NEXT | READ_RANDOM | READ_BLOCK => Error::EndOfFile,
+        WRITE_NEXT | WRITE_RANDOM | WRITE_BLOCK | WRITE_RANDOM_ZEROED => Error::DiskFull,
+        CREATE => Error::InvalidName,
+        SET_DATE => Error::InvalidDate,
+        SET_TIME => Error::InvalidTime,
+        READ_SECTORS | WRITE_SECTORS => Error::NoSector,
+        _ => return None,
+    })
+}
+
+/// The drive in L. Callers leave anything there when the machine has only one.
+fn sector_drive(g: &Guest) -> u8 {
+    if g.bus.is_drive(g.cpu.l()) { g.cpu.l() } else { 0 }
+}
+
+/// Sends the call to the program's error handler, if there is a fault and a handler.
+fn is_handed_over(g: &mut Guest) -> bool {
+    const NOT_READY: u8 = 0x02;
+    const BAD_FAT: u8 = 0x80;
+    if g.peek(DISK_FAULT) == FAULT_IGNORED as u8 {
+        g.poke(DISK_FAULT, 0);
+        return false;
+    }
+    let has_handler = g.word(DISKVE) != 0 && g.word(g.word(DISKVE)) != 0;
+    let Some(fault) = fault(g).filter(|_| has_handler) else { return false };
+    let code = if fault.error == DriveError::Offline { NOT_READY } else { BAD_FAT };
+    g.set_bytes(DISK_FAULT, &[code | u8::from(fault.writing), fault.drive]);
+    g.cpu.pc = DISK_ERROR;
+    true
+}
+
 impl DiskRom {
     pub(super) fn bdos(&mut self, g: &mut Guest) {
+        if !is_handed_over(g) {
+            self.serve(g);
+        }
+    }
+
+    /// MSX-DOS 2 has these calls too.
+    pub(super) fn serve(&mut self, g: &mut Guest) {
         let (function, fcb) = (g.cpu.c(), Fcb(g.cpu.de));
         let status = |result: Option<()>| result.map_or(FAILED, |()| 0);
         g.cpu.a = match function {
@@ -73,21 +145,31 @@ impl DiskRom {
                 g.set_word(DTA, if function == SET_DTA { g.cpu.de } else { DEFAULT_DTA });
                 0
             }
-            SELECT_DRIVE | LOGIN_VECTOR => 1,
+            SELECT_DRIVE => {
+                if g.bus.is_drive(g.cpu.e()) {
+                    g.poke(DEFAULT_DRIVE, g.cpu.e());
+                }
+                g.bus.floppy_count()
+            }
+            LOGIN_VECTOR => (0..8).map(|drive| u8::from(g.bus.is_drive(drive)) << drive).sum(),
             CURRENT_DRIVE => g.peek(DEFAULT_DRIVE),
             OPEN | CREATE => status(open(g, fcb, function == CREATE)),
             CLOSE => status(fcb.device(g).map(drop).or_else(|| fcb.file(g).map(drop))),
             SEARCH_FIRST => {
-                self.search = fcb.name(g).map_or((Name::ANY, u16::MAX), |pattern| (pattern, 0));
+                let folder = fcb.folder(g);
+                self.search = (fcb.name(g), if folder.is_some() { 0 } else { u16::MAX });
+                self.search_folder = folder.unwrap_or_default();
+                self.search_extent = if g.config().dos_2 { fcb.extent(g) } else { 0 };
                 status(self.search(g))
             }
             SEARCH_NEXT => status(self.search(g)),
-            DELETE => status(fcb.name(g).and_then(|pattern| delete(g, &pattern))),
-            RENAME => status(fcb.name(g).and_then(|pattern| rename(g, &pattern, &fcb.new_name(g)))),
+            DELETE => status(fcb.folder(g).and_then(|folder| delete(g, folder, &fcb.name(g)))),
+            RENAME => status(fcb.folder(g).and_then(|folder| rename(g, folder, &fcb.name(g), &fcb.new_name(g)))),
             READ_NEXT | WRITE_NEXT => {
                 let record = fcb.position(g);
                 let moved = self.transfer(g, fcb, record, RECORD_LENGTH, 1, function == WRITE_NEXT).unwrap_or(0);
                 fcb.set_position(g, record + moved);
+                fcb.count_records(g);
                 if moved == 1 { 0 } else { SHORT }
             }
             READ_RANDOM | WRITE_RANDOM | WRITE_RANDOM_ZEROED => {
@@ -99,9 +181,10 @@ impl DiskRom {
                     SHORT
                 }
             }
-            FILE_SIZE => status(
-                fcb.find(g).map(|file| fcb.set_random_record(g, RECORD_LENGTH, file.size.div_ceil(RECORD_LENGTH))),
-            ),
+            FILE_SIZE => {
+                let file = fcb.folder(g).and_then(|folder| fcb.find(g, folder));
+                status(file.map(|file| fcb.set_random_record(g, RECORD_LENGTH, file.size.div_ceil(RECORD_LENGTH))))
+            }
             SET_RANDOM_RECORD => {
                 fcb.set_random_record(g, RECORD_LENGTH, fcb.position(g));
                 0
@@ -109,13 +192,20 @@ impl DiskRom {
             READ_SECTORS | WRITE_SECTORS => {
                 let result = (0..u16::from(g.cpu.h())).try_for_each(|count| {
                     let address = g.word(DTA).wrapping_add(count.wrapping_mul(SECTOR_SIZE as u16));
-                    driver::transfer(g, g.cpu.de.wrapping_add(count), address, function == WRITE_SECTORS)
+                    driver::transfer(
+                        g,
+                        sector_drive(g),
+                        g.cpu.de.wrapping_add(count),
+                        address,
+                        function == WRITE_SECTORS,
+                    )
                 });
                 status(result.ok())
             }
             _ => {
                 if DOS_2_FUNCTIONS.contains(&function) {
                     g.report().unsupported(format_args!("MSX-DOS 2 function {function:02X}h"));
+                    g.report().message(format_args!("This program needs MSX-DOS 2. Set the MSX-DOS version to 2."));
                 }
                 0
             }
@@ -126,14 +216,21 @@ impl DiskRom {
 
     /// Leaves an unopened block for the next file at the transfer address, with the rest of its directory entry.
     fn search(&mut self, g: &mut Guest) -> Option<()> {
-        let (pattern, first) = self.search;
-        let file = next_file(g, &pattern, first)?;
+        let ((pattern, first), folder, extent) = (self.search, self.search_folder, self.search_extent);
+        let is_wanted =
+            |entry: &Entry| fcb::is_visible(entry) && entry.name.fits(&pattern) && fcb::has_extent(entry, extent);
+        let file = g
+            .bus
+            .drive(folder.drive)
+            .ok()?
+            .entries(folder.cluster)
+            .find(|entry| entry.index >= first && is_wanted(entry))?;
         self.search.1 = file.index.saturating_add(1);
         let dta = g.word(DTA);
-        g.poke(dta, 1);
+        g.poke(dta, folder.drive.wrapping_add(1));
         g.set_bytes(dta.wrapping_add(1), &file.bytes());
         // The attributes move up a place, since a block has its position where the entry has them.
-        g.set_bytes(dta.wrapping_add(12), &[0, file.attributes.bits()]);
+        g.set_bytes(dta.wrapping_add(12), &[extent, file.attributes.bits(), 0, fcb::record_count(&file, extent)]);
         Some(())
     }
 
@@ -157,13 +254,16 @@ impl DiskRom {
             }
             return write.then_some(count);
         }
-        let mut file = fcb.file(g)?;
+        let (folder, mut file) = fcb.file(g)?;
         if write {
-            let written = fcb::write(g, &mut file, offset, address, length);
-            fcb.update(g, &file);
+            if is_protected(g, &file) {
+                return None;
+            }
+            let written = fcb::write(g, folder.drive, &mut file, offset, address, length);
+            fcb.update(g, folder, &file);
             return written.map(|()| count);
         }
-        let read = fcb::read(g, &file, offset, address, length);
+        let read = fcb::read(g, folder.drive, &file, offset, address, length);
         g.fill(address.wrapping_add(read as u16), (read.next_multiple_of(size) - read) as u16, 0);
         Some(read.div_ceil(size))
     }
@@ -174,51 +274,75 @@ fn open(g: &mut Guest, fcb: Fcb, create: bool) -> Option<()> {
         fcb.open_device(g, device);
         return Some(());
     }
-    let file = if create { fcb.name(g).and_then(|name| self::create(g, name)) } else { fcb.find(g) }?;
-    fcb.open(g, &file);
+    let (folder, extent) = (fcb.folder(g)?, fcb.extent(g));
+    let file = match fcb.find(g, folder) {
+        // Early CP/M programs create each extent of a file in turn.
+        Some(file) if create && extent != 0 => file,
+        _ if create => self::create(g, folder, fcb.name(g))?,
+        found => found.filter(|file| fcb::has_extent(file, extent))?,
+    };
+    fcb.open(g, folder, &file);
     Some(())
 }
 
+/// MSX-DOS 1 knows no read-only files.
+fn is_protected(g: &Guest, file: &Entry) -> bool {
+    g.config().dos_2 && file.attributes.contains(Attributes::READ_ONLY)
+}
+
 /// Makes an empty file, in the place of any that has the name.
-pub fn create(g: &mut Guest, name: Name) -> Option<Entry> {
-    let stamp = g.bus.file_stamp();
-    let mut fat = g.bus.disk().ok().filter(|_| !name.is_pattern() && name.0[0] > b' ')?;
-    match fat.find(ROOT, &name) {
+pub fn create(g: &mut Guest, folder: Folder, name: Name) -> Option<Entry> {
+    let attributes = if g.config().dos_2 { Attributes::ARCHIVE } else { Attributes::empty() };
+    let (stamp, old) = (g.bus.file_stamp(), g.bus.drive(folder.drive).ok()?.find(folder.cluster, &name));
+    if name.is_pattern() || name.0[0] <= b' ' || old.is_some_and(|old| !old.is_file() || is_protected(g, &old)) {
+        return None;
+    }
+    let mut fat = g.bus.drive(folder.drive).ok()?;
+    match old {
         Some(old) => {
-            let mut file = Some(Entry { stamp, ..old }).filter(Entry::is_file)?;
+            let mut file = Entry { stamp, ..old };
             fat.set_size(&mut file, 0).ok().map(|()| file)
         }
-        None => fat.create(ROOT, name, Attributes::empty(), stamp).ok(),
+        None => fat.create(folder.cluster, name, attributes, stamp).ok(),
     }
 }
 
 /// The first visible file from entry number `first` on whose name fits.
-pub fn next_file(g: &mut Guest, pattern: &Name, first: u16) -> Option<Entry> {
-    g.bus
-        .disk()
-        .ok()?
-        .entries(ROOT)
-        .find(|entry| entry.index >= first && fcb::is_visible(entry) && entry.name.fits(pattern))
+pub fn next_file(g: &mut Guest, folder: Folder, pattern: &Name, first: u16) -> Option<Entry> {
+    let fat = g.bus.drive(folder.drive).ok()?;
+    fat.entries(folder.cluster).find(|entry| entry.index >= first && fcb::is_visible(entry) && entry.name.fits(pattern))
 }
 
 /// Fails if no file fits, or at the first on which `act` fails.
-pub fn each_file(g: &mut Guest, pattern: &Name, mut act: impl FnMut(&mut Guest, Entry) -> Option<()>) -> Option<()> {
-    let mut next = Some(next_file(g, pattern, 0)?);
+pub fn each_file(
+    g: &mut Guest,
+    folder: Folder,
+    pattern: &Name,
+    mut act: impl FnMut(&mut Guest, Entry) -> Option<()>,
+) -> Option<()> {
+    let mut next = Some(next_file(g, folder, pattern, 0)?);
     while let Some(file) = next {
         act(g, file)?;
-        next = file.index.checked_add(1).and_then(|index| next_file(g, pattern, index));
+        next = file.index.checked_add(1).and_then(|index| next_file(g, folder, pattern, index));
     }
     Some(())
 }
 
-pub fn delete(g: &mut Guest, pattern: &Name) -> Option<()> {
-    each_file(g, pattern, |g, file| g.bus.disk().ok()?.remove(&file).ok())
+pub fn delete(g: &mut Guest, folder: Folder, pattern: &Name) -> Option<()> {
+    let mut deleted = None;
+    each_file(g, folder, pattern, |g, file| {
+        if !is_protected(g, &file) {
+            deleted = Some(g.bus.drive(folder.drive).ok()?.remove(&file).ok()?);
+        }
+        Some(())
+    })?;
+    deleted
 }
 
-pub fn rename(g: &mut Guest, pattern: &Name, new: &Name) -> Option<()> {
-    each_file(g, pattern, |g, file| {
-        let (name, mut fat) = (file.name.renamed(new), g.bus.disk().ok()?);
-        if fat.find(ROOT, &name).is_some() || name.0[0] <= b' ' {
+pub fn rename(g: &mut Guest, folder: Folder, pattern: &Name, new: &Name) -> Option<()> {
+    each_file(g, folder, pattern, |g, file| {
+        let (name, mut fat) = (file.name.renamed(new), g.bus.drive(folder.drive).ok()?);
+        if fat.find(folder.cluster, &name).is_some() || name.0[0] <= b' ' {
             None
         } else {
             fat.store(&Entry { name, ..file }).ok()
@@ -227,17 +351,24 @@ pub fn rename(g: &mut Guest, pattern: &Name, new: &Name) -> Option<()> {
 }
 
 fn disk_info(g: &mut Guest) {
-    let drive = g.cpu.e();
-    let Some((geometry, free)) =
-        g.bus.disk().ok().filter(|_| drive <= 1).map(|fat| (fat.geometry, fat.free_clusters()))
-    else {
+    let Some(drive) = g.bus.drive_named(g.cpu.e()) else { return g.cpu.a = FAILED };
+    let Ok((geometry, free)) = g.bus.drive(drive).map(|fat| (fat.geometry, fat.free_clusters())) else {
         return g.cpu.a = FAILED;
     };
-    driver::describe(g, DRIVE_BLOCK, geometry);
-    for sector in 0..geometry.table_sectors.min((DIR_BUFFER - FAT_BUFFER) / SECTOR_SIZE as u16) {
-        _ = driver::transfer(g, geometry.reserved_sectors + sector, FAT_BUFFER + sector * SECTOR_SIZE as u16, false);
+    let block = if drive == 0 { DRIVE_BLOCK } else { DRIVE_BLOCK_B };
+    let buffered = if g.config().dos_2 { 1 } else { (DIR_BUFFER - FAT_BUFFER) / SECTOR_SIZE as u16 };
+    g.take(geometry.clusters().len() as u32);
+    driver::describe(g, block, geometry);
+    for sector in 0..geometry.table_sectors.min(buffered) {
+        _ = driver::transfer(
+            g,
+            drive,
+            geometry.reserved_sectors + sector,
+            FAT_BUFFER + sector * SECTOR_SIZE as u16,
+            false,
+        );
     }
     (g.cpu.a, g.cpu.bc, g.cpu.de, g.cpu.hl) =
         (geometry.cluster_sectors, geometry.sector_size, geometry.clusters().len() as u16, free as u16);
-    (g.cpu.ix, g.cpu.iy) = (DRIVE_BLOCK, FAT_BUFFER);
+    (g.cpu.ix, g.cpu.iy) = (block, FAT_BUFFER);
 }

@@ -25,6 +25,10 @@ impl Output {
         _ = fmt::write(self, format_args!("{text}\r\n"));
     }
 
+    pub fn room(&self) -> usize {
+        self.bytes.remaining_capacity()
+    }
+
     pub fn next(&mut self) -> Option<u8> {
         self.bytes.pop_at(0)
     }
@@ -37,14 +41,13 @@ impl fmt::Write for Output {
     }
 }
 
-/// Takes the key in A into the buffer at DE: its capacity, its length and the text. Returns whether the line is whole.
-pub fn edit_line(g: &mut Guest, output: &mut Output) -> bool {
+/// Takes a key into a buffer: its capacity, its length and the text. Returns whether the line is whole.
+pub fn edit_line(g: &mut Guest, output: &mut Output, buffer: u16, key: u8) -> bool {
     const BELL: u8 = 0x07;
     const BACKSPACE: u8 = 0x08;
     const CONTROL_U: u8 = 0x15;
     const ESCAPE: u8 = 0x1B;
     const LEFT: u8 = 0x1D;
-    let (buffer, key) = (g.cpu.de, g.cpu.a);
     let [capacity, length] = g.bytes(buffer);
     if length < capacity {
         g.poke(buffer.wrapping_add(2 + u16::from(length)), key);

@@ -12,14 +12,15 @@ use crate::state::{State, Stream, sync_fields};
 const SIDE: u16 = 4;
 const DRIVE: u16 = 5;
 const LINES: u16 = 7;
-/// In the drive latch: the second drive, which is not fitted.
+/// In the drive latch: the second drive.
 const DRIVE_B: u8 = 0x01;
 
 #[derive(Default)]
 pub struct Controller {
     fdc: Fdc,
     drive_latch: u8,
-    /// The tracks of the inserted disk, and its number in the pool.
+    has_second_drive: bool,
+    /// The tracks of the disk that was last used, and its number in the pool.
     tracks: Option<(u32, Floppy)>,
 }
 
@@ -47,19 +48,26 @@ fn micros(time: u64) -> u64 {
     deck::micros(time, CLOCK_HZ)
 }
 
-fn disk<'a>(tracks: &'a mut Option<(u32, Floppy)>, drive_latch: u8, shelf: &'a mut Shelf) -> Option<Disk<'a>> {
-    if drive_latch & DRIVE_B != 0 {
-        return None;
-    }
-    let medium = shelf.in_drive(Drive::A)?;
+fn disk<'a>(tracks: &'a mut Option<(u32, Floppy)>, drive: Option<Drive>, shelf: &'a mut Shelf) -> Option<Disk<'a>> {
+    let drive = drive?;
+    let medium = shelf.in_drive(drive)?;
     tracks.take_if(|(id, _)| *id != medium.id);
     let (_, floppy) = tracks.get_or_insert_with(|| (medium.id, layout(medium.bytes())));
-    Some(Disk { floppy, drive: Drive::A, shelf })
+    Some(Disk { floppy, drive, shelf })
 }
 
 impl Controller {
+    pub fn new(has_second_drive: bool) -> Self {
+        Self { has_second_drive, ..Self::default() }
+    }
+
+    fn selected(&self) -> Option<Drive> {
+        if self.drive_latch & DRIVE_B == 0 { Some(Drive::A) } else { self.has_second_drive.then_some(Drive::B) }
+    }
+
     pub fn read(&mut self, register: u16, time: u64, shelf: &mut Shelf) -> u8 {
-        let disk = disk(&mut self.tracks, self.drive_latch, shelf);
+        let drive = self.selected();
+        let disk = disk(&mut self.tracks, drive, shelf);
         match register {
             ..SIDE => self.fdc.read(register as u8, micros(time), disk),
             SIDE => self.fdc.side,
@@ -76,10 +84,14 @@ impl Controller {
     pub fn write(&mut self, register: u16, value: u8, time: u64, shelf: &mut Shelf) {
         match register {
             ..SIDE => {
-                self.fdc.write(register as u8, value, micros(time), disk(&mut self.tracks, self.drive_latch, shelf))
+                let drive = self.selected();
+                self.fdc.write(register as u8, value, micros(time), disk(&mut self.tracks, drive, shelf))
             }
             SIDE => self.fdc.side = value & 1,
-            DRIVE => self.drive_latch = value,
+            DRIVE => {
+                self.drive_latch = value;
+                self.fdc.drive = u8::from(self.selected() == Some(Drive::B));
+            }
             _ => {}
         }
     }
@@ -87,6 +99,6 @@ impl Controller {
 
 impl State for Controller {
     fn sync(&mut self, s: &mut Stream) {
-        s.chunk(b"FLOP", 1, |s| sync_fields!(self, s; fdc, drive_latch; skip: tracks));
+        s.chunk(b"FLOP", 1, |s| sync_fields!(self, s; fdc, drive_latch; skip: has_second_drive, tracks));
     }
 }

@@ -20,6 +20,8 @@ TRAP_LINE_KEY    = 0x0B
 TRAP_NEXT_OUTPUT = 0x0C
 TRAP_DOS_BEGIN   = 0x0D
 TRAP_SHELL_STEP  = 0x0E
+TRAP_BDOS_2      = 0x0F
+TRAP_KEY         = 0x10
 
 ; What TRAP_SHELL_STEP wants done, once its output is printed.
 STEP_AGAIN   = 0
@@ -122,8 +124,7 @@ call_boot_code:
 start_dos:
         di
         trap TRAP_DOS_BEGIN
-shell:  ld sp,DOS_TOP
-        trap TRAP_SHELL_STEP
+shell:  trap TRAP_SHELL_STEP    ; It also resets the stack.
         push af
         call print_output
         pop af
@@ -263,3 +264,58 @@ print_output:
         pop ix
         pop af
         ret
+
+; Utilities call the original's inner routine that makes E the default drive.
+#addr 0x50D5
+        ld a,e
+        ld (DEFAULT_DRIVE),a
+        ret
+
+; MSX-DOS 2's calls. One that has to wait leaves the registers as they were, and is made again.
+#addr ENTER_BDOS_2
+bdos_2: trap TRAP_BDOS_2
+        call print_output
+        ei
+        ret
+
+AWAIT_KEY:
+        call print_output
+        push af
+        call key
+        trap TRAP_KEY
+        pop af
+CALL_AGAIN:
+        call print_output
+        ei
+        jr bdos_2
+
+; A call of MSX-DOS 1 has found a fault. The program's handler answers in C: ignore it, try again, or abort.
+#addr 0x7100
+DISK_ERROR:
+        push bc
+        push de
+        push hl
+        ld bc,(DISK_FAULT)
+        ld a,b
+        ld hl,(DISKVE)
+        ld e,(hl)
+        inc hl
+        ld d,(hl)
+        ld hl,.answered
+        push hl
+        push de
+        ei
+        ret
+.answered:
+        ld a,c
+        pop hl
+        pop de
+        pop bc
+        dec a
+        jp z,ENTER_BDOS
+        jp m,.ignore
+        ld c,0
+        jp ENTER_BDOS
+.ignore:
+        ld (DISK_FAULT),a
+        jp ENTER_BDOS

@@ -3,9 +3,7 @@
 use super::{DOUBLE_SIDED, SECTOR_SIZE, geometry_of};
 use crate::cpu::z80::flag;
 use crate::machine::msx::firmware::guest::Guest;
-use crate::media::Medium;
 use crate::media::fat::{Geometry, Image, ImageMut};
-use crate::media::shelf::Drive;
 
 /// T-states for each byte moved. A real drive takes a hundred times as long; this only bounds the work in a frame.
 pub const BYTE_TIME: u32 = 2;
@@ -23,13 +21,18 @@ fn finish(g: &mut Guest, result: Result<(), Fault>) {
     g.cpu.set_flag(flag::CARRY, result.is_err());
 }
 
+/// The drive in A. Callers leave anything there when the machine has only one.
+fn chosen(g: &Guest) -> u8 {
+    u8::from(g.cpu.a == 1 && g.config().second_drive)
+}
+
 /// Moves one sector between the disk and `address`.
-pub fn transfer(g: &mut Guest, sector: u16, address: u16, write: bool) -> Result<(), Fault> {
+pub fn transfer(g: &mut Guest, drive: u8, sector: u16, address: u16, write: bool) -> Result<(), Fault> {
     let mut bytes: [u8; SECTOR_SIZE] = if write { g.bytes(address) } else { [0; SECTOR_SIZE] };
-    let (offset, size) = (usize::from(sector) * SECTOR_SIZE, g.bus.shelf.in_drive(Drive::A).map_or(0, Medium::size));
+    let offset = usize::from(sector) * SECTOR_SIZE;
     g.take(BYTE_TIME * SECTOR_SIZE as u32);
-    let mut image = g.bus.disk_image().map_err(|_| Fault::NotReady)?;
-    if offset >= size {
+    let mut image = g.bus.sectors(drive).map_err(|_| Fault::NotReady)?;
+    if offset >= image.size() {
         return Err(Fault::RecordNotFound);
     }
     if write {
@@ -45,7 +48,7 @@ pub fn dskio(g: &mut Guest) {
     let (first, start, write) = (g.cpu.de, g.cpu.hl, g.cpu.flag(flag::CARRY));
     let result = (0..u16::from(g.cpu.b())).try_for_each(|count| {
         let address = start.wrapping_add(count.wrapping_mul(SECTOR_SIZE as u16));
-        transfer(g, first.wrapping_add(count), address, write).map(|()| g.cpu.set_b(g.cpu.b() - 1))
+        transfer(g, chosen(g), first.wrapping_add(count), address, write).map(|()| g.cpu.set_b(g.cpu.b() - 1))
     });
     finish(g, result);
 }
@@ -53,7 +56,7 @@ pub fn dskio(g: &mut Guest) {
 /// Fills in the drive parameter block at HL, from the disk or else from the media byte in B.
 pub fn getdpb(g: &mut Guest) {
     let stated = geometry_of(g.cpu.b()).unwrap_or(DOUBLE_SIDED);
-    let geometry = g.bus.disk_image().map(|image| super::open(image).map_or(stated, |fat| fat.geometry));
+    let geometry = g.bus.sectors(chosen(g)).map(|image| super::open(image).map_or(stated, |fat| fat.geometry));
     if let Ok(geometry) = geometry {
         describe(g, g.cpu.hl, geometry);
     }
@@ -79,15 +82,16 @@ pub fn describe(g: &mut Guest, block: u16, geometry: Geometry) {
     (1..).zip(fields.into_iter().flatten()).for_each(|(offset, &byte)| g.poke(block.wrapping_add(offset), byte));
 }
 
-/// Gives the disk an empty file system of its own size.
+/// The drive is in D.
 pub fn dskfmt(g: &mut Guest) {
-    let size = g.bus.shelf.in_drive(Drive::A).map_or(0, Medium::size);
-    let geometry =
-        (0xF8..=0xFF).filter_map(geometry_of).find(|geometry| geometry.size() == size).unwrap_or(DOUBLE_SIDED);
-    let empty = super::blank_image(geometry);
-    let result = match g.bus.disk_image() {
-        Ok(mut image) => image.write_at(0, &empty[..geometry.data_offset()]).map_err(|_| Fault::CannotWrite),
-        Err(_) => Err(Fault::NotReady),
-    };
+    let result = format(g, u8::from(g.cpu.d() == 1 && g.config().second_drive));
     finish(g, result);
+}
+
+/// Gives the disk an empty file system of its own size.
+pub fn format(g: &mut Guest, drive: u8) -> Result<(), Fault> {
+    let mut image = g.bus.sectors(drive).map_err(|_| Fault::NotReady)?;
+    let geometry =
+        (0xF8..=0xFF).filter_map(geometry_of).find(|geometry| geometry.size() == image.size()).unwrap_or(DOUBLE_SIDED);
+    image.write_at(0, &super::blank_image(geometry)[..geometry.data_offset()]).map_err(|_| Fault::CannotWrite)
 }

@@ -6,8 +6,10 @@
 mod bdos;
 mod console;
 pub mod controller;
+pub mod dos2;
 mod driver;
-mod fcb;
+mod drives;
+pub mod fcb;
 mod shell;
 mod startup;
 pub mod survey;
@@ -20,6 +22,9 @@ pub mod rom {
 }
 
 use console::Output;
+use dos2::Dos2;
+pub use dos2::segments::make_ram_disk as ram_disk;
+pub use drives::{DriveError, Folder, Sectors};
 pub use rom::RETURN_TO_DOS;
 use rom::*;
 use shell::Shell;
@@ -28,8 +33,7 @@ use super::autostart::Autostart;
 use super::bus::Bus;
 use super::firmware::guest::{Guest, TRAP_LENGTH};
 use crate::cpu::z80::{Z80, flag};
-use crate::media::fat::{Fat, Geometry, Image, Name, Shelved, Stamp};
-use crate::media::shelf::Drive;
+use crate::media::fat::{Fat, Geometry, Image, Name};
 use crate::media::{Kind, Medium};
 use crate::state::{State, Stream, sync_fields};
 
@@ -60,39 +64,6 @@ pub fn blank() -> Medium {
     Medium::new(Kind::Disk, "dsk", "Blank disk", blank_image(DOUBLE_SIDED))
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum DriveError {
-    /// No disk is in the drive.
-    Offline,
-    Unformatted,
-}
-
-impl Bus {
-    /// Whether the machine has a drive, and so Disk BASIC.
-    pub fn has_drive(&self) -> bool {
-        self.memory.has_disk_rom()
-    }
-
-    /// The sectors of the disk in the drive.
-    pub fn disk_image(&mut self) -> Result<Shelved<'_>, DriveError> {
-        self.shelf.in_drive(Drive::A).ok_or(DriveError::Offline)?;
-        self.report.activity = Some(Kind::Disk);
-        Ok(Shelved { shelf: &mut self.shelf, drive: Drive::A })
-    }
-
-    /// Its files.
-    pub fn disk(&mut self) -> Result<Fat<Shelved<'_>>, DriveError> {
-        open(self.disk_image()?).ok_or(DriveError::Unformatted)
-    }
-
-    /// The time to give a file that is written now.
-    pub fn file_stamp(&self) -> Stamp {
-        let ([year, month, day], [hour, minute, second]) =
-            (self.clock.date().map(u16::from), self.clock.time().map(u16::from));
-        Stamp { date: year << 9 | month << 5 | day, time: hour << 11 | minute << 5 | (second / 2) }
-    }
-}
-
 /// What the built-in disk ROM keeps outside guest memory.
 #[derive(Default)]
 pub struct DiskRom {
@@ -100,13 +71,36 @@ pub struct DiskRom {
     shell: Shell,
     /// The BDOS's search: its pattern, and the number of the next entry to look at.
     search: (Name, u16),
+    search_folder: Folder,
+    /// The extent that a file must reach to be found.
+    search_extent: u8,
+    /// How many pages of 256 bytes MSX-DOS lies below its usual place, to leave a resident program its memory.
+    lowered: u8,
+    dos_2: Option<Box<Dos2>>,
 }
 
 impl DiskRom {
+    pub fn new(dos_2: bool) -> Self {
+        Self { dos_2: dos_2.then(Box::default), ..Self::default() }
+    }
+
+    fn shell_step(&mut self, g: &mut Guest, autostart: &mut Autostart) -> u16 {
+        startup::set_dos_entries(g, self.lowered);
+        g.cpu.sp = startup::lower(DOS_TOP, self.lowered);
+        match &mut self.dos_2 {
+            Some(dos) => dos.kernel(g, &mut self.output).shell_step(autostart, startup::lower(DOS_TOP, self.lowered)),
+            None => self.shell.step(g, &mut self.output, autostart),
+        }
+    }
+
     /// Serves `ED FE number`, with RAM in the ROM's own page so that a program's data there can be reached.
     pub fn trap(&mut self, number: u8, cpu: &mut Z80, bus: &mut Bus, autostart: &mut Autostart) {
         let g = &mut Guest::new(cpu, bus);
         let trap = Trap::numbered(number).unwrap_or(Trap::Unsupported);
+        if trap == Trap::ShellStep {
+            // A program may end with another slot in page 2.
+            g.select_slot(g.bus.memory.ram_and_disk_slots().0, 0x8000);
+        }
         let shown = g.bus.memory.show_ram_in_page_1();
         match trap {
             Trap::Basic => {
@@ -116,14 +110,25 @@ impl DiskRom {
             Trap::Dskio => driver::dskio(g),
             Trap::Getdpb => driver::getdpb(g),
             Trap::Dskfmt => driver::dskfmt(g),
-            Trap::Install => startup::install(g),
+            Trap::Install => {
+                startup::install(g);
+                if let Some(dos) = &mut self.dos_2 {
+                    dos.kernel(g, &mut self.output).install();
+                }
+            }
+            Trap::Bdos2 => self.bdos_2(g),
+            Trap::Key => {
+                if let Some(dos) = &mut self.dos_2 {
+                    dos.console.key = Some(g.cpu.a);
+                }
+            }
             Trap::LoadBoot => startup::load_boot_sector(g),
             Trap::PageInRam => {}
             Trap::Bdos => self.bdos(g),
             Trap::Peek => g.cpu.a = g.peek(g.cpu.de),
             Trap::LineBegin => g.poke(g.cpu.de.wrapping_add(1), 0),
             Trap::LineKey => {
-                let finished = console::edit_line(g, &mut self.output);
+                let finished = console::edit_line(g, &mut self.output, g.cpu.de, g.cpu.a);
                 g.cpu.set_flag(flag::CARRY, finished);
             }
             Trap::NextOutput => {
@@ -132,10 +137,13 @@ impl DiskRom {
                 g.cpu.set_flag(flag::CARRY, next.is_some());
             }
             Trap::DosBegin => {
-                self.shell.begin(g);
-                startup::install_dos(g);
+                match &mut self.dos_2 {
+                    Some(dos) => dos.kernel(g, &mut self.output).begin_shell(),
+                    None => self.shell.begin(g),
+                }
+                startup::install_dos(g, self.lowered);
             }
-            Trap::ShellStep => g.cpu.a = self.shell.step(g, &mut self.output, autostart) as u8,
+            Trap::ShellStep => g.cpu.a = self.shell_step(g, autostart) as u8,
             Trap::Unsupported => {
                 let address = g.cpu.pc.wrapping_sub(TRAP_LENGTH);
                 g.report().unsupported(format_args!("MSX disk ROM routine at or just before {address:04X}"));
@@ -144,7 +152,8 @@ impl DiskRom {
         }
         g.bus.memory.restore_slots(shown);
         if trap == Trap::PageInRam {
-            startup::page_in_ram(g);
+            self.lowered = startup::pages_reserved(g);
+            startup::page_in_ram(g, self.lowered);
         }
         g.cpu.now += u64::from(g.owed);
     }
@@ -152,6 +161,8 @@ impl DiskRom {
 
 impl State for DiskRom {
     fn sync(&mut self, s: &mut Stream) {
-        s.chunk(b"DROM", 1, |s| sync_fields!(self, s; output, shell, search));
+        s.chunk(b"DROM", 2, |s| {
+            sync_fields!(self, s; output, shell, search, search_folder @ 2, search_extent @ 2, lowered @ 2, dos_2 @ card);
+        });
     }
 }

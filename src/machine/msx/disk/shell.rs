@@ -9,7 +9,7 @@ use arrayvec::ArrayVec;
 use super::bdos::{self, FIRST_YEAR};
 use super::console::Output;
 use super::rom::*;
-use super::{fcb, startup, survey};
+use super::{Folder, fcb, survey};
 use crate::machine::msx::autostart::{Autostart, Prompt};
 use crate::machine::msx::firmware::guest::Guest;
 use crate::media::fat::{Entry, Name, ROOT};
@@ -19,9 +19,9 @@ pub const END_OF_TEXT: u8 = 0x1A;
 const LONGEST_LINE: usize = 127;
 /// Where a program finds its first two arguments as file control blocks, and all of them as text.
 const ARGUMENT_BLOCKS: [u16; 2] = [0x5C, 0x6C];
-const COMMAND_TAIL: u16 = 0x80;
+pub const COMMAND_TAIL: u16 = 0x80;
 
-type Line = ArrayVec<u8, LONGEST_LINE>;
+pub type Line = ArrayVec<u8, LONGEST_LINE>;
 
 #[derive(Default)]
 enum Task {
@@ -59,10 +59,13 @@ pub struct Shell {
     batch: Option<Batch>,
     /// COMMAND.COM is some other program under that name, and is what runs first.
     foreign: bool,
+    /// Where the batch file is, and the files of the task.
+    batch_folder: Folder,
+    task_folder: Folder,
 }
-state_struct!(Shell { task, batch, foreign });
+state_struct!(Shell { task, batch, foreign, batch_folder @ 2, task_folder @ 2 });
 
-fn words(line: &[u8]) -> impl Iterator<Item = &[u8]> {
+pub fn words(line: &[u8]) -> impl Iterator<Item = &[u8]> {
     line.split(|byte| b" \t,;=".contains(byte)).filter(|word| !word.is_empty())
 }
 
@@ -75,47 +78,75 @@ fn split_drive(word: &[u8]) -> (u8, &[u8]) {
 }
 
 fn file_name(word: &[u8]) -> Option<Name> {
-    let (drive, rest) = split_drive(word);
-    Name::parse(rest.split(|&byte| byte == b'/').next()?).filter(|_| drive <= 1)
+    Name::parse(split_drive(word).1.split(|&byte| byte == b'/').next()?)
 }
 
-fn with_extension(name: Name, extension: &[u8; 3]) -> Name {
+/// The root of the drive that a word names, or of the default drive.
+fn folder_of(g: &Guest, word: &[u8]) -> Result<Folder, &'static str> {
+    let drive = g.bus.drive_named(split_drive(word).0).ok_or("Invalid drive specification")?;
+    Ok(Folder { drive, cluster: ROOT })
+}
+
+/// Gives a program its arguments: the first two as file control blocks, and all as text that ends in `end`.
+pub fn pass_arguments(g: &mut Guest, tail: &[u8], end: u8) {
+    g.fill(ARGUMENT_BLOCKS[0], PROGRAM - ARGUMENT_BLOCKS[0], 0);
+    let mut arguments = words(tail);
+    for block in ARGUMENT_BLOCKS {
+        let word = arguments.next().unwrap_or_default();
+        g.poke(block, split_drive(word).0);
+        g.set_bytes(block + 1, &file_name(word).map_or([b' '; 11], |name| name.0));
+    }
+    let tail = &tail[..tail.len().min(LONGEST_LINE - 1)];
+    g.poke(COMMAND_TAIL, tail.len() as u8);
+    g.set_bytes(COMMAND_TAIL + 1, tail);
+    g.poke(COMMAND_TAIL + 1 + tail.len() as u16, end);
+}
+
+/// Asks the ROM for a line.
+pub fn ask_for_line(g: &mut Guest) -> u16 {
+    g.poke(COMMAND_LINE, LONGEST_LINE as u8);
+    STEP_LINE
+}
+
+/// The line that was typed. One that was broken off does not end in a carriage return, and counts as empty.
+pub fn typed_line(g: &Guest) -> Line {
+    let length = u16::from(g.peek(COMMAND_LINE + 1)).min(LONGEST_LINE as u16);
+    let whole = usize::from(length) == LONGEST_LINE || g.peek(COMMAND_LINE + 2 + length) == b'\r';
+    (0..length).filter(|_| whole).map(|at| g.peek(COMMAND_LINE + 2 + at)).collect()
+}
+
+pub fn with_extension(name: Name, extension: &[u8; 3]) -> Name {
     Name(std::array::from_fn(|at| if at < 8 { name.0[at] } else { extension[at - 8] }))
 }
 
-fn find(g: &mut Guest, name: &Name) -> Option<Entry> {
-    g.bus.disk().ok()?.find(ROOT, name).filter(Entry::is_file)
+fn find(g: &mut Guest, folder: Folder, name: &Name) -> Option<Entry> {
+    g.bus.drive(folder.drive).ok()?.find(folder.cluster, name).filter(Entry::is_file)
 }
 
 impl Shell {
     pub fn begin(&mut self, g: &mut Guest) {
-        let batch = find(g, &survey::AUTOEXEC_BAT).map(|file| Batch { file, ..Batch::default() });
+        let batch = find(g, Folder::default(), &survey::AUTOEXEC_BAT).map(|file| Batch { file, ..Batch::default() });
         let foreign = g.bus.disk().is_ok_and(|fat| survey::has_foreign_command(&fat));
-        *self = Self { task: Task::Prompt, batch: batch.filter(|_| !foreign && !g.is_set(BOOTED)), foreign };
+        *self = Self { batch: batch.filter(|_| !foreign && !g.is_set(BOOTED)), foreign, ..Self::default() };
     }
 
     /// Returns one of the ROM's `STEP_` numbers.
     pub fn step(&mut self, g: &mut Guest, out: &mut Output, autostart: &mut Autostart) -> u16 {
-        startup::set_dos_entries(g);
         let line = match std::mem::take(&mut self.task) {
             Task::Prompt if std::mem::take(&mut self.foreign) => Line::from_iter(*b"COMMAND"),
             Task::Prompt => {
                 let scripted = self.next_batch_line(g);
-                out.put(*b"A>");
+                out.put([b'A' + g.bus.default_drive(), b'>']);
                 let Some(line) = scripted else {
-                    g.poke(COMMAND_LINE, LONGEST_LINE as u8);
                     self.task = Task::Typing;
-                    return STEP_LINE;
+                    return ask_for_line(g);
                 };
                 out.put(line.iter().copied().chain(*b"\r\n"));
                 line
             }
             Task::Typing => {
                 out.put(*b"\r\n");
-                // A line that was broken off does not end in a carriage return.
-                let length = u16::from(g.peek(COMMAND_LINE + 1)).min(LONGEST_LINE as u16);
-                let whole = usize::from(length) == LONGEST_LINE || g.peek(COMMAND_LINE + 2 + length) == b'\r';
-                (0..length).filter(|_| whole).map(|at| g.peek(COMMAND_LINE + 2 + at)).collect()
+                typed_line(g)
             }
             Task::Program => return self.program_ended(g, out),
             Task::Directory { pattern, next, count, wide } => return self.list(g, out, pattern, next, count, wide),
@@ -138,7 +169,7 @@ impl Shell {
     fn next_batch_line(&mut self, g: &mut Guest) -> Option<Line> {
         let mut batch = self.batch.take()?;
         let mut text = [0; LONGEST_LINE + 2];
-        let length = g.bus.disk().ok()?.read(&batch.file, batch.offset, &mut text).ok()?;
+        let length = g.bus.drive(self.batch_folder.drive).ok()?.read(&batch.file, batch.offset, &mut text).ok()?;
         let text = text[..length].split(|&byte| byte == END_OF_TEXT).next().filter(|text| !text.is_empty())?;
         let raw = text.split(|byte| b"\r\n".contains(byte)).next()?;
         let ending = text[raw.len()..].iter().take_while(|byte| b"\r\n".contains(byte)).count();
@@ -172,12 +203,14 @@ impl Shell {
         let (command, tail) =
             line.split_at(line.iter().position(|byte| b" \t,;=/".contains(byte)).unwrap_or(line.len()));
         let argument = |number: usize| words(tail).nth(number).and_then(file_name);
+        let place = |g: &Guest, number: usize| folder_of(g, words(tail).nth(number).unwrap_or_default());
+        let home = folder_of(g, command)?;
         let Some(name) = file_name(command) else {
-            return if matches!(split_drive(command), (0 | 1, [])) {
-                Ok(STEP_AGAIN)
-            } else {
-                Err("Bad command or file name")
-            };
+            if !split_drive(command).1.is_empty() {
+                return Err("Bad command or file name");
+            }
+            g.poke(DEFAULT_DRIVE, home.drive);
+            return Ok(STEP_AGAIN);
         };
         match name.stem() {
             b"REM" | b"VERIFY" => {}
@@ -191,6 +224,7 @@ impl Shell {
                 if let Some(program) = argument(0) {
                     autostart.queue(Prompt::Basic, b"RUN\"".iter().copied().chain(program.text()).chain(*b"\"\r"));
                 }
+                g.poke(COMMAND_TAIL, 0);
                 return Ok(STEP_BASIC);
             }
             b"MODE" => {
@@ -213,57 +247,57 @@ impl Shell {
                     _ => name,
                 });
                 let wide = tail.windows(2).any(|switch| switch.eq_ignore_ascii_case(b"/W"));
+                self.task_folder = place(g, 0)?;
                 self.task = Task::Directory { pattern, next: 0, count: 0, wide };
             }
             b"TYPE" => {
-                self.task =
-                    Task::Type { file: argument(0).and_then(|name| find(g, &name)).ok_or(NOT_FOUND)?, offset: 0 }
+                self.task_folder = place(g, 0)?;
+                let file = argument(0).and_then(|name| find(g, self.task_folder, &name)).ok_or(NOT_FOUND)?;
+                self.task = Task::Type { file, offset: 0 };
             }
-            b"DEL" | b"ERASE" => argument(0).and_then(|pattern| bdos::delete(g, &pattern)).ok_or(NOT_FOUND)?,
+            b"DEL" | b"ERASE" => bdos::delete(g, place(g, 0)?, &argument(0).ok_or(NOT_FOUND)?).ok_or(NOT_FOUND)?,
             b"REN" | b"RENAME" => {
-                argument(0)
-                    .zip(argument(1))
-                    .and_then(|(old, new)| bdos::rename(g, &old, &new))
-                    .ok_or("Rename error")?;
+                let (old, new) = argument(0).zip(argument(1)).ok_or("Rename error")?;
+                bdos::rename(g, place(g, 0)?, &old, &new).ok_or("Rename error")?;
             }
             b"COPY" => {
-                let (from, to) = argument(0).zip(argument(1)).ok_or("Invalid parameter")?;
-                bdos::next_file(g, &from, 0).ok_or(NOT_FOUND)?;
-                copy(g, &from, &to).ok_or("File creation error")?;
+                let from = (place(g, 0)?, argument(0).ok_or("Invalid parameter")?);
+                bdos::next_file(g, from.0, &from.1, 0).ok_or(NOT_FOUND)?;
+                copy(g, from, (place(g, 1)?, argument(1).unwrap_or(Name::ANY))).ok_or("File creation error")?;
             }
-            _ => return self.launch(g, name, line, tail),
+            _ => return self.launch(g, home, name, line, tail),
         }
         Ok(STEP_AGAIN)
     }
 
-    fn launch(&mut self, g: &mut Guest, name: Name, line: &[u8], tail: &[u8]) -> Result<u16, &'static str> {
+    fn launch(
+        &mut self,
+        g: &mut Guest,
+        home: Folder,
+        name: Name,
+        line: &[u8],
+        tail: &[u8],
+    ) -> Result<u16, &'static str> {
         let fits = |extension: &&[u8; 3]| {
             !name.is_pattern() && (name.extension().is_empty() || name.extension() == *extension)
         };
-        let found =
-            [b"COM", b"BAT"].into_iter().filter(fits).find_map(|extension| find(g, &with_extension(name, extension)));
+        let found = [b"COM", b"BAT"]
+            .into_iter()
+            .filter(fits)
+            .find_map(|extension| find(g, home, &with_extension(name, extension)));
         let file = found.ok_or("Bad command or file name")?;
         if file.name.extension() == b"BAT" {
+            self.batch_folder = home;
             self.batch = Some(Batch { file, offset: 0, command: line.iter().copied().collect() });
             return Ok(STEP_AGAIN);
         }
-        if file.size > u32::from(DOS_TOP - PROGRAM) {
+        if file.size > u32::from(g.cpu.sp.saturating_sub(PROGRAM)) {
             return Err("Program too big to fit in memory");
         }
-        if fcb::read(g, &file, 0, PROGRAM, file.size) < file.size {
+        if fcb::read(g, home.drive, &file, 0, PROGRAM, file.size) < file.size {
             return Err("Bad FAT");
         }
-        g.fill(ARGUMENT_BLOCKS[0], PROGRAM - ARGUMENT_BLOCKS[0], 0);
-        let mut arguments = words(tail).map(split_drive);
-        for block in ARGUMENT_BLOCKS {
-            let (drive, text) = arguments.next().unwrap_or_default();
-            g.poke(block, drive);
-            g.set_bytes(block + 1, &file_name(text).map_or([b' '; 11], |name| name.0));
-        }
-        let tail = &tail[..tail.len().min(LONGEST_LINE - 1)];
-        g.poke(COMMAND_TAIL, tail.len() as u8);
-        g.set_bytes(COMMAND_TAIL + 1, tail);
-        g.poke(COMMAND_TAIL + 1 + tail.len() as u16, b'\r');
+        pass_arguments(g, tail, b'\r');
         self.task = Task::Program;
         Ok(STEP_PROGRAM)
     }
@@ -272,8 +306,10 @@ impl Shell {
     fn list(&mut self, g: &mut Guest, out: &mut Output, pattern: Name, next: u16, count: u16, wide: bool) -> u16 {
         const COLUMN: u16 = 13;
         let columns = if wide { (u16::from(g.peek(LINLEN)) / COLUMN).max(1) } else { 1 };
-        let Some(file) = bdos::next_file(g, &pattern, next).filter(|file| file.index < u16::MAX) else {
-            let free = g.bus.disk().map_or(0, |fat| fat.free_clusters() * fat.geometry.cluster_size());
+        let Some(file) = bdos::next_file(g, self.task_folder, &pattern, next).filter(|file| file.index < u16::MAX)
+        else {
+            let free =
+                g.bus.drive(self.task_folder.drive).map_or(0, |fat| fat.free_clusters() * fat.geometry.cluster_size());
             out.put(b"\r\n".iter().copied().filter(|_| !count.is_multiple_of(columns)));
             match count {
                 0 => out.say(format_args!("File not found")),
@@ -294,7 +330,12 @@ impl Shell {
 
     fn type_out(&mut self, g: &mut Guest, out: &mut Output, file: Entry, offset: u32) -> u16 {
         let mut text = [0; 128];
-        let length = g.bus.disk().ok().and_then(|fat| fat.read(&file, offset, &mut text).ok()).unwrap_or(0);
+        let length = g
+            .bus
+            .drive(self.task_folder.drive)
+            .ok()
+            .and_then(|fat| fat.read(&file, offset, &mut text).ok())
+            .unwrap_or(0);
         let end = text[..length].iter().position(|&byte| byte == END_OF_TEXT).unwrap_or(length);
         out.put(text[..end].iter().copied());
         if end == text.len() {
@@ -306,16 +347,12 @@ impl Shell {
     }
 }
 
-/// A copy never has a name that the pattern fits, or it would be copied again.
-fn copy(g: &mut Guest, from: &Name, to: &Name) -> Option<()> {
-    bdos::each_file(g, from, |g, source| {
-        let mut target =
-            Some(source.name.renamed(to)).filter(|name| !name.fits(from)).and_then(|name| bdos::create(g, name))?;
-        let (mut fat, mut piece) = (g.bus.disk().ok()?, [0; 4096]);
-        target.stamp = source.stamp;
-        (0..source.size).step_by(piece.len()).try_for_each(|offset| {
-            let length = fat.read(&source, offset, &mut piece).ok()?;
-            fat.write(&mut target, offset, &piece[..length]).ok()
-        })
+/// A copy in the same place never has a name that the pattern fits, or it would be copied again.
+fn copy(g: &mut Guest, (from, pattern): (Folder, Name), (to, new): (Folder, Name)) -> Option<()> {
+    bdos::each_file(g, from, &pattern, |g, source| {
+        let name = Some(source.name.renamed(&new)).filter(|name| from != to || !name.fits(&pattern))?;
+        let bytes = g.bus.drive(from.drive).ok()?.read_all(&source).ok()?;
+        let mut target = Entry { stamp: source.stamp, ..bdos::create(g, to, name)? };
+        g.bus.drive(to.drive).ok()?.write(&mut target, 0, &bytes).ok()
     })
 }

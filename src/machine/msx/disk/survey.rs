@@ -7,6 +7,7 @@ use crate::media::fat::{Entry, Fat, Image, Name, ROOT};
 pub const AUTOEXEC_BAS: Name = Name(*b"AUTOEXECBAS");
 pub const AUTOEXEC_BAT: Name = Name(*b"AUTOEXECBAT");
 const MSXDOS_SYS: Name = Name(*b"MSXDOS  SYS");
+const DOS_2_FILES: [Name; 2] = [Name(*b"MSXDOS2 SYS"), Name(*b"COMMAND2COM")];
 const COMMAND_COM: Name = Name(*b"COMMAND COM");
 
 /// First bytes of BASIC's files.
@@ -56,6 +57,11 @@ pub fn has_system_files<D: Image>(fat: &Fat<D>) -> bool {
     is_genuine(fat, &MSXDOS_SYS, b"MSX-DOS version") == Some(true) && fat.find(ROOT, &COMMAND_COM).is_some()
 }
 
+/// Whether the original MSX-DOS 2 would start from this disk.
+pub fn has_dos_2_files<D: Image>(fat: &Fat<D>) -> bool {
+    DOS_2_FILES.iter().all(|name| fat.find(ROOT, name).is_some())
+}
+
 pub fn boot<D: Image>(fat: &Fat<D>) -> Boot {
     const RETURNS: [[u8; 2]; 2] = [[0xD0, 0xC9], [0xD8, 0xC9]];
     let mut sector = [0; SECTOR_SIZE];
@@ -67,6 +73,7 @@ pub fn boot<D: Image>(fat: &Fat<D>) -> Boot {
     if runs && (!loads_system || is_genuine(fat, &MSXDOS_SYS, b"MSX-DOS version") == Some(false)) {
         Boot::Own
     } else if has_system_files(fat)
+        || (has_dos_2_files(fat) && (has(&AUTOEXEC_BAT) || !has(&AUTOEXEC_BAS)))
         || (!has(&AUTOEXEC_BAS) && fat.entries(ROOT).any(|file| kind(fat, &file) == Some(Program::Dos)))
     {
         Boot::Dos

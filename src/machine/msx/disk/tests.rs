@@ -1,5 +1,5 @@
 use super::*;
-use crate::media::fat::{Attributes, ROOT};
+use crate::media::fat::{Attributes, ROOT, Stamp};
 use crate::testkit::{Home, Player, assert_survives_damage, assert_survives_forged_states, test_rom};
 
 /// Prints its argument text and returns.
@@ -188,4 +188,52 @@ fn call_system_goes_back_to_dos() {
     let mut player = Player::start("x.dsk", disk_of(&files), &[]);
     player.run(200).type_text("say back\n").run(50);
     assert_eq!(printed(&player).last().map(|line| line.trim()), Some("back"));
+}
+
+#[test]
+fn a_file_is_kept_when_a_later_extent_is_created_and_has_none_past_its_end() {
+    // For function 16h and then 0Fh: extent 1 into the first argument's block, the call, and its status as a digit.
+    let call = |function: u8| {
+        [0x3E, 1, 0x32, 0x68, 0, 0x11, 0x5C, 0, 0x0E, function, 0xCD, 5, 0, 0xC6, b'1', 0x5F, 0x0E, 2, 0xCD, 5, 0]
+    };
+    let program = [&call(0x16)[..], &call(0x0F), &[0xC9]].concat();
+    let files: [(&str, &[u8]); 4] =
+        [("AUTOEXEC.BAT", b"X A\r\nTYPE A\r\nSAY"), ("X.COM", &program), ("A", b"kept"), ("SAY.COM", ECHO_COM)];
+    let mut player = Player::start("x.dsk", disk_of(&files), &[]);
+    player.run_until_logged("exit", 300);
+    assert_eq!(printed(&player), ["10", "kept"]);
+}
+
+#[test]
+fn a_programs_handler_hears_of_a_missing_disk() {
+    // Sets the handler, opens a file on the empty drive B and prints the status. The handler notes C and A, and ignores.
+    let mut program = b"\x21\x30\x01\x22\x23\xF3\x11\x5C\x00\x0E\x0F\xCD\x05\x00\x32\x02\x90\xC9".to_vec();
+    program.resize(0x30, 0);
+    program.extend(b"\x32\x01\x47\xED\x43\x00\x90\x0E\x00\xC9");
+    let image = disk_of(&[("AUTOEXEC.BAT", b"X B:FILE"), ("X.COM", &program)]);
+    let mut player = Player::start("x.dsk", image, &[("quartet_msx_drives", "2")]);
+    player.run_until_logged("exit", 300);
+    assert_eq!(player.ram()[0x9000..][..3], [0x02, 1, 0xFF]);
+}
+
+#[test]
+fn the_next_disk_of_a_set_is_in_drive_b() {
+    let program =
+        b"10 COPY\"B:T\"TO\"A:\":OPEN\"B:T\"FOR INPUT AS#1:INPUT#1,A$:F=VARPTR(#1):F=PEEK(F+1)+256*PEEK(F+2)\r\n\
+        20 PRINT A$;PEEK(F);CHR$(PEEK(F+1)):CLOSE:FILES\"T\"\r\n";
+    let home = Home::new().with("games/1.dsk", disk_of(&[("AUTOEXEC.BAS", program)]));
+    let home = home.with("games/2.dsk", disk_of(&[("T", b"SECOND\r\n")])).with("games/set.m3u", "1.dsk\n2.dsk\n");
+    let mut player = home.load("set.m3u", &[]).unwrap();
+    player.run_until_logged("SECOND 2 T", 300);
+    player.run_until_logged("exit: code=0", 30);
+}
+
+#[test]
+fn dos_lies_below_the_memory_that_a_resident_program_claims() {
+    let basic = b"10 CLEAR 200,&HD000:POKE&HF349,0:POKE&HF34A,&HD0:POKE&HE400,77:_SYSTEM\r\n";
+    let files: [(&str, &[u8]); 3] = [("AUTOEXEC.BAT", b"BASIC B"), ("B", basic), ("SAY.COM", ECHO_COM)];
+    let mut player = Player::start("x.dsk", disk_of(&files), &[]);
+    player.run(200).type_text("say low\n").run(50);
+    assert_eq!(printed(&player).last().map(|line| line.trim()), Some("low"));
+    assert_eq!([player.ram()[7], player.ram()[0xE400]], [0xC6, 77]);
 }

@@ -153,6 +153,7 @@ pub fn convert(g: &mut Guest, byte: u8) -> Symbol {
 /// Shows or obeys one byte. Returns whether it was the bell, which is the caller's to ring.
 pub fn put(g: &mut Guest, byte: u8) -> bool {
     if !screen::is_text(g) {
+        super::kanji::put(g, byte);
         return false;
     }
     g.take(timing::CHPUT);
@@ -187,6 +188,9 @@ pub fn without_cursor<T>(g: &mut Guest, change: impl FnOnce(&mut Guest) -> T) ->
 }
 
 pub fn log(g: &mut Guest, code: u8) {
+    if super::kanji::log(g, code) {
+        return;
+    }
     let character = Charset::of(g.config()).character(code);
     g.report().print(character);
 }

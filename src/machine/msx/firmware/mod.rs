@@ -9,6 +9,7 @@ pub mod console;
 mod editor;
 pub mod guest;
 pub mod image;
+pub mod kanji;
 pub mod keyboard;
 pub mod msx2;
 pub mod music;
