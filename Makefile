@@ -6,6 +6,7 @@ VERSION := $(shell sed -n 's/^version = "\(.*\)"/\1/p' Cargo.toml)
 
 ifeq ($(OS),Windows_NT)
   SUFFIX := dll
+  EXE := .exe
 else ifeq ($(shell uname -s),Darwin)
   PREFIX_LIB := lib
   SUFFIX := dylib
@@ -15,6 +16,7 @@ else
 endif
 
 CORE := $(DIST)/quartet_libretro.$(SUFFIX)
+COMMAND := quartet$(EXE)
 INFO := $(DIST)/quartet_libretro.info
 BUILT := target/$(PROFILE)
 
@@ -34,6 +36,7 @@ core:
 	@mkdir -p $(DIST)
 	cargo build --locked --profile $(PROFILE)
 	cp $(BUILT)/$(PREFIX_LIB)quartet_libretro.$(SUFFIX) $(CORE).new && mv $(CORE).new $(CORE)
+	cp $(BUILT)/$(COMMAND) $(DIST)/$(COMMAND).new && mv $(DIST)/$(COMMAND).new $(DIST)/$(COMMAND)
 	cp -R $(BUILT)/test_roms $(DIST)
 
 $(INFO): info/quartet_libretro.info

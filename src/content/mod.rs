@@ -6,6 +6,7 @@
 
 mod archive;
 mod bare;
+mod beside;
 mod claim;
 mod exceptions;
 mod fm7;

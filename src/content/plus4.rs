@@ -1,7 +1,7 @@
 //! Which files are the Plus/4's. Its formats are shared with Commodore's other machines, whose programs are refused.
 
 use super::claim::{self, Detector, Evidence, File, widen};
-use super::listing;
+use super::{beside, listing};
 use crate::machine::plus4::basic::tokens::{self, POKE, SYS};
 use crate::machine::plus4::{self, config};
 use crate::media::cbm::cartridge::{self, Cartridge, ROM_SIZE};
@@ -10,7 +10,7 @@ use crate::media::cbm::program::{self, Program};
 use crate::media::cbm::tape::{self, Block, Header};
 use crate::media::cbm::{g64, petscii};
 use crate::media::pool::Pool;
-use crate::media::{Kind, Medium, Refusal, signal};
+use crate::media::{Kind, Medium, Refusal, contents, signal};
 
 type Claim = claim::Claim<config::Partial>;
 type Plan = claim::Plan<config::Partial>;
@@ -80,7 +80,12 @@ fn by_contents(file: &File) -> Option<Claim> {
         let medium = |bytes| Medium::new(Kind::Listing, "prg", file.name, bytes);
         return claim(
             evidence,
-            tokens::program_file(&listing).map(|bytes| Plan::new(medium(bytes), "a BASIC 3.5 listing")),
+            tokens::program_file(&listing).map(|bytes| {
+                let mut plan = Plan::new(medium(bytes), "a BASIC 3.5 listing");
+                plan.shelf.volume = file.beside.cloned();
+                add_files_beside(file, &mut plan);
+                plan
+            }),
         );
     }
     if is_kernal(file.bytes) {
@@ -156,7 +161,18 @@ fn plan_program(file: &File, bytes: &[u8]) -> Result<Plan, Refusal> {
     let reason = format!("a Commodore program for ${:04X}", program.address);
     let mut plan = Plan::new(Medium::new(Kind::Program, "prg", file.name, bytes), reason);
     plan.shelf.volume = file.beside.cloned();
+    add_files_beside(file, &mut plan);
     Ok(plan)
+}
+
+/// A program that names data files in its folder gets a disk with them. LOAD finds other programs there without one.
+fn add_files_beside(file: &File, plan: &mut Plan) {
+    let Some(program) = &plan.shelf.program else { return };
+    let files = beside::named_files(file, program.bytes(), &["prg", "seq", "usr"]);
+    if files.iter().any(|(name, _)| !name.ends_with(".prg")) {
+        plan.shelf.add(Medium::new(Kind::Disk, "d64", "Files beside the program", contents::commodore_disk(&files)));
+        plan.shelf.insert(0);
+    }
 }
 
 fn plan_cartridge(file: &File, format: &'static str) -> Result<Plan, Refusal> {

@@ -11,7 +11,7 @@ use super::frontend::{Enabled, Frontend, is_second_instance};
 use super::{disks, input, options, vfs};
 use crate::audio::SAMPLE_RATE;
 use crate::machine::{LARGEST_PICTURE, Mapped, Picture, Region};
-use crate::session::{self, Host, LONGEST_GUESS, Outbox, Request, Session, Wanted};
+use crate::session::{self, Automation, Host, LONGEST_GUESS, Outbox, Request, Session, Wanted};
 
 /// The frames from one look at the memory map to the next.
 const MAP_INTERVAL: u32 = 8;
@@ -85,7 +85,13 @@ impl Core {
             save_folder: frontend.save_folder(),
         };
         let settings = session::options::read(|key| frontend.option(key));
-        let request = Request { path, first_medium: disks::take_first_medium(), shadow: is_second_instance() };
+        let automation = Automation::from_environment();
+        let request = Request {
+            path,
+            automation: automation.as_ref(),
+            first_medium: disks::take_first_medium(),
+            shadow: is_second_instance(),
+        };
         let loaded = Session::load(host, request, settings);
         Some(Self::new(loaded.map_err(|mut outbox| show_messages(&mut outbox)).ok()?, &frontend))
     }

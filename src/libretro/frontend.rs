@@ -130,7 +130,7 @@ impl Frontend {
 
     /// Puts a message on the screen.
     pub fn show(&self, text: &str) {
-        let text = c_string(&super::logger::escaped(text));
+        let text = c_string(&crate::session::escaped(text));
         let extended = retro_message_ext {
             msg: text.as_ptr(),
             duration: MESSAGE_SECONDS * 1000,

@@ -7,6 +7,7 @@ use libretro_rs::sys::*;
 use log::{Level, LevelFilter, Log, Metadata, Record};
 
 use super::frontend::{Frontend, c_string};
+use crate::session::escaped;
 
 static PRINT: Mutex<retro_log_printf_t> = Mutex::new(None);
 
@@ -27,19 +28,6 @@ pub fn connect(frontend: &Frontend) {
 
 pub fn disconnect() {
     *print() = None;
-}
-
-/// Control characters become `\xNN`, so that no guest text or file name can forge a line or steer a terminal.
-pub fn escaped(text: &str) -> String {
-    let mut escaped = String::with_capacity(text.len());
-    for character in text.chars() {
-        if character.is_control() {
-            escaped += &format!("\\x{:02x}", u32::from(character));
-        } else {
-            escaped.push(character);
-        }
-    }
-    escaped
 }
 
 struct Bridge;

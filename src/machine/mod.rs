@@ -1,6 +1,7 @@
 //! The computers, and what a session needs from each of them.
 
 pub mod config;
+pub mod debug;
 mod deck;
 pub mod files;
 pub mod fm7;
@@ -11,6 +12,7 @@ pub mod msx;
 pub mod originals;
 pub mod pc;
 pub mod plus4;
+pub mod progress;
 pub mod report;
 pub mod settings;
 
@@ -37,6 +39,7 @@ pub struct System {
     pub name: &'static str,
     /// The core options that it alone has.
     pub settings: &'static [Setting],
+    pub dialogue: &'static progress::Dialogue,
     /// What is known of its hardware when there is no content.
     pub nothing_found: fn() -> Partial,
     /// How many bytes of a game's recent writes travel in a state.
@@ -49,7 +52,7 @@ pub struct System {
 ///
 /// Its [`State`] covers everything but its [`Shelf`] and [`Report`], which the session syncs first. States are taken
 /// between frames only. The picture is not saved, so each frame draws a whole one.
-pub trait Machine: State + Send {
+pub trait Machine: State + debug::Inspect + Send {
     fn config(&self) -> Config;
 
     /// Takes over what can change while the machine runs, from a config that is built like its own.
@@ -57,7 +60,8 @@ pub trait Machine: State + Send {
 
     /// Called once, before the first frame and after the player's saves were put in the pool. `program` is the one of
     /// the plan's programs to start; with none, the machine starts whatever it was given, or stops at its prompt.
-    fn start(&mut self, program: Option<&str>);
+    /// `arguments` follow the program's name, where a shell starts it.
+    fn start(&mut self, program: Option<&str>, arguments: &str);
 
     /// Runs to the end of the next picture, and appends that time's sound to `audio`. Without `draw` the picture may
     /// be left out, but the state must come out the same.

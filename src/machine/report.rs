@@ -5,6 +5,8 @@ use std::fmt::Arguments;
 
 use arrayvec::ArrayVec;
 
+use super::debug::{DebugDevice, Watcher};
+use super::progress::{Dialogue, Progress};
 use crate::media::Kind;
 use crate::state::{State, Stream, sync_fields};
 
@@ -17,7 +19,14 @@ const MOST_UNSUPPORTED: usize = 64;
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Event {
     Console(String),
+    /// The lines that follow are the program's own.
+    Start,
     Exit(u32),
+    Crash(String),
+    /// A script's check has failed.
+    Check(String),
+    /// A script has ended the run with this code.
+    Quit(u32),
     Unsupported(String),
     Note(String),
     Message(String),
@@ -33,6 +42,12 @@ pub struct Report {
     pub activity: Option<Kind>,
     /// In this frame the guest did nothing but wait for a loader that takes real time.
     pub busy_loading: bool,
+    /// The machine's, which the session gives it.
+    pub dialogue: Option<&'static Dialogue>,
+    pub progress: Progress,
+    pub watcher: Option<Box<dyn Watcher>>,
+    pub(super) debug_device: DebugDevice,
+    has_crashed: bool,
     line: ArrayVec<char, LONGEST_LINE>,
     unsupported_count: usize,
     note_count: usize,
@@ -65,7 +80,35 @@ impl Report {
     /// The started program ended with this exit code or BASIC error number.
     pub fn exit(&mut self, code: u32) {
         self.end_line();
-        self.events.push(Event::Exit(code));
+        self.exit_before_line(code);
+    }
+
+    /// The same, where the unfinished line is already the next prompt.
+    pub fn exit_before_line(&mut self, code: u32) {
+        self.progress.end(code, &mut self.events);
+        self.has_crashed = false;
+    }
+
+    /// The guest has jammed, faulted with no handler, or run into nothing. It is said once for each program.
+    pub fn crash(&mut self, what: Arguments) {
+        if !std::mem::replace(&mut self.has_crashed, true) {
+            self.flush();
+            self.events.push(Event::Crash(what.to_string()));
+        }
+    }
+
+    /// Hands over all that was printed, since no more may follow.
+    pub fn flush(&mut self) {
+        self.end_line();
+        self.progress.release(&mut self.events);
+    }
+
+    pub fn unfinished_line(&self) -> String {
+        self.line.iter().collect()
+    }
+
+    fn dialogue(&self) -> &'static Dialogue {
+        self.dialogue.unwrap_or(&Dialogue::NONE)
     }
 
     /// The program needs something that is not emulated. Repeats are logged once.
@@ -98,6 +141,7 @@ impl Report {
     /// Called by the session after each frame.
     pub fn clear(&mut self) {
         self.events.clear();
+        self.progress.end_frame(&mut self.events);
         self.activity = None;
         self.busy_loading = false;
         self.unsupported_count = 0;
@@ -105,7 +149,9 @@ impl Report {
     }
 
     fn emit_line(&mut self) {
-        self.push(Event::Console(self.line.iter().collect()));
+        if self.events.len() < MOST_EVENTS_A_FRAME {
+            self.progress.add_line(self.unfinished_line(), self.dialogue(), &mut self.events);
+        }
         self.line.clear();
     }
 
@@ -118,10 +164,9 @@ impl Report {
 
 impl State for Report {
     fn sync(&mut self, s: &mut Stream) {
-        s.chunk(
-            b"RPRT",
-            1,
-            |s| sync_fields!(self, s; line; skip: console, events, activity, busy_loading, unsupported_count, note_count),
-        );
+        s.chunk(b"RPRT", 2, |s| {
+            sync_fields!(self, s; line, progress @ 2, debug_device @ 2, has_crashed @ 2;
+                skip: console, events, activity, busy_loading, dialogue, watcher, unsupported_count, note_count);
+        });
     }
 }

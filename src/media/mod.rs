@@ -3,6 +3,7 @@
 pub mod cas;
 pub mod cbm;
 pub mod cd;
+pub mod contents;
 pub mod fat;
 pub mod floppy;
 pub mod fm7;

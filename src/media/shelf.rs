@@ -56,6 +56,10 @@ impl Shelf {
         id
     }
 
+    pub fn has_content(&self) -> bool {
+        self.program.is_some() || self.cartridges[0].is_some() || self.volume.is_some() || self.leading.is_some()
+    }
+
     pub fn has(&self, kind: Kind) -> bool {
         self.removable.iter().any(|medium| medium.kind == kind)
     }

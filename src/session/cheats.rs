@@ -31,15 +31,20 @@ impl Cheats {
 fn parse(code: &str) -> Option<Vec<(u32, u8)>> {
     let code = code.to_ascii_uppercase().replace("POKE", "+");
     let pokes = code.split(['+', ';', '\n']).map(|poke| poke.trim().trim_matches(':')).filter(|poke| !poke.is_empty());
-    let parsed = pokes.map(|poke| {
-        let (address, value) = poke.split_once(',').or_else(|| poke.split_once(' '))?;
-        let address = match address.split_once(':') {
-            Some((segment, offset)) => hex_word(segment)? * 16 + hex_word(offset)?,
-            None => number(address)?,
-        };
-        Some((address, number(value)?.try_into().ok()?))
-    });
-    parsed.collect::<Option<Vec<_>>>().filter(|pokes| !pokes.is_empty())
+    pokes.map(address_and_value).collect::<Option<Vec<_>>>().filter(|pokes| !pokes.is_empty())
+}
+
+/// With a comma or a blank between them.
+pub fn address_and_value(text: &str) -> Option<(u32, u8)> {
+    let (place, value) = text.split_once(',').or_else(|| text.split_once(' '))?;
+    Some((address(place)?, number(value)?.try_into().ok()?))
+}
+
+pub fn address(text: &str) -> Option<u32> {
+    match text.split_once(':') {
+        Some((segment, offset)) => Some(hex_word(segment)? * 16 + hex_word(offset)?),
+        None => number(text),
+    }
 }
 
 fn hex_word(text: &str) -> Option<u32> {
@@ -47,8 +52,8 @@ fn hex_word(text: &str) -> Option<u32> {
 }
 
 fn number(text: &str) -> Option<u32> {
-    let text = text.trim();
-    match ["&H", "$", "0X"].iter().find_map(|prefix| text.strip_prefix(prefix)) {
+    let text = text.trim().to_ascii_uppercase();
+    match ["&H", "$", "0X"].iter().find_map(|prefix| text.strip_prefix(prefix)).or(text.strip_suffix('H')) {
         Some(digits) => u32::from_str_radix(digits, 16).ok(),
         // BASIC writes the upper half of memory as negative numbers.
         None => text.parse().ok().or_else(|| text.parse::<i16>().ok().map(|negative| u32::from(negative as u16))),

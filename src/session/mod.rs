@@ -2,7 +2,8 @@
 //!
 //! The session is plain safe Rust. It is handed input and options, and leaves a picture, sound and an [`Outbox`].
 
-mod cheats;
+mod automation;
+pub mod cheats;
 mod disks;
 mod host;
 pub mod input;
@@ -18,6 +19,7 @@ mod screen;
 mod states;
 #[cfg(test)]
 mod tests;
+mod written;
 
 use std::path::{Path, PathBuf};
 
@@ -27,15 +29,16 @@ use crate::machine::report::Event;
 use crate::machine::settings::{MACHINE, Settings};
 use crate::machine::{Mapped, Picture, Region, SYSTEMS};
 use crate::media::{Kind, Refusal};
+pub use automation::Automation;
 use cheats::Cheats;
 pub use host::{Files, Host, NativeFiles, Stat};
 use host::{folder_of, name_of, stem};
+use input::Input;
 use input::host::HostInput;
 use input::pad::Command;
-use input::{Input, Script};
 use menu::Menu;
 use options::{CONSOLE_LOG, MEMORY_MAP, QUIT_ON_EXIT};
-pub use outbox::{LONGEST_GUESS, Outbox};
+pub use outbox::{LONGEST_GUESS, Outbox, escaped};
 use rig::Rig;
 use saves::{Saves, Set};
 use screen::Screen;
@@ -53,6 +56,7 @@ pub struct Request<'a> {
     pub path: Option<&'a Path>,
     /// Which of several disks or tapes to start with.
     pub first_medium: usize,
+    pub automation: Option<&'a Automation>,
     /// See [`Wanted::shadow`].
     pub shadow: bool,
 }
@@ -75,6 +79,9 @@ pub struct Session {
     path: Option<PathBuf>,
     /// The CRC32s of a playlist's files.
     hashes: Vec<u32>,
+    automation: Option<Automation>,
+    /// Since the game was loaded.
+    frames: u64,
     game: Game,
     set: Set,
     netplay: netplay::Netplay,
@@ -100,14 +107,32 @@ impl Session {
     /// On refusal, returns the outbox that says why.
     pub fn load(host: Host, request: Request, options: Settings) -> Result<Self, Box<Outbox>> {
         let mut outbox = Outbox::default();
-        Self::try_load_game(host, request, options, &mut outbox).map_err(|refusal| {
-            outbox.refuse(&request.path.map_or_else(|| "no content".into(), name_of), &refusal);
-            Box::new(outbox)
-        })
+        let mut session = match Self::try_load_game(host, request, options, &mut outbox) {
+            Ok(session) => session,
+            Err(refusal) => {
+                outbox.refuse(&request.path.map_or_else(|| "no content".into(), name_of), &refusal);
+                return Err(Box::new(outbox));
+            }
+        };
+        if let Err((script, refusal)) = session.read_script() {
+            session.outbox.refuse(&script, &refusal);
+            return Err(Box::new(session.outbox));
+        }
+        session.begin();
+        session.fix_state_size();
+        Ok(session)
     }
 
-    fn try_load_game(host: Host, request: Request, options: Settings, outbox: &mut Outbox) -> Result<Self, Refusal> {
-        let Request { path, first_medium, shadow } = request;
+    fn try_load_game(
+        mut host: Host,
+        request: Request,
+        options: Settings,
+        outbox: &mut Outbox,
+    ) -> Result<Self, Refusal> {
+        let Request { path, first_medium, automation, shadow } = request;
+        if automation.is_some() {
+            host.save_folder = None;
+        }
         let exceptions = read_exceptions(&host, outbox);
         let wishes = Wishes { options: &options, exceptions: &exceptions, first_medium };
         let chosen = SYSTEMS.iter().copied().find(|system| system.id == options.get(MACHINE));
@@ -144,7 +169,7 @@ impl Session {
         {
             outbox.tell(format!("There is no blank {} for the {}.", kind.name(), content.system.name));
         }
-        let mut session = Self {
+        Ok(Self {
             outbox: std::mem::take(outbox),
             host,
             options,
@@ -152,6 +177,8 @@ impl Session {
             content,
             path: path.map(PathBuf::from),
             hashes,
+            automation: automation.cloned(),
+            frames: 0,
             game,
             set,
             netplay: netplay::Netplay::default(),
@@ -168,11 +195,7 @@ impl Session {
             audio: Vec::with_capacity(LONGEST_FRAME),
             shadow,
             revision: 0,
-        };
-        session.read_script();
-        session.begin();
-        session.fix_state_size();
-        Ok(session)
+        })
     }
 
     /// Starts the machine, or puts up the menu that comes first.
@@ -195,7 +218,7 @@ impl Session {
                 self.menu = Menu::new(&name_of(path), programs.clone(), remembered.or(installed));
                 let (count, only) = (programs.len(), programs.first().cloned());
                 self.announce();
-                if count <= 1 {
+                if count <= 1 || self.automation.is_some() {
                     self.start(only.as_deref());
                 }
             }
@@ -203,7 +226,7 @@ impl Session {
     }
 
     fn start(&mut self, program: Option<&str>) {
-        self.rig.machine.start(program);
+        self.rig.machine.start(program, self.automation.as_ref().map_or("", |automation| &automation.arguments));
         self.started = true;
         self.revision += 1;
         if self.path.is_none() && !self.outbox.guessing() && !self.shadow {
@@ -215,31 +238,40 @@ impl Session {
         if self.shadow {
             return;
         }
-        let (Content { system, crc32, plan, .. }, config) = (&self.content, self.rig.machine.config());
-        log::info!(
-            "content: machine={} model={} media={} firmware={} crc32={crc32:08x} file=\"{}\" reason=\"{}\"",
-            system.id,
-            config.model_name(),
-            self.content.kind().map_or("none", Kind::name),
-            if config.runs_originals() { "original" } else { "builtin" },
-            self.path.as_deref().map_or_else(String::new, name_of),
-            plan.reason,
-        );
+        let field = |(name, value): &(&str, String)| match *name {
+            "file" | "reason" | "title" => format!("{name}=\"{value}\""),
+            _ => format!("{name}={value}"),
+        };
+        log::info!("content: {}", self.description().iter().map(field).collect::<Vec<_>>().join(" "));
         if let Some(notice) = self.content.plan.notice.take() {
             self.outbox.tell(notice);
         }
     }
 
-    /// Typed input comes from `NAME.keys` beside the content.
-    fn read_script(&mut self) {
-        let Some(path) = self.path.as_deref().map(|path| open::split_member(&self.host, path).0) else { return };
-        let script = self.host.files.locate(folder_of(&path), &format!("{}.keys", stem(&path)));
-        if let Ok(file) = self.host.files.read(&script, LARGEST_TEXT) {
-            match Script::parse(&file, self.rig.machine.layout()) {
-                Ok(parsed) => self.input.script = parsed,
-                Err(refusal) => self.outbox.refuse(&name_of(&script), &refusal),
-            }
-        }
+    /// What runs and why, as the fields of the `content:` line.
+    pub fn description(&self) -> Vec<(&'static str, String)> {
+        let (Content { system, crc32, plan, .. }, config) = (&self.content, self.rig.machine.config());
+        vec![
+            ("machine", system.id.into()),
+            ("model", config.model_name().into()),
+            ("media", self.content.kind().map_or("none", Kind::name).into()),
+            ("firmware", if config.runs_originals() { "original" } else { "builtin" }.into()),
+            ("crc32", format!("{crc32:08x}")),
+            ("file", self.path.as_deref().map_or_else(String::new, name_of)),
+            ("reason", plan.reason.clone()),
+        ]
+    }
+
+    /// The media and the programs that were found.
+    pub fn inventory(&self) -> Vec<(&'static str, String)> {
+        let shelf = &self.content.plan.shelf;
+        let media = shelf
+            .cartridges
+            .iter()
+            .flatten()
+            .chain(&shelf.removable)
+            .map(|medium| (medium.kind.name(), medium.label.clone()));
+        media.chain(self.content.plan.programs.iter().map(|program| ("program", program.clone()))).collect()
     }
 
     pub fn set_options(&mut self, options: Settings) {
@@ -267,6 +299,7 @@ impl Session {
         }
         self.outbox.logs_console = self.options.enabled(CONSOLE_LOG);
         self.rig.machine.report().console = self.outbox.logs_console;
+        self.rig.machine.report().dialogue = Some(self.content.system.dialogue);
         self.screen.configure(&self.options);
         self.revision += 1;
     }
@@ -321,12 +354,17 @@ impl Session {
         self.cheats.apply(machine);
         machine.run_frame(&controls, wanted.picture, &mut self.audio);
         self.screen.end_frame(machine.report().activity);
+        self.frames += 1;
+        self.run_checks();
+        let machine = self.rig.machine.as_mut();
         let complains = |event: &Event| matches!(event, Event::Console(line) if content::asks_for_memory(line));
         let lacks_memory = machine.report().events.iter().any(complains);
         let stands = !self.shadow && !self.outbox.guessing();
         if !self.shadow {
             self.outbox.hurry.end_frame(machine.report().busy_loading && self.options.enabled(options::FAST_FORWARD));
             self.outbox.end_frame(&mut machine.report().events);
+        }
+        if !self.shadow && self.automation.is_none() {
             self.saves.end_frame(machine, stands, &mut self.outbox);
         }
         machine.report().clear();
@@ -414,7 +452,7 @@ impl Session {
     }
 
     pub fn wants_to_quit(&mut self) -> bool {
-        std::mem::take(&mut self.outbox.exited) && self.options.enabled(QUIT_ON_EXIT)
+        (std::mem::take(&mut self.outbox.exited) && self.options.enabled(QUIT_ON_EXIT)) || self.outbox.quits
     }
 
     pub fn clear_cheats(&mut self) {
@@ -429,10 +467,16 @@ impl Session {
 
     /// Writes what is unsaved. Call it before the session is dropped.
     pub fn close(&mut self) {
-        if !self.shadow {
-            self.rig.machine.report().end_line();
-            self.outbox.end_frame(&mut self.rig.machine.report().events);
-            self.outbox.deliver();
+        if self.shadow {
+            return;
+        }
+        self.rig.machine.report().flush();
+        self.outbox.end_frame(&mut self.rig.machine.report().events);
+        self.outbox.deliver();
+        if self.automation.is_some() {
+            self.hand_over_files();
+            log::info!("summary: frames={} cycles={}", self.frames, self.rig.machine.snapshot().cycles);
+        } else {
             self.saves.close(self.rig.machine.as_mut(), &mut self.outbox);
         }
     }

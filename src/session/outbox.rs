@@ -33,16 +33,31 @@ impl Hurry {
     }
 }
 
+/// Control characters become `\xNN`, so that no guest text or file name can forge a line or steer a terminal.
+pub fn escaped(text: &str) -> String {
+    let mut escaped = String::with_capacity(text.len());
+    for character in text.chars() {
+        if character.is_control() {
+            escaped += &format!("\\x{:02x}", u32::from(character));
+        } else {
+            escaped.push(character);
+        }
+    }
+    escaped
+}
+
 /// For the frontend to collect after each call.
 #[derive(Default)]
 pub struct Outbox {
     /// To be shown on screen.
     pub messages: Vec<String>,
     pub midi: Vec<u8>,
-    /// The started program has ended.
+    /// The started program has ended or crashed, or a check has failed.
     pub exited: bool,
     /// The frontend is asked to fast-forward.
     pub hurry: Hurry,
+    /// A script has ended the run.
+    pub quits: bool,
     unsupported: HashSet<String>,
     noted: HashSet<String>,
     pub(super) logs_console: bool,
@@ -123,6 +138,21 @@ impl Outbox {
                 Event::Console(_) => {}
                 Event::Exit(code) => {
                     info!("exit: code={code}");
+                    self.exited = true;
+                }
+                Event::Start if self.logs_console => info!("start: the lines that follow are the program's"),
+                Event::Start => {}
+                Event::Quit(code) => {
+                    info!("exit: code={code}");
+                    self.quits = self.logs_console;
+                    self.exited = true;
+                }
+                Event::Crash(what) => {
+                    error!("crash: {what}");
+                    self.exited = true;
+                }
+                Event::Check(what) => {
+                    error!("check: {what}");
                     self.exited = true;
                 }
                 Event::Unsupported(what) => {

@@ -320,7 +320,7 @@ impl State for Session {
         self.states.heading.sync(s);
         s.chunk(b"SESS", 2, |s| {
             sync_fields!(self, s; started, menu, input, screen, tray;
-                skip: outbox, host, options, exceptions, content, path, hashes, game, set, netplay, rig, spares, saves, cheats, states, audio,
+                skip: outbox, host, options, exceptions, content, path, hashes, automation, frames, game, set, netplay, rig, spares, saves, cheats, states, audio,
                 shadow, revision);
         });
         let machine = self.rig.machine.as_mut();

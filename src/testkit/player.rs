@@ -78,7 +78,11 @@ impl Home {
         log::set_max_level(log::LevelFilter::Info);
         LOG.take();
         let path = (name.as_ref() != Path::new("")).then(|| self.path("games").join(name));
-        match Session::load(host, Request { path: path.as_deref(), first_medium, shadow: false }, settings(options)) {
+        match Session::load(
+            host,
+            Request { path: path.as_deref(), first_medium, ..Request::default() },
+            settings(options),
+        ) {
             Ok(session) => Ok(Player { session, home: self.clone(), input: HostInput::default(), sound: Vec::new() }),
             Err(outbox) => Err(outbox.messages.concat()),
         }

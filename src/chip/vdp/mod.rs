@@ -141,6 +141,21 @@ impl Vdp {
         view(self) == view(other)
     }
 
+    /// The rows of the name table, in the modes in which names can be characters.
+    pub fn name_rows(&self) -> Vec<Vec<u8>> {
+        use registers::Mode;
+        let mode = self.registers.mode();
+        let (columns, index_bits) = match mode {
+            Mode::Text1 => (40, 10),
+            Mode::Text2 => (80, 12),
+            Mode::Graphic1 | Mode::Graphic2 | Mode::Graphic3 => (32, 10),
+            _ => return Vec::new(),
+        };
+        let start = self.registers.names(index_bits).at(0);
+        let name = |index: usize| self.vram[(start + index) & (self.model.vram_size() - 1)];
+        (0..24).map(|row| (0..columns).map(|column| name(row * columns + column)).collect()).collect()
+    }
+
     /// The byte that a program would reach at `address` in the current mode.
     #[inline]
     pub fn byte(&mut self, address: usize, time: u64) -> &mut u8 {

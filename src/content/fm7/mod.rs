@@ -81,7 +81,17 @@ fn examine_listing(file: &File) -> Option<Claim> {
             }
             text.extend(whole.into_iter().chain(*b"\r\n"));
         }
-        Ok(Plan::new(Medium::new(Kind::Listing, "bas", file.name, text), "F-BASIC listing"))
+        // A program that opens a file by a drive's number, or names one in its folder, gets a disk.
+        let files = super::beside::named_files(file, &text, &[]);
+        let uses_disk =
+            text.windows(3).any(|name| name == b"\"0:") && file.settings.get("quartet_blank_medium") != "disk";
+        let mut plan = Plan::new(Medium::new(Kind::Listing, "bas", file.name, text), "F-BASIC listing");
+        if uses_disk || !files.is_empty() {
+            let image = crate::media::contents::fm7_disk(&files);
+            plan.shelf.add(Medium::new(Kind::Disk, crate::media::fm7::d77::FORMAT, "Files beside the program", image));
+            plan.shelf.insert(0);
+        }
+        Ok(plan)
     });
     Some(Claim { evidence, outcome })
 }

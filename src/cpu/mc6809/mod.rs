@@ -4,6 +4,7 @@
 //! the data sheet's cycle counts follow from the work done and a device sees every access at its own time.
 
 mod alu;
+mod disassemble;
 mod opcodes;
 mod operands;
 #[cfg(test)]
@@ -92,6 +93,8 @@ pub struct Mc6809 {
     nmi_pending: bool,
 }
 
+pub use disassemble::disassemble;
+
 impl Mc6809 {
     /// The chip as it comes out of reset, with the contents of the reset vector.
     pub fn new(pc: u16, cycle: u64) -> Self {
@@ -118,6 +121,24 @@ impl Mc6809 {
     /// What the chip does on [`TRAP`], for a board that has no use for it.
     pub fn lock_up(&mut self) {
         self.mode = Mode::LockedUp;
+    }
+
+    pub fn is_running(&self) -> bool {
+        self.mode == Mode::Running
+    }
+
+    pub fn is_locked_up(&self) -> bool {
+        self.mode == Mode::LockedUp
+    }
+
+    /// As [`Self::run`], for one instruction at most.
+    pub fn step<B: Bus>(&mut self, bus: &mut B) -> Stop {
+        if self.nmi_pending || self.mode != Mode::Running || bus.lines() & !self.cc != 0 {
+            self.attend(bus);
+            return Stop::Time;
+        }
+        let opcode = self.fetch(bus);
+        if matches!(self.execute_out_of_line(bus, opcode), Flow::Trap) { Stop::Jam } else { Stop::Time }
     }
 
     /// Runs until the bus's deadline, or jams with `pc` just after a [`TRAP`].

@@ -5,6 +5,7 @@
 
 mod addressing;
 mod alu;
+pub mod instructions;
 mod opcodes;
 #[cfg(test)]
 mod tests;
@@ -106,6 +107,16 @@ impl Mos6502 {
 
     /// Takes a due interrupt, or runs at least one instruction and at most up to the bus's deadline.
     pub fn run(&mut self, bus: &mut impl Bus) -> Stop {
+        self.advance(bus, false)
+    }
+
+    /// As [`Self::run`], for one instruction at most.
+    pub fn step(&mut self, bus: &mut impl Bus) -> Stop {
+        self.advance(bus, true)
+    }
+
+    #[inline]
+    fn advance(&mut self, bus: &mut impl Bus, only_one: bool) -> Stop {
         let since = bus.irq_since();
         let masked_at_poll = self.masked != (self.mask_flipped_at == self.now);
         let polled = self.now.saturating_sub(2 + u64::from(self.branched_at == self.now));
@@ -114,7 +125,7 @@ impl Mos6502 {
             return Stop::Time;
         }
         let opcode = bus.fetch_opcode(self.pc, self.now);
-        self.run_from(bus, opcode, since != NEVER && !self.masked)
+        self.run_from(bus, opcode, only_one || (since != NEVER && !self.masked))
     }
 
     /// Runs one instruction as if `opcode` lay at `pc`: the way on from a breakpoint.

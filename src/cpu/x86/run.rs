@@ -92,6 +92,18 @@ impl<B: ?Sized> Cpu<B> {
         self.sleep(u64::from(instructions) * self.clock.period);
     }
 
+    pub fn instructions(&self) -> u64 {
+        self.clock.instructions()
+    }
+
+    pub fn is_halted(&self) -> bool {
+        self.halted
+    }
+
+    pub fn is_paging(&self) -> bool {
+        self.cr0.contains(super::Cr0::PG)
+    }
+
     pub fn sleep(&mut self, time: u64) {
         self.clock.time += time;
     }
@@ -106,6 +118,27 @@ impl Cpu {
         self.clock.settle();
         self.ops = Some(ops);
         stop
+    }
+
+    /// As [`Self::run`], for one instruction or interrupt at most.
+    pub fn run_one(&mut self, until: u64) -> Stop {
+        let (event, interrupt) = self.bus.poll();
+        self.clock.until = until;
+        self.clock.deadline = until.min(event);
+        let flow = if self.clock.time >= self.clock.deadline {
+            return Stop::Time;
+        } else if !self.shadowed && interrupt && self.flags.has(Eflags::IF) {
+            let vector = self.bus.acknowledge();
+            self.clock.spend(1);
+            self.accept(vector)
+        } else if self.halted {
+            return self.run(until);
+        } else {
+            self.step()
+        };
+        self.clock.settle();
+        self.shadowed = flow == Flow::Shadow;
+        if let Flow::Stop(stop) = flow { stop } else { Stop::Time }
     }
 
     fn run_with(&mut self, ops: &mut Ops) -> Stop {

@@ -128,7 +128,7 @@ impl Segment {
     }
 
     #[inline(always)]
-    pub(super) fn size(&self) -> Size {
+    pub fn size(&self) -> Size {
         self.size
     }
 

@@ -9,6 +9,7 @@
 
 mod alu;
 mod cycles;
+mod disassemble;
 mod extended;
 mod opcodes;
 mod spin;
@@ -147,7 +148,13 @@ macro_rules! halves {
     )*};
 }
 
+pub use disassemble::disassemble;
+
 impl Z80 {
+    pub fn is_halted(&self) -> bool {
+        self.halted
+    }
+
     halves! {
         bc: b set_b c set_c;
         de: d set_d e set_e;

@@ -130,6 +130,12 @@ impl Autostart {
         self.keys.is_empty()
     }
 
+    /// What is left to type, if that is one line.
+    pub fn last_command(&self) -> Option<String> {
+        let (_, line) = self.keys.split_last().filter(|(_, line)| !line.is_empty() && !line.contains(&b'\r'))?;
+        Some(charset::decode(line))
+    }
+
     /// Called once a frame.
     pub fn next_key(&mut self, line_wanted: &mut bool) -> Option<u8> {
         let key = line_wanted.then(|| self.keys.pop_at(0))??;

@@ -59,6 +59,9 @@ pub mod port {
     pub const PALETTE: u8 = 0x38;
     pub const PALETTE_LAST: u8 = 0x3F;
     pub const MOUSE: u8 = 0xE8;
+    /// No real FM-7 has anything here.
+    pub const DEBUG_TEXT: u8 = 0xCE;
+    pub const DEBUG_EXIT: u8 = 0xCF;
     /// The FM77AV's.
     pub const AV_MODE: u8 = 0x12;
     pub const AV_SUB_ROM: u8 = 0x13;
@@ -174,6 +177,10 @@ impl Bus {
         if let Some(time) = self.sub.bus.beep.take() {
             self.sound.beep(time.min(now));
         }
+    }
+
+    pub fn shows_rom_at(&self, address: u16) -> bool {
+        (self.ram_end..UPPER_RAM).contains(&address) || address >= BOOT_ROM
     }
 
     /// Memory as the CPU would read it, without touching any device.
@@ -317,6 +324,8 @@ impl Bus {
             PSG_COMMAND => self.sound.command(Chip::Psg, value, now),
             PSG_DATA => self.sound.write(Chip::Psg, value, now),
             ROM_SWITCH => self.ram_end = SHARED_RAM,
+            DEBUG_TEXT => self.report.debug_text(value),
+            DEBUG_EXIT => self.report.debug_exit(value),
             FM_COMMAND => self.sound.command(Chip::Fm, value, now),
             FM_DATA => self.sound.write(Chip::Fm, value, now),
             FLOPPY..=FLOPPY_LAST => self.drives.write(port - FLOPPY, value, now, &mut self.shelf),

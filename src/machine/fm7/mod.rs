@@ -10,6 +10,7 @@ mod bus;
 pub mod charset;
 pub mod config;
 mod controllers;
+mod debug;
 #[cfg(test)]
 mod differential;
 mod display;
@@ -46,6 +47,7 @@ pub static SYSTEM: System = System {
     id: "fm7",
     name: "Fujitsu FM-7",
     settings: config::SETTINGS,
+    dialogue: &debug::DIALOGUE,
     nothing_found: || config::Partial::default().into(),
     pool_size: |_| super::SMALL_POOL,
     blank: boot::blank,
@@ -86,6 +88,9 @@ impl Fm7 {
             if bus.sound.controllers.joystick_is_read(now) { Joystick::empty() } else { controls.joysticks[0] },
             now,
         );
+        if let Some(command) = self.autostart.last_command().filter(|_| !bus.report.progress.is_launched()) {
+            bus.report.progress.launch(&command);
+        }
         let typed = self.autostart.next_key(&mut bus.listener.line_wanted).map(u16::from);
         if let Some(code) = typed.or_else(|| bus.keyboard.next_code(now)) {
             (bus.sub.bus.key.code, bus.sub.bus.key.full) = (code, true);
@@ -108,9 +113,12 @@ impl Machine for Fm7 {
         }
     }
 
-    fn start(&mut self, program: Option<&str>) {
+    fn start(&mut self, program: Option<&str>, _: &str) {
         self.bus.drives.survey(&self.bus.shelf);
         self.autostart = Autostart::new(&mut self.bus, program, matches!(self.software, Software::Original(_)));
+        if self.autostart.is_done() && self.bus.shelf.has_content() {
+            self.bus.report.progress.launch("");
+        }
     }
 
     fn run_frame(&mut self, controls: &Controls, draw: bool, audio: &mut Vec<Sample>) {
@@ -121,7 +129,7 @@ impl Machine for Fm7 {
         self.deliver_key(controls);
         while self.cpu.now < end {
             self.bus.begin_slice(self.cpu.now, end);
-            while self.cpu.run(&mut self.bus) == Stop::Jam {
+            while self.run_cpu() == Stop::Jam {
                 match &mut self.software {
                     Software::BuiltIn(firmware) => firmware.trap(&mut self.cpu, &mut self.bus),
                     Software::Original(patch) => patch.trap(&mut self.cpu, &mut self.bus),
@@ -132,6 +140,7 @@ impl Machine for Fm7 {
         self.bus.sub.bus.draw_until(end);
         self.bus.sound.end_frame(end, audio);
         self.frame_start = end;
+        self.check_for_ending();
     }
 
     fn picture(&self) -> Picture<'_> {

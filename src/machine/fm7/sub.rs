@@ -177,7 +177,7 @@ impl mc6809::Bus for SubBus {
 }
 
 pub struct Sub {
-    cpu: Mc6809,
+    pub cpu: Mc6809,
     pub bus: SubBus,
     halted: bool,
     next_tick: u64,

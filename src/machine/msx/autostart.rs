@@ -40,6 +40,15 @@ impl Autostart {
         *self = Self { prompt, keys: keys.into_iter().take(KEY_BUFFER_SIZE).collect() };
     }
 
+    /// Adds to a command for MSX-DOS, as far as the key buffer has room.
+    pub fn add_arguments(&mut self, arguments: &str) {
+        if self.prompt == Prompt::Dos && !arguments.is_empty() && self.keys.pop().is_some() {
+            let room = self.keys.remaining_capacity() - 1;
+            self.keys.extend([b' '].into_iter().chain(arguments.bytes()).take(room));
+            self.keys.push(b'\r');
+        }
+    }
+
     /// The hook that is being waited for.
     pub fn hook(&self) -> Option<u16> {
         (!self.keys.is_empty()).then_some(if self.prompt == Prompt::Basic { H_PINL } else { H_CHGE })
@@ -48,7 +57,12 @@ impl Autostart {
     /// Types the next command. What the player has typed ahead would only spoil it, and is dropped.
     pub fn type_command(&mut self, bus: &mut Bus) {
         let length = self.keys.iter().position(|&key| key == b'\r').map_or(self.keys.len(), |end| end + 1);
-        (KEYBUF..).zip(self.keys.drain(..length)).for_each(|(address, key)| bus.poke(address, key));
+        if length == self.keys.len() {
+            bus.report.progress.launch(&String::from_utf8_lossy(&self.keys));
+        }
+        for (address, key) in (KEYBUF..).zip(self.keys.drain(..length)) {
+            bus.poke(address, key);
+        }
         for (pointer, value) in [(GETPNT, KEYBUF), (PUTPNT, KEYBUF + length as u16)] {
             (pointer..).zip(value.to_le_bytes()).for_each(|(address, byte)| bus.poke(address, byte));
         }

@@ -30,6 +30,7 @@ pub(super) fn build(config: Config, shelf: Shelf, roms: &dyn Roms) -> Result<Msx
         autostart: Default::default(),
         transcript: Default::default(),
         holding_ctrl: false,
+        false_interrupts: 0,
     })
 }
 

@@ -3,7 +3,7 @@
 
 use super::Msx;
 use super::firmware::guest::Guest;
-use super::firmware::rom::{GTSTCK, GTTRIG, H_CHGE, H_CHPU, H_PINL, H_TIMI, SCNCNT, TAPION, TAPOOF, TapeTrap};
+use super::firmware::rom::{GTSTCK, GTTRIG, H_CHGE, H_CHPU, H_KEYI, H_PINL, H_TIMI, SCNCNT, TAPION, TAPOOF, TapeTrap};
 use super::firmware::tape;
 use super::memory::Slot;
 
@@ -13,7 +13,7 @@ const CALL_TIME: u64 = 22;
 
 pub fn addresses() -> Vec<u16> {
     let tape_entries = (TAPION..=TAPOOF).step_by(JUMP_LENGTH.into());
-    [H_TIMI, H_CHPU, H_CHGE, H_PINL, GTSTCK, GTTRIG].into_iter().chain(tape_entries).collect()
+    [H_KEYI, H_TIMI, H_CHPU, H_CHGE, H_PINL, GTSTCK, GTTRIG].into_iter().chain(tape_entries).collect()
 }
 
 impl Msx {
@@ -28,6 +28,9 @@ impl Msx {
                 self.tape_entry(tape::ROUTINES[usize::from((entry - TAPION) / JUMP_LENGTH)]);
             }
             hook if Some(hook) == self.autostart.hook() => self.autostart.type_command(&mut self.bus),
+            H_KEYI => self.at_interrupt(),
+            H_PINL => self.at_prompt(),
+            H_CHGE => self.at_key_wait(),
             _ => {}
         }
     }

@@ -24,6 +24,9 @@ use crate::media::Kind;
 use crate::media::shelf::{Drive, Shelf};
 use crate::state::{State, Stream, sync_fields};
 
+const DEBUG_EXIT: u8 = 0x2D;
+const DEBUG_MODE: u8 = 0x2E;
+const DEBUG_VALUE: u8 = 0x2F;
 const OPLL_ADDRESS: u8 = 0x7C;
 const OPLL_DATA: u8 = 0x7D;
 /// Its status when read, and its strobe when written.
@@ -308,6 +311,9 @@ impl Bus {
     #[inline(never)]
     fn output_other(&mut self, port: u8, value: u8, time: u64) {
         match port {
+            DEBUG_EXIT => self.report.debug_exit(value),
+            DEBUG_MODE => self.report.debug_mode(value),
+            DEBUG_VALUE => self.report.debug_value(value),
             OPLL_ADDRESS => self.opll_address = value,
             OPLL_DATA => {
                 if let Some(opll) = &mut self.opll {

@@ -11,6 +11,7 @@ mod bus;
 pub mod cartridge;
 pub mod charset;
 pub mod config;
+mod debug;
 #[cfg(test)]
 mod differential;
 pub mod disk;
@@ -60,6 +61,7 @@ pub static SYSTEM: System = System {
     id: "msx",
     name: "MSX",
     settings: config::SETTINGS,
+    dialogue: &debug::DIALOGUE,
     nothing_found: || config::Partial::default().into(),
     pool_size: |_| super::SMALL_POOL,
     blank: |kind| (kind == Kind::Disk).then(disk::blank),
@@ -96,6 +98,8 @@ struct Msx {
     autostart: Autostart,
     transcript: Transcript,
     holding_ctrl: bool,
+    /// How often in this frame the interrupt handler was entered with no interrupt.
+    false_interrupts: u8,
 }
 
 impl Msx {
@@ -106,6 +110,14 @@ impl Msx {
                 Stop::Trap(number) => self.trap(number),
                 Stop::Breakpoint => self.breakpoint(),
             }
+        }
+    }
+
+    #[cold]
+    fn run_watched_until(&mut self, time: u64) {
+        while self.cpu.now < time {
+            super::debug::watch(self);
+            self.run_until(self.cpu.now + 1);
         }
     }
 
@@ -142,11 +154,15 @@ impl Machine for Msx {
         }
     }
 
-    fn start(&mut self, program: Option<&str>) {
+    fn start(&mut self, program: Option<&str>, arguments: &str) {
         if self.bus.shelf.leading().is_some_and(|medium| medium.kind == Kind::Tape) {
             self.autostart.plan_tape(deck::signal(&self.bus.shelf));
         } else {
             self.autostart.plan_disk(&mut self.bus, program, self.firmware.is_none());
+        }
+        self.autostart.add_arguments(arguments);
+        if self.autostart.hook().is_none() && self.bus.shelf.has_content() {
+            self.bus.report.progress.launch("");
         }
         // That look at the disk was not the guest's.
         self.bus.report.activity = None;
@@ -165,7 +181,11 @@ impl Machine for Msx {
         firmware::kanji::refresh(&mut firmware::guest::Guest::new(&mut self.cpu, &mut self.bus));
         self.bus.vdp.draws_all_sprites = self.bus.config.all_sprites;
         self.bus.vdp.begin_frame(draw);
+        if self.bus.report.watcher.is_some() {
+            self.run_watched_until(times.end);
+        }
         self.run_until(times.end);
+        self.check_for_crash();
         self.bus.end_frame(times.end, audio);
     }
 
@@ -263,7 +283,8 @@ impl Machine for Msx {
 impl State for Msx {
     fn sync(&mut self, s: &mut Stream) {
         s.chunk(b"MSX ", 1, |s| {
-            sync_fields!(self, s; cpu, bus, disk_rom, fm_bios, autostart, transcript, holding_ctrl; skip: firmware);
+            sync_fields!(self, s; cpu, bus, disk_rom, fm_bios, autostart, transcript, holding_ctrl;
+                skip: firmware, false_interrupts);
             if let Some(firmware) = &mut self.firmware {
                 firmware.sync(s);
             }

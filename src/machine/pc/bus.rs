@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::debug_port;
 use super::game_port::GamePort;
 use super::port;
 use super::sound::Sound;
@@ -170,6 +171,7 @@ impl Bus {
                     | u8::from(self.timers[2].output(now / TIMER_CLOCK)) << 5;
             }
             port::KEYBOARD_CONTROL => return self.keyboard.read_status(),
+            debug_port::TEXT | debug_port::COM1..=debug_port::COM1_LAST => return debug_port::read(&self.report, port),
             port::FAST_GATE => return u8::from(self.keyboard.a20) << 1,
             port::GAME..=port::GAME_LAST => return self.game_port.read(now / MICROSECOND),
             port::DMA..=port::DMA_LAST
@@ -223,7 +225,7 @@ impl Bus {
                     self.report.midi(byte);
                 }
             }
-            _ => return,
+            _ => return debug_port::write(&mut self.report, port, byte),
         }
         memory.set_a20(self.keyboard.a20);
         self.schedule(now);

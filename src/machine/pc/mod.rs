@@ -9,6 +9,8 @@ mod cd_player;
 mod charset;
 pub mod conf;
 pub mod config;
+mod debug;
+mod debug_port;
 mod dos;
 mod drivers;
 mod firmware;
@@ -40,6 +42,7 @@ pub static SYSTEM: System = System {
     id: "pc",
     name: "DOS PC",
     settings: config::SETTINGS,
+    dialogue: &super::progress::Dialogue::NONE,
     nothing_found: || config::Partial::default().into(),
     pool_size: |options| options.get(config::OVERLAY).parse().unwrap_or(1) << 20,
     blank: boot::blank,
@@ -91,10 +94,16 @@ impl Pc {
 
     fn run_until(&mut self, end: u64) {
         while self.cpu.now() < end {
-            match Cpu::run(&mut self.cpu, end) {
+            let stop = if self.cpu.bus.report.watcher.is_some() {
+                super::debug::watch(self);
+                Cpu::run_one(&mut self.cpu, end)
+            } else {
+                Cpu::run(&mut self.cpu, end)
+            };
+            match stop {
                 Stop::Time | Stop::Breakpoint => {}
                 Stop::Trap(number) => self.firmware.trap(number, &mut self.cpu),
-                Stop::Jam => self.cpu.reset(),
+                Stop::Jam => self.shut_down(),
             }
             let now = self.cpu.now().min(end);
             self.cpu.bus.service(&mut self.cpu.memory, now);
@@ -117,8 +126,11 @@ impl Machine for Pc {
         }
     }
 
-    fn start(&mut self, program: Option<&str>) {
-        self.firmware.power_on(&mut self.cpu, program);
+    fn start(&mut self, program: Option<&str>, arguments: &str) {
+        if self.cpu.bus.shelf.has_content() {
+            self.cpu.bus.report.progress.launch("");
+        }
+        self.firmware.power_on(&mut self.cpu, program, arguments);
     }
 
     fn run_frame(&mut self, controls: &Controls, draw: bool, audio: &mut Vec<Sample>) {
@@ -133,6 +145,7 @@ impl Machine for Pc {
             self.cpu.bus.vga.run_until(self.cpu.memory.split_mut().1, time);
         }
         self.cpu.bus.end_frame(&mut self.cpu.memory, end, audio);
+        self.check_for_crash();
     }
 
     fn picture(&self) -> Picture<'_> {

@@ -134,7 +134,8 @@ impl Autostart {
             // A loader that has typed a command for itself has not ended.
             Step::Running if error == 0 && g.bytes(KEY_QUEUE, g.peek(KEY_COUNT)).contains(&b'\r') => Step::Running,
             Step::Loading | Step::Running => {
-                g.bus.report.exit(error.into());
+                let code = if error == 0 { super::debug::exit_code(g) } else { error.into() };
+                g.bus.report.exit(code);
                 Step::Over
             }
             Step::Over => Step::Over,
@@ -153,6 +154,7 @@ impl Autostart {
             Entry::Call(address) => write!(self.text, "SYS{address}\r").ok(),
             _ => write!(self.text, "RUN\r").ok(),
         };
+        g.bus.report.progress.launch(&String::from_utf8_lossy(&self.text));
     }
 
     /// Refills the KERNAL's key queue once it is empty.

@@ -34,6 +34,9 @@ const PORT: u16 = 0x0001;
 const KERNAL_PAGE: u16 = 0xFC00;
 const IO: u16 = 0xFD00;
 const DRIVE_PORT: u16 = 0xFEE0;
+/// VICE's debug cartridge has the second of these.
+const DEBUG_TEXT: u16 = 0xFDCE;
+const DEBUG_EXIT: u16 = 0xFDCF;
 const TED: u16 = 0xFF00;
 const ROM_ON: u16 = 0xFF3E;
 const ROM_OFF: u16 = 0xFF3F;
@@ -203,6 +206,8 @@ impl Bus {
             0xFD00..0xFD10 if address & 3 > ACIA_STATUS => self.acia[usize::from(address & 3)] = value,
             0xFD10..0xFD20 if !self.config.c16 => self.user_port = value,
             0xFD30..0xFD40 => self.keys.rows = value,
+            DEBUG_TEXT => self.report.debug_text(value),
+            DEBUG_EXIT => self.report.debug_exit(value),
             0xFDD0..0xFDE0 if address as u8 & 15 != self.memory.banks() => {
                 self.ted.before_bank_switch(cycle, &self.memory);
                 self.memory.select_banks(address as u8 & 15, self.ted.rom());

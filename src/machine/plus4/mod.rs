@@ -10,6 +10,7 @@ pub mod basic;
 mod boot;
 mod bus;
 pub mod config;
+mod debug;
 #[cfg(test)]
 mod differential;
 mod drive;
@@ -43,6 +44,7 @@ pub static SYSTEM: System = System {
     id: "plus4",
     name: "Commodore Plus/4",
     settings: config::SETTINGS,
+    dialogue: &debug::DIALOGUE,
     nothing_found: || config::Partial::default().into(),
     pool_size: |_| super::SMALL_POOL,
     blank: boot::blank,
@@ -92,6 +94,7 @@ impl Plus4 {
             let (at, report) = (g.cpu.pc, &mut g.bus.report);
             report.message(format_args!("The program has crashed at ${at:04X}. It may need another model."));
             self.jammed = true;
+            super::debug::crash(self, format_args!("an opcode that jams the CPU"));
         }
     }
 }
@@ -107,21 +110,28 @@ impl Machine for Plus4 {
         }
     }
 
-    fn start(&mut self, program: Option<&str>) {
+    fn start(&mut self, program: Option<&str>, _: &str) {
         self.autostart = Autostart::new(&mut self.guest, program);
+        if self.guest.bus.shelf.cartridges[0].is_some() {
+            self.guest.bus.report.progress.launch("");
+        }
     }
 
     fn run_frame(&mut self, controls: &Controls, draw: bool, audio: &mut Vec<Sample>) {
         self.guest.bus.begin_frame(controls, draw);
         self.autostart.type_ahead(&mut self.guest);
+        let is_watched = self.guest.bus.report.watcher.is_some();
         loop {
             let Guest { cpu, bus } = &mut self.guest;
             bus.ted.settle(cpu.now, &bus.memory);
             if bus.ted.television.complete {
-                return bus.end_frame(audio);
+                self.check_for_crash();
+                return self.guest.bus.end_frame(audio);
             }
             if self.jammed {
                 cpu.now = bus.ted.deadline();
+            } else if is_watched {
+                self.run_watched();
             } else if cpu.run(bus) == Stop::Jam {
                 self.stopped();
             }

@@ -7,7 +7,7 @@ pub mod host;
 mod keys;
 pub mod onscreen;
 pub mod pad;
-mod script;
+pub mod script;
 
 use crate::machine::Machine;
 use crate::machine::input::{Button, Controls};
@@ -118,7 +118,8 @@ impl Input {
     pub fn update(&mut self, host: &HostInput, machine: &mut dyn Machine) -> (Controls, Option<Command>) {
         let layout = machine.layout();
         let mut down = self.keys.update(host, layout, &mut self.script);
-        let reading = self.pad.update(host, self.onscreen.shown, machine.reads_joystick(), &mut down);
+        let scripted = self.script.buttons();
+        let reading = self.pad.update(host, scripted, self.onscreen.shown, machine.reads_joystick(), &mut down);
         if reading.command == Some(Command::Keyboard) {
             self.onscreen.toggle();
         }

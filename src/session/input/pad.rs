@@ -196,9 +196,16 @@ impl Pad {
     }
 
     /// Adds the keys that buttons hold to `keys`. While the pad is `busy` with the on-screen keyboard, only commands act.
-    pub fn update(&mut self, host: &HostInput, busy: bool, reads_joystick: bool, keys: &mut KeySet) -> Reading {
+    pub fn update(
+        &mut self,
+        host: &HostInput,
+        scripted: u16,
+        busy: bool,
+        reads_joystick: bool,
+        keys: &mut KeySet,
+    ) -> Reading {
         let lean = self.stick(host, Stick::Joystick);
-        let held = host.pads[0].0 | directions(lean);
+        let held = host.pads[0].0 | directions(lean) | scripted;
         let pressed = held & !std::mem::replace(&mut self.held, held);
         self.spent = if busy { held } else { self.spent & held };
         let mut controls = Controls { mouse_motion: self.mouse_motion(host), ..Controls::default() };

@@ -171,5 +171,5 @@ fn a_script_types_text_and_keys_and_survives_a_state() {
     other.load_state(&player.run(45).save_state()).run_until_logged("GOT TWO{", 200);
 
     let player = home.with("games/msx/A.KEYS", "\n{f99}").load("msx/a.bas", &[]).unwrap();
-    assert_eq!(player.log("refused: "), ["A.KEYS: line 2: {f99} is no key; see docs/automation.md"]);
+    assert_eq!(player.log("refused: "), ["A.KEYS: line 2, column 1: {f99} is no key; see docs/automation.md"]);
 }

@@ -6,6 +6,7 @@
 
 mod channels;
 mod code;
+pub use code::message as error_message;
 mod commands;
 mod cost;
 mod decimal;

@@ -137,7 +137,13 @@ impl Interpreter<'_> {
                 let mut text = Bytes::new();
                 if line == DIRECT { write!(text, "{words}") } else { write!(text, "{words} In {line}") }.ok();
                 self.say(&text);
-                self.basic.prompt = Some(Prompt::Ready { exit: (exits && line != DIRECT).then_some(error) });
+                self.basic.prompt = Some(Prompt::Ready {
+                    exit: (exits && line != DIRECT).then_some(if error == 0 {
+                        crate::machine::progress::STOPPED as u8
+                    } else {
+                        error
+                    }),
+                });
             }
             Prompt::Ready { exit } => {
                 // Once this is answered, all that the program printed is on the screen.

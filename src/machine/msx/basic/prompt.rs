@@ -179,10 +179,11 @@ impl Interpreter<'_> {
     }
 
     pub(super) fn stop(&mut self) -> Result<()> {
-        if self.note_position(self.basic.engine.at) {
-            self.g.report().exit(0);
-        }
+        let was_running = self.note_position(self.basic.engine.at);
         self.announce("Break");
+        if was_running {
+            self.g.report().exit(crate::machine::progress::STOPPED);
+        }
         Ok(())
     }
 

@@ -170,6 +170,7 @@ impl Kernel<'_> {
             DosTrap::CdInterrupt => return self.cd_request(follow(self.dos.cd_request)),
             DosTrap::Divide => {
                 self.show(b"\r\nDivide overflow\r\n");
+                super::debug::unhandled(self.g, "a division by zero or overflow");
                 self.abort();
             }
             DosTrap::Break => self.terminate(Ending::Break, 0),

@@ -55,7 +55,7 @@ impl Firmware {
     }
 
     /// Starts `program` under DOS. With none, a disk that boots is booted, and otherwise DOS shows its prompt.
-    pub fn power_on(&mut self, g: &mut Guest, program: Option<&str>) {
+    pub fn power_on(&mut self, g: &mut Guest, program: Option<&str>, arguments: &str) {
         g.reset();
         (self.bios, self.drivers, self.shell) = Default::default();
         self.bios.power_on(g);
@@ -68,7 +68,7 @@ impl Firmware {
         self.stage = Stage::Dos;
         self.drivers.install(g);
         self.dos.install(g);
-        self.shell.start(&mut self.dos.on(&mut self.bios.video, g), program);
+        self.shell.start(&mut self.dos.on(&mut self.bios.video, g), program, arguments);
     }
 
     fn boot(&mut self, g: &mut Guest, from: Boot) {

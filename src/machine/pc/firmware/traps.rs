@@ -4,7 +4,7 @@ use super::guest::{Guest, address};
 use super::rom::{Entry, Trap};
 use super::{Firmware, Stage};
 use crate::cpu::x86::{Eflags, Seg};
-use crate::machine::pc::bios;
+use crate::machine::pc::{bios, debug};
 
 /// The instructions that any service takes.
 const SERVICE_TIME: u32 = 30;
@@ -13,6 +13,9 @@ const TRAP_LENGTH: u16 = 3;
 const LOCK: u8 = 0xF0;
 const SET_VIDEO_MODE: u8 = 0x00;
 const SET_VESA_MODE: u16 = 0x4F02;
+const SERIAL_SEND: u8 = 0x01;
+const SERIAL_RECEIVE: u8 = 0x02;
+const SERIAL_READY: u8 = 0x60;
 const SERIAL_TIMEOUT: u16 = 0x8000;
 const PRINTER_TIMEOUT: u8 = 0x01;
 
@@ -26,7 +29,7 @@ impl Firmware {
                 if *stage == Stage::Dos {
                     g.bus.report.exit(0);
                 }
-                self.power_on(g, None);
+                self.power_on(g, None, "");
             }
             Trap::Tick => bios::time::tick(g),
             Trap::Clock => bios::time::clock_interrupt(g),
@@ -43,6 +46,13 @@ impl Firmware {
             Trap::Disk if bios::hard_disk::service(g, dos) => {}
             Trap::Disk => bios.disk(g),
             // Neither port is fitted.
+            Trap::Serial if g.bus.report.console && g.dx() == 0 && g.ah() != SERIAL_RECEIVE => {
+                if g.ah() == SERIAL_SEND {
+                    let byte = g.al();
+                    g.bus.report.debug_text(byte);
+                }
+                g.set_ah(SERIAL_READY);
+            }
             Trap::Serial => g.set_ax(SERIAL_TIMEOUT),
             Trap::Printer => g.set_ah(PRINTER_TIMEOUT),
             Trap::System => bios.system(g, *stage == Stage::Dos),
@@ -73,6 +83,7 @@ impl Firmware {
             Trap::Stray => {
                 let (segment, offset) = (g.seg(Seg::Cs), (g.eip as u16).wrapping_sub(TRAP_LENGTH));
                 g.bus.report.unsupported(format_args!("ROM entry near {segment:04X}:{offset:04X}"));
+                g.bus.report.crash(format_args!("a jump into the ROM at {segment:04X}:{offset:04X}, where nothing is"));
                 self.abandon_program(g);
             }
         }
@@ -85,6 +96,7 @@ impl Firmware {
             return g.set_word(g.stacked(0), g.word(g.stacked(0)).wrapping_add(1));
         }
         g.bus.report.unsupported(format_args!("opcode {first:02X} {second:02X} {third:02X}"));
+        debug::unhandled(g, "an invalid opcode");
         self.abandon_program(g);
     }
 

@@ -51,6 +51,10 @@ impl Screen {
         }
     }
 
+    pub fn is_text(&self) -> bool {
+        matches!(self.layout, Layout::Text)
+    }
+
     pub fn shown(g: &Guest) -> Self {
         Self::page(g, g.byte(data::PAGE))
     }

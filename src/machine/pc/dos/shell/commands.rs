@@ -68,7 +68,12 @@ impl Interpreter<'_, '_> {
                 switch @ (b"ON" | b"OFF") => self.level.quiet = switch == b"OFF",
                 _ => self.say(&rest[1..]),
             },
-            b"EXIT" => (self.level.once, self.level.batches, self.level.queue) = (true, Vec::new(), Vec::new()),
+            b"EXIT" => {
+                if let Some(code) = words(rest).find_map(|word| str::from_utf8(word).ok()?.parse().ok()) {
+                    (self.level.error_level, self.level.has_failed) = (code, false);
+                }
+                (self.level.once, self.level.batches, self.level.queue) = (true, Vec::new(), Vec::new());
+            }
             b"FOR" => self.for_each(rest)?,
             b"GOTO" => self.go_to(first)?,
             b"IF" => self.conditional(rest)?,
@@ -129,7 +134,7 @@ impl Interpreter<'_, '_> {
             }
             b"MORE" => self.pass_through()?,
             name if NEEDLESS.contains(&name) => {}
-            _ => self.k.show(b"Bad command or file name\r\n"),
+            _ => self.fail(b"Bad command or file name"),
         }
         Ok(())
     }

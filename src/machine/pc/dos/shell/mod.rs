@@ -87,6 +87,8 @@ struct Level {
     once: bool,
     quiet: bool,
     error_level: u8,
+    /// A command has failed since the last program ended.
+    has_failed: bool,
     /// The key that CHOICE takes if none has come by this time, in microseconds.
     default_key: Option<(u8, u64)>,
     /// Handles of the standard input and output as they were before a redirection.
@@ -96,7 +98,7 @@ struct Level {
 
 impl State for Level {
     fn sync(&mut self, s: &mut Stream) {
-        sync_fields!(self, s; psp, wait, once, quiet, error_level, default_key, redirected, has_mounted_cd @ 3; skip: batches, queue);
+        sync_fields!(self, s; psp, wait, once, quiet, error_level, default_key, redirected, has_mounted_cd @ 3, has_failed @ 3; skip: batches, queue);
         s.list(&mut self.batches, MOST_BATCHES);
         s.list(&mut self.queue, MOST_QUEUED);
     }
@@ -129,7 +131,7 @@ impl Shell {
     }
 
     /// `program` is a path as the volume spells it, or a command such as `A:\NAME.EXT`.
-    pub fn start(&mut self, k: &mut Kernel, program: Option<&str>) {
+    pub fn start(&mut self, k: &mut Kernel, program: Option<&str>, arguments: &str) {
         k.create_first_process(OWN_SIZE, VARIABLES, ENVIRONMENT_SIZE).expect("all memory is free");
         let mut level = Level { psp: k.dos.psp, ..Level::default() };
         k.g.set_pointer(Seg::Ss, Reg::Sp, far(level.psp, OWN_SIZE * 16));
@@ -141,7 +143,7 @@ impl Shell {
         if let Some(program) = program {
             self.owes_exit = true;
             let mut interpreter = Interpreter { k, level: &mut level, boots: None };
-            let outcome = interpreter.start(program);
+            let outcome = interpreter.start(program, arguments);
             interpreter.complain(outcome);
         } else {
             k.show(b"Quartet DOS 5.0. Type HELP for a list of commands.\r\n");
@@ -183,7 +185,8 @@ impl Shell {
             Ok(false) if interpreter.level.once && !is_first => interpreter.k.terminate(Ending::Normal, 0),
             Ok(false) => {
                 if is_first && std::mem::take(&mut self.owes_exit) {
-                    interpreter.k.g.bus.report.exit(interpreter.level.error_level.into());
+                    let Level { error_level, has_failed, .. } = *interpreter.level;
+                    interpreter.k.g.bus.report.exit(error_level.max(has_failed.into()).into());
                 }
                 interpreter.k.show(b"\r\n");
                 interpreter.prompt();
@@ -217,6 +220,12 @@ impl Interpreter<'_, '_> {
             Err(Error::Function) => b"Syntax error",
             Err(_) => b"Access denied",
         };
+        self.fail(message);
+    }
+
+    /// A failed command leaves the error level alone, as in DOS, where batch files rely on it.
+    fn fail(&mut self, message: &[u8]) {
+        self.level.has_failed = true;
         self.k.show(&[message, b"\r\n"].concat());
     }
 
@@ -224,7 +233,7 @@ impl Interpreter<'_, '_> {
     fn advance(&mut self) -> Outcome<bool> {
         match self.level.wait.clone() {
             Wait::Nothing => {}
-            Wait::Program => self.level.error_level = self.k.dos.ending[0],
+            Wait::Program => (self.level.error_level, self.level.has_failed) = (self.k.dos.ending[0], false),
             Wait::Command => {
                 let typed = self.k.line(127)?;
                 self.k.show(b"\n");

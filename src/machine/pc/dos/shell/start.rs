@@ -3,6 +3,7 @@
 use super::{Interpreter, line, split_word};
 use crate::dos::path::{Error, Outcome, Path};
 use crate::machine::pc::INTERPRETERS;
+use crate::machine::pc::charset;
 use crate::machine::pc::dos::drive::{HARD_DISK, PACK};
 use crate::media::fat::Name;
 
@@ -12,7 +13,7 @@ const MOST_KEPT: usize = 32;
 
 impl Interpreter<'_, '_> {
     /// `program` is a path as the volume spells it, or a command.
-    pub(super) fn start(&mut self, program: &str) -> Outcome {
+    pub(super) fn start(&mut self, program: &str, arguments: &str) -> Outcome {
         let (path, mut tail) = match self.k.dos.drives.hard_disk.host.short_path(program) {
             Some(names) => (Path { drive: HARD_DISK, names: names[..].try_into().or(Err(Error::NoPath))? }, Vec::new()),
             None => {
@@ -27,7 +28,9 @@ impl Interpreter<'_, '_> {
             }
         };
         let (folder, name) = path.split()?;
-        if tail.is_empty() {
+        if !arguments.is_empty() {
+            tail = [' '].into_iter().chain(arguments.chars()).map(|c| charset::code(c).unwrap_or(b'?')).collect();
+        } else if tail.is_empty() {
             tail = self.kept_arguments(name);
         }
         if name.extension() == b"CON" || name.0 == *b"DOSBOX  BAT" {

@@ -2,7 +2,7 @@
 //!
 //! Programs drive it through the key queue, to copy the font, so it moves the cursor just as the original does.
 
-mod instructions;
+use crate::cpu::mos6502::instructions;
 
 use std::io::Write;
 

@@ -1,4 +1,4 @@
-//! The documented 6502 instructions as the monitor shows and reads them.
+//! The documented 6502 instructions as a monitor shows and reads them.
 
 use std::fmt::Write;
 
@@ -61,7 +61,7 @@ pub fn decode(at: u16, [opcode, low, high]: [u8; 3]) -> (ArrayString<16>, usize)
 pub fn encode(at: u16, text: &[u8]) -> Option<ArrayVec<u8, 3>> {
     let digits =
         text.split(|&code| code == b'$').nth(1).unwrap_or(b"0").split(|code| !code.is_ascii_hexdigit()).next()?;
-    let operand = super::number(digits)?;
+    let operand = u16::from_str_radix(str::from_utf8(digits).ok()?, 16).ok()?;
     let ([low, high], offset) = (operand.to_le_bytes(), operand.wrapping_sub(at).wrapping_sub(2) as u8);
     (0..=u8::MAX).flat_map(|opcode| [[opcode, low, high], [opcode, offset, 0]]).find_map(|bytes| {
         let (shown, length) = decode(at, bytes);
