@@ -54,7 +54,7 @@ run:
 	scripts/run.sh $(CORE) "$${CONTENT:-$(DIST)/test_roms/msx/game.rom}"
 
 test:
-	@scripts/need.sh cc nasm retroarch Xvfb xdotool
+	@scripts/need.sh cc nasm cc65 sdcc retroarch Xvfb xdotool
 	@$(MAKE) --no-print-directory -j2 all test-programs
 	$(UNIT_TESTS)
 	$(BUILT_TESTS)

@@ -50,6 +50,26 @@ fn main() {
     }
     let size = fs::metadata(common::core()).map_or(0, |metadata| metadata.len());
     println!("\nThe core is {} KiB.", size / 1024);
+    time_the_command(scratch.path());
+}
+
+fn time_the_command(folder: &Path) {
+    const TESTS: usize = 100;
+    for (number, machine) in (0..TESTS).zip(["plus4", "msx", "fm7"].into_iter().cycle()) {
+        let program = folder.join(machine).join(format!("{number}.bas"));
+        fs::create_dir_all(folder.join(machine)).expect("a folder");
+        fs::write(&program, format!("10 FOR I=1 TO 20:S=S+{number}:NEXT\n20 PRINT S\n")).expect("a program");
+        fs::write(program.with_extension("expected"), format!(" {}", number * 20)).expect("its output");
+    }
+    let time = |words: &[&str]| {
+        let mut command = Command::new(common::command());
+        micros(|| assert!(command.args(words).current_dir(folder).output().is_ok_and(|ran| ran.status.success())))
+    };
+    let start = median((0..TURNS).map(|_| time(&["run", "msx/1.bas"]))) / 1e3;
+    println!(
+        "The command runs one short BASIC test in {start:.1} ms, and {TESTS} in {:.2} s.",
+        time(&["test", "."]) / 1e6
+    );
 }
 
 /// `None` if the core does not take the content.

@@ -22,6 +22,10 @@ pub fn core() -> PathBuf {
     built(&format!("quartet_libretro.{}", std::env::consts::DLL_EXTENSION))
 }
 
+pub fn command() -> PathBuf {
+    root().join("target/dist/quartet").with_extension(std::env::consts::EXE_EXTENSION)
+}
+
 pub fn bundled((machine, name): (&str, &str)) -> PathBuf {
     built(&format!("test_roms/{machine}/{name}"))
 }

@@ -16,8 +16,10 @@ pub enum Transcript {
     Command,
     /// One of this many arguments of an escape sequence.
     Argument(u8),
+    /// The first after those. The screen editor places the cursor before its line feed, and that ends one line only.
+    AfterCommand,
 }
-state_enum!(Transcript { 0 => Text, 1 => Graphic, 2 => Command, 3 => Argument(left) });
+state_enum!(Transcript { 0 => Text, 1 => Graphic, 2 => Command, 3 => Argument(left), 4 => AfterCommand });
 
 impl Transcript {
     pub fn put(&mut self, byte: u8, bus: &mut Bus) {
@@ -35,6 +37,9 @@ impl Transcript {
                 *self = Self::Argument(2);
             }
             (Self::Command, b'x' | b'y') | (Self::Argument(2), _) => *self = Self::Argument(1),
+            (Self::Argument(_), _) => *self = Self::AfterCommand,
+            (Self::AfterCommand, b'\n') => {}
+            (Self::AfterCommand, _) => self.put(byte, bus),
             _ => {}
         }
     }

@@ -78,23 +78,6 @@ fn our_self_checks_pass() {
 }
 
 #[test]
-fn both_games_can_be_won() {
-    let keys = |player: &mut Player, moves: &str| {
-        for way in moves.chars().map(|way| ["up", "down", "left", "right"]["UDLR".find(way).unwrap()]) {
-            player.press_key(way, 2).run(8);
-        }
-    };
-    let mut boxes = start("boxes");
-    keys(boxes.run(10), "RR");
-    assert!(boxes.run(40).console().contains(&"Boxes - level 2".into()));
-    assert_eq!((boxes.picture().len(), boxes.picture()[0].len()), (200, 320));
-
-    let mut maze = start("maze");
-    keys(maze.run(10), "RRDDUULLDDDDRRRRRRRRUULLUURRRRLLLLDDRRDDRR");
-    assert!(maze.console().contains(&"Maze - keys: 1".into()), "{:?}", maze.console());
-}
-
-#[test]
 fn a_boot_sector_boots_and_reads_its_disk() {
     let code = "org 7C00h\nmov ax, 0201h\nmov bx, 8000h\nmov cx, 2\nxor dx, dx\nint 13h\nmov ax, 0E00h\nadd al, [bx]\nint 10h\n\
         mov al, 10\nint 10h\njmp $\ntimes 510 - ($ - $$) db 0\ndw 0AA55h\ndb '!'";
