@@ -107,7 +107,7 @@ fn a_disk_on_both_firmwares() {
         shelf.begin_with(0);
         let config = (SYSTEM.nothing_found)().settle(&options, &shelf, &roms).unwrap();
         let mut msx = Msx::build(config, shelf, &roms);
-        msx.start(None);
+        msx.start(None, "");
         for _ in 0..first {
             msx.run_frame(&Controls::default(), false, &mut Vec::new());
         }

@@ -14,12 +14,10 @@ pub enum Transcript {
     Text,
     Graphic,
     Command,
-    /// One of this many arguments of an escape sequence.
+    /// One of this many arguments of an escape sequence, or with none left the byte after it.
     Argument(u8),
-    /// The first after those. The screen editor places the cursor before its line feed, and that ends one line only.
-    AfterCommand,
 }
-state_enum!(Transcript { 0 => Text, 1 => Graphic, 2 => Command, 3 => Argument(left), 4 => AfterCommand });
+state_enum!(Transcript { 0 => Text, 1 => Graphic, 2 => Command, 3 => Argument(left) });
 
 impl Transcript {
     pub fn put(&mut self, byte: u8, bus: &mut Bus) {
@@ -37,9 +35,10 @@ impl Transcript {
                 *self = Self::Argument(2);
             }
             (Self::Command, b'x' | b'y') | (Self::Argument(2), _) => *self = Self::Argument(1),
-            (Self::Argument(_), _) => *self = Self::AfterCommand,
-            (Self::AfterCommand, b'\n') => {}
-            (Self::AfterCommand, _) => self.put(byte, bus),
+            (Self::Argument(1), _) => *self = Self::Argument(0),
+            // The screen editor places the cursor before its line feed, and that ends one line only.
+            (Self::Argument(_), b'\n') => {}
+            (Self::Argument(_), _) => self.put(byte, bus),
             _ => {}
         }
     }

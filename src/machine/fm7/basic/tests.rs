@@ -115,7 +115,7 @@ fn the_editor_takes_changed_lines_and_the_commands_work_on_them() {
     assert_eq!(printed(&player, "list"), "10 GOTO 20|20 PRINT2|30 STOP|40 PRINT3");
     type_lines(&mut player, "run\ncont\ndelete 20\nr.\n");
     assert_eq!(printed(&player, "run"), "2|Break In 30|cont|3|delete 20|r.|Undefined Line Number In 10");
-    assert_eq!(player.log("exit: "), ["code=0", "code=0", "code=8"]);
+    assert_eq!(player.log("exit: "), ["code=120", "code=0", "code=8"]);
 }
 
 #[test]

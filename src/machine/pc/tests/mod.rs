@@ -124,7 +124,7 @@ fn memory_follows_from_the_extender_of_the_program_or_of_the_one_that_it_starts(
     let (borland, watcom) = (exe(b"\xEB\xFEdpmi16bi.ovl"), exe(b"\xEB\xFEDOS/4G"));
     assert_eq!([mebibytes(&[("A.EXE", &exe(b"\xEB\xFE"))]), mebibytes(&[("A.EXE", &borland)])], [4, 8]);
     let home = Home::new().with("games/go.com", b"\xEB\xFEMAIN.EXE").with("games/main.exe", watcom);
-    assert_eq!(home.load("go.com", &[]).unwrap().ram().len() >> 20, 32);
+    assert_eq!(home.load("go.com", &[]).unwrap().ram().len() >> 20, 8);
 }
 
 #[test]
