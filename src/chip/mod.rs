@@ -14,6 +14,7 @@ pub mod psg;
 pub mod rp5c01;
 pub mod sb;
 pub mod scc;
+pub mod sid;
 pub mod ted;
 pub mod tpi6523;
 pub mod vdp;

@@ -19,17 +19,15 @@ const MOST_REORDERED: usize = 64;
 #[derive(Default)]
 pub struct Hurry {
     pub wanted: bool,
-    /// Frames in a row that have said otherwise.
-    dissent: u8,
+    /// Rises with each frame of loading, and falls with each other.
+    evidence: u8,
 }
 
 impl Hurry {
     pub(super) fn end_frame(&mut self, busy_loading: bool) {
-        const PATIENCE: u8 = 10;
-        self.dissent = if busy_loading == self.wanted { 0 } else { self.dissent + 1 };
-        if self.dissent == PATIENCE {
-            *self = Self { wanted: busy_loading, dissent: 0 };
-        }
+        const ENOUGH: u8 = 10;
+        self.evidence = self.evidence.saturating_add_signed(if busy_loading { 1 } else { -1 }).min(ENOUGH);
+        self.wanted = self.evidence == ENOUGH || self.wanted && self.evidence > 0;
     }
 }
 

@@ -74,7 +74,7 @@ impl<'a> Stream<'a> {
         matches!(self.direction, Direction::Load(_)) && self.fault.is_none()
     }
 
-    pub(super) fn measuring(&self) -> bool {
+    pub fn measuring(&self) -> bool {
         matches!(self.direction, Direction::Measure)
     }
 

@@ -28,7 +28,7 @@ use sound::Sound;
 pub use television::{Standard, Television};
 use timers::Timers;
 
-use crate::audio::Sample;
+use crate::audio::{Sample, Synth};
 use crate::state::{State, Stream, sync_fields};
 
 const NEVER: u64 = u64::MAX;
@@ -222,6 +222,11 @@ impl Ted {
         self.advance(cycle, false, memory);
         let fetching = self.windows.contains(Windows::DOTS);
         self.latched.single.then(|| if fetching { self.pipeline[0].dots } else { self.idle_byte(memory) })
+    }
+
+    /// The computer's sound output, which the expansion port also feeds. Its times are crystal periods.
+    pub fn audio_input(&mut self) -> &mut Synth {
+        &mut self.sound.synth
     }
 
     /// Appends the sound so far, and starts on the next picture.

@@ -43,7 +43,7 @@ pub struct Sound {
     /// A column and its time in crystal periods, and the periods in each column since.
     anchor: (u64, u64),
     divider: u8,
-    synth: Synth,
+    pub synth: Synth,
 }
 
 impl Sound {

@@ -26,6 +26,9 @@ pub fn blank(kind: Kind) -> Option<Medium> {
 pub(super) fn build(config: Config, shelf: Shelf, roms: &dyn Roms) -> Result<Plus4, Refusal> {
     let firmware = config.originals.is_none().then(Firmware::default);
     let mut memory = Memory::new(config.ram_mask(), firmware.is_some());
+    if config.ram_expansion {
+        memory.expand();
+    }
     if let Some(set) = config.originals {
         for (socket, rom) in set.sockets() {
             memory.fit(socket, &roms.read(rom)?);
@@ -49,5 +52,5 @@ pub(super) fn build(config: Config, shelf: Shelf, roms: &dyn Roms) -> Result<Plu
     let unit = Unit::new([c1541?, c1551?, c1581?]);
     let mut g = Guest { cpu: Mos6502::default(), bus: Bus::new(config, memory, unit, shelf) };
     g.cpu.reset(&mut g.bus);
-    Ok(Plus4 { guest: g, autostart: Autostart::default(), breakpoints, firmware, jammed: false })
+    Ok(Plus4 { guest: g, autostart: Autostart::default(), breakpoints, firmware, jammed: false, blended: Vec::new() })
 }

@@ -5,6 +5,8 @@
 //! | $0000, $0001 | the 7501's port: the serial bus and the tape |
 //! | $8000-$FCFF, $FF40-$FFFF | ROM or RAM; with ROM on, $FC00-$FCFF is always the KERNAL |
 //! | $FD00, $FD10 | the Plus/4's ACIA and user port, with nothing plugged in; the tape keys |
+//! | $FD16 | the RAM expansion's register |
+//! | $FD40, $FE80; $FD80 | the SID card; its joystick |
 //! | $FD30 | the keyboard's row select |
 //! | $FDD0-$FDDF | the ROM bank latch |
 //! | $FEE0-$FEFF | the 1551's port, while the drive is one |
@@ -18,6 +20,7 @@ use super::config::Config;
 use super::drive::{self, Drive};
 use super::keyboard::Keys;
 use super::memory::Memory;
+use super::sid_card::SidCard;
 use super::tape::Cassette;
 use super::unit::{BLANK_DISK, Connected, Lines, Slot, Unit};
 use crate::audio::Sample;
@@ -33,6 +36,7 @@ const PORT_DIRECTION: u16 = 0x0000;
 const PORT: u16 = 0x0001;
 const KERNAL_PAGE: u16 = 0xFC00;
 const IO: u16 = 0xFD00;
+const RAM_BANKS: u16 = 0xFD16;
 const DRIVE_PORT: u16 = 0xFEE0;
 /// VICE's debug cartridge has the second of these.
 const DEBUG_TEXT: u16 = 0xFDCE;
@@ -49,6 +53,8 @@ const BUSY_POLLS: u32 = 100;
 /// Sound that stays within this range is not heard.
 const SILENCE: u16 = 64;
 
+/// What the serial bus's drivers and cable add to a signal's way there and back, in crystal periods: half a microsecond.
+const CABLE_DELAY: u64 = 8;
 /// See [`Connected::period`].
 const PAL_PERIOD: u64 = (1_000_000 << 40) / Standard::Pal.crystal_hz();
 const NTSC_PERIOD: u64 = (1_000_000 << 40) / Standard::Ntsc.crystal_hz();
@@ -78,6 +84,7 @@ pub struct Bus {
     /// Whether the drive has been told to listen or talk.
     drive_addressed: bool,
     pub unit: Unit,
+    sid_card: Option<SidCard>,
     /// How often the drive's lines or a moving tape were read in this frame.
     polls: u32,
     blank_disk: Option<Arc<[u8]>>,
@@ -100,6 +107,7 @@ impl Bus {
             drive: Drive::default(),
             drive_addressed: false,
             unit,
+            sid_card: config.sid_card.then(|| SidCard::new(config.standard())),
             polls: 0,
             blank_disk: (!shelf.has(Kind::Disk)).then(|| drive::blank_disk().into()),
             config,
@@ -116,6 +124,9 @@ impl Bus {
 
     pub fn end_frame(&mut self, audio: &mut Vec<Sample>) {
         let (first, time) = (audio.len(), self.ted.now());
+        if let Some(card) = &mut self.sid_card {
+            card.sid.run_until(time, self.ted.audio_input());
+        }
         self.ted.end_frame(audio);
         self.connected().end_frame(time);
         let loads = self.unit.is_at_work() || self.report.activity == Some(Kind::Tape);
@@ -171,6 +182,13 @@ impl Bus {
             ..IO | TED.. => self.memory.fetch_opcode(address),
             0xFD00..0xFD10 if has_ports && address & 3 == ACIA_STATUS => TRANSMITTER_EMPTY,
             0xFD00..0xFD10 if has_ports => self.acia[usize::from(address & 3)],
+            RAM_BANKS if self.config.ram_expansion => self.memory.ram_banks(),
+            0xFD40..0xFD60 | 0xFE80..0xFEA0 => {
+                let Some(card) = &mut self.sid_card else { return self.floating_byte(address, cycle) };
+                let time = self.ted.time(cycle, &self.memory);
+                card.sid.read(address as u8, time, self.ted.audio_input())
+            }
+            0xFD80..0xFD90 if self.sid_card.is_some() => SidCard::joystick_lines(self.keys.third_joystick()),
             0xFD10..0xFD20 => self.user_port & !(TAPE_KEY * u8::from(Cassette::is_playing(&self.shelf))),
             0xFD30..0xFD40 => self.keys.rows,
             DRIVE_PORT..TED => {
@@ -204,6 +222,15 @@ impl Bus {
             }
             ..IO | TED.. => self.memory.poke(address, value),
             0xFD00..0xFD10 if address & 3 > ACIA_STATUS => self.acia[usize::from(address & 3)] = value,
+            RAM_BANKS if self.config.ram_expansion => {
+                self.ted.before_bank_switch(cycle, &self.memory);
+                self.memory.select_ram_banks(value, self.ted.rom());
+            }
+            0xFD40..0xFD60 | 0xFE80..0xFEA0 => {
+                let Some(card) = &mut self.sid_card else { return };
+                let time = self.ted.time(cycle, &self.memory);
+                card.write(address, value, time, self.ted.audio_input());
+            }
             0xFD10..0xFD20 if !self.config.c16 => self.user_port = value,
             0xFD30..0xFD40 => self.keys.rows = value,
             DEBUG_TEXT => self.report.debug_text(value),
@@ -225,7 +252,7 @@ impl Bus {
         let pulled = Lines::from_bits_truncate(port | !direction);
         if pulled != self.unit.pulled() {
             let time = self.ted.pin_time(cycle, &self.memory);
-            self.connected().pull(pulled, time);
+            self.connected().pull(pulled, time + CABLE_DELAY);
         }
     }
 
@@ -294,7 +321,7 @@ impl State for Bus {
     fn sync(&mut self, s: &mut Stream) {
         s.chunk(b"P4BD", 2, |s| {
             sync_fields!(self, s; ted, memory, keys, port_direction, port, acia, user_port, cassette, drive,
-                drive_addressed, unit @ 2; skip: polls, blank_disk, config, shelf, report);
+                drive_addressed, unit @ 2, sid_card @ card; skip: polls, blank_disk, config, shelf, report);
         });
         self.drive.version = self.unit.model().version();
         self.memory.show_rom(self.ted.rom());

@@ -17,6 +17,9 @@ pub const MODEL: &str = "quartet_plus4_model";
 pub const JOYSTICK: &str = "quartet_plus4_joystick";
 pub const MENU: &str = "quartet_plus4_menu";
 const DRIVE: &str = "quartet_plus4_drive";
+const SID: &str = "quartet_plus4_sid";
+const RAM_EXPANSION: &str = "quartet_plus4_ram_expansion";
+const BLENDING: &str = "quartet_plus4_blending";
 /// The [`crate::media::Medium::format`] of a ROM that goes into the KERNAL's socket.
 pub const KERNAL_FORMAT: &str = "kernal";
 
@@ -49,6 +52,27 @@ pub const SETTINGS: &[Setting] = &[
         values: &[(AUTO, "Automatic"), ("serial", "1541 or 1581"), ("1551", "1551")],
         needs_restart: true,
     },
+    Setting {
+        key: SID,
+        name: "Plus/4 SID card",
+        about: "A program that looks for the card finds it. Without it, such a program plays its music on TED.",
+        values: &[(AUTO, "Automatic"), ("disabled", "Off")],
+        needs_restart: true,
+    },
+    Setting {
+        key: RAM_EXPANSION,
+        name: "Plus/4 256K expansion",
+        about: "A program that looks for the Hannes expansion finds it, except on the C16.",
+        values: &[(AUTO, "Automatic"), ("disabled", "Off")],
+        needs_restart: true,
+    },
+    Setting {
+        key: BLENDING,
+        name: "Plus/4 PAL colour blending",
+        about: "Mixes each line's hues with those of the line above, as a PAL television does.",
+        values: &[("disabled", "Off"), ("enabled", "On")],
+        needs_restart: false,
+    },
 ];
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -76,8 +100,13 @@ pub struct Config {
     pub drive: DriveChoice,
     /// The player's ROM for each of the drives.
     pub drive_roms: [Option<Original>; 3],
+    pub sid_card: bool,
+    pub ram_expansion: bool,
+    pub blending: bool,
 }
-state_struct!(Config, b"P4CF", 2, { c16, ntsc, originals, joystick_port, drive @ 2, drive_roms @ 2 });
+state_struct!(Config, b"P4CF", 3, {
+    c16, ntsc, originals, joystick_port, drive @ 2, drive_roms @ 2, sid_card @ 3, ram_expansion @ 3, blending @ 3
+});
 
 impl Config {
     pub fn standard(self) -> Standard {
@@ -101,16 +130,25 @@ impl Hardware for Config {
         let drive = options.choice(DRIVE, &[("serial", DriveChoice::Serial), ("1551", DriveChoice::Parallel)]);
         let built_in = options.get(FIRMWARE) == "builtin";
         let drive_roms = Model::ALL.map(|model| if built_in { None } else { model.find_original(roms) });
-        Ok(Self { c16, ntsc, originals, joystick_port: None, drive: drive.unwrap_or_default(), drive_roms }
-            .tuned(found, options))
+        let config = Self {
+            c16,
+            ntsc,
+            originals,
+            drive: drive.unwrap_or_default(),
+            drive_roms,
+            sid_card: options.get(SID) == AUTO,
+            ram_expansion: options.get(RAM_EXPANSION) == AUTO && !c16,
+            ..Self::default()
+        };
+        Ok(config.tuned(found, options))
     }
 
     fn tuned(self, _: &Partial, options: &Settings) -> Self {
-        Self { joystick_port: options.choice(JOYSTICK, &Port::VALUES), ..self }
+        Self { joystick_port: options.choice(JOYSTICK, &Port::VALUES), blending: options.enabled(BLENDING), ..self }
     }
 
     fn largest(self, _: &Shelf) -> Self {
-        Self { c16: false, originals: None, drive_roms: [None; 3], ..self }
+        Self { c16: false, originals: None, drive_roms: [None; 3], sid_card: true, ram_expansion: true, ..self }
     }
 
     fn boot(self, shelf: Shelf, roms: &dyn Roms) -> Result<Box<dyn Machine>, Refusal> {

@@ -47,6 +47,12 @@ impl Keys {
         self.recently_read > 0
     }
 
+    /// The SID card's port has the pad that the second port has.
+    pub fn third_joystick(&mut self) -> Joystick {
+        self.recently_read = READ_MEMORY;
+        self.joysticks[1]
+    }
+
     /// The key lines while `selector` is on the data bus. A key scan selects joysticks too, so they type.
     pub fn sample(&mut self, selector: u8) -> u8 {
         let mut low = (0..8).filter(|row| self.rows >> row & 1 == 0).fold(0, |low, row| low | self.down[row]);

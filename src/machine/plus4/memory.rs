@@ -1,4 +1,4 @@
-//! RAM and the eight ROM sockets in one arena, and which of them the upper half of the address space shows.
+//! RAM, its expansion and the eight ROM sockets in one arena, and which of them each 4K of the address space shows.
 //!
 //! The gaps in the built-in ROMs are traps, which are all alike, but games read the ROMs for random numbers and noise.
 //! So data comes from a second copy of those two, whose gaps are full of noise, and only opcodes from the sockets.
@@ -9,7 +9,7 @@ use std::sync::Arc;
 use crate::chip::ted;
 use crate::cpu::mos6502::JAM;
 use crate::media::cbm::cartridge::{Cartridge, ROM_SIZE};
-use crate::state::{State, Stream, sync_fields};
+use crate::state::{State, Stream, state_struct, sync_fields};
 
 /// Sockets: the low and the high ROM of each of the four banks.
 pub const BASIC: usize = 0;
@@ -25,21 +25,59 @@ const DATA_COPY: usize = 9;
 /// No code or glyph has so many of a trap's bytes in a row.
 const SHORTEST_GAP: usize = 16;
 /// A power of two, so that a mask does for a bounds check.
-const ARENA_SIZE: usize = 0x40000;
+const ARENA_SIZE: usize = 0x80000;
+/// Where the expansion's three further banks lie.
+const EXTRA_RAM: usize = 0x40000;
+const PAGE_SIZE: usize = 0x1000;
+const PAGES: usize = 16;
 /// What an address reads as when nothing drives the bus.
 const FLOATING: u8 = 0xFF;
+
+/// For each page, what to add to an address to get its place in the arena.
+type Map = [usize; PAGES];
+
+/// The Hannes expansion to 256K.
+struct Expansion {
+    register: u8,
+    /// One of its banks has been chosen. Until then they are empty, and left out of states.
+    used: bool,
+}
+state_struct!(Expansion, b"256K", 1, { register, used });
+
+impl Expansion {
+    const BANK: u8 = 0x03;
+    const OWN_BANK: u8 = 3;
+    const UNUSED_BITS: u8 = 0x3C;
+    /// TED sees the CPU's bank, rather than the computer's own.
+    const TED_FOLLOWS: u8 = 0x40;
+    /// The first 16K stay the computer's own, rather than the first 4K.
+    const KEEPS_16K: u8 = 0x80;
+
+    /// Where the RAM at `address` lies in the arena.
+    fn locate(&self, address: usize) -> usize {
+        let bank = self.register & Self::BANK;
+        let kept = if self.register & Self::KEEPS_16K != 0 { 0x4000 } else { 0x1000 };
+        if bank == Self::OWN_BANK || address < kept {
+            address
+        } else {
+            EXTRA_RAM + usize::from(bank) * RAM_SIZE + address
+        }
+    }
+}
 
 pub struct Memory {
     arena: Box<[u8; ARENA_SIZE]>,
     ram_mask: u16,
     /// The last write to $FDD0-$FDDF: the low ROM's bank, and above it the high ROM's.
     banks: u8,
-    /// For each 16K of the address space, what to add to an address: as the CPU sees it now, and with ROM off and on.
-    map: [usize; 4],
-    maps: [[usize; 4]; 2],
-    /// The same for opcodes.
-    code_map: [usize; 4],
-    code_maps: [[usize; 4]; 2],
+    expansion: Option<Expansion>,
+    /// As the CPU sees it now, and with ROM off and on.
+    map: Map,
+    maps: [Map; 2],
+    /// The same for opcodes, and for TED.
+    code_map: Map,
+    code_maps: [Map; 2],
+    ted_maps: [Map; 2],
     cartridge: Cartridge,
     cartridge_file: Arc<[u8]>,
     cartridge_bank: u8,
@@ -57,7 +95,7 @@ impl Memory {
     pub fn new(ram_mask: u16, built_in: bool) -> Self {
         let mut arena: Box<[u8; ARENA_SIZE]> = vec![0; ARENA_SIZE].try_into().expect("the sizes are equal");
         arena[RAM_SIZE..socket_offset(EMPTY_SOCKET + 1)].fill(FLOATING);
-        let (cartridge, cartridge_file, map) = (Cartridge::default(), Arc::default(), [0; 4]);
+        let (cartridge, cartridge_file, map) = (Cartridge::default(), Arc::default(), [0; PAGES]);
         let mut memory = Self {
             arena,
             ram_mask,
@@ -66,6 +104,8 @@ impl Memory {
             maps: [map; 2],
             code_map: map,
             code_maps: [map; 2],
+            ted_maps: [map; 2],
+            expansion: None,
             cartridge,
             cartridge_file,
             cartridge_bank: 0,
@@ -73,6 +113,22 @@ impl Memory {
         };
         memory.select_banks(0, true);
         memory
+    }
+
+    pub fn expand(&mut self) {
+        self.expansion = Some(Expansion { register: 0xFF, used: false });
+    }
+
+    pub fn ram_banks(&self) -> u8 {
+        self.expansion.as_ref().map_or(FLOATING, |expansion| expansion.register | Expansion::UNUSED_BITS)
+    }
+
+    pub fn select_ram_banks(&mut self, register: u8, rom: bool) {
+        if let Some(expansion) = &mut self.expansion {
+            expansion.register = register;
+            expansion.used |= register & Expansion::BANK != Expansion::OWN_BANK;
+        }
+        self.select_banks(self.banks, rom);
     }
 
     /// A smaller ROM repeats.
@@ -141,14 +197,13 @@ impl Memory {
 
     pub fn select_banks(&mut self, banks: u8, rom: bool) {
         self.banks = banks;
-        let ram = [0, 1, 2, 3].map(|quarter| (quarter * ROM_SIZE) & usize::from(self.ram_mask));
+        let own: Map = std::array::from_fn(|page| (page * PAGE_SIZE) & usize::from(self.ram_mask));
+        let ram = self.expansion.as_ref().map_or(own, |expansion| own.map(|address| expansion.locate(address)));
         let sockets = [2 * (banks & 3), 2 * (banks >> 2 & 3) + 1].map(usize::from);
-        let maps = |[low, high]: [usize; 2]| {
-            [ram, [ram[0], ram[1], socket_offset(low), socket_offset(high)]]
-                .map(|offsets| std::array::from_fn(|quarter| offsets[quarter].wrapping_sub(quarter * ROM_SIZE)))
-        };
-        self.code_maps = maps(sockets);
-        self.maps = maps(sockets.map(|socket| if socket <= KERNAL { DATA_COPY + socket } else { socket }));
+        let copies = sockets.map(|socket| if socket <= KERNAL { DATA_COPY + socket } else { socket });
+        self.code_maps = maps(ram, sockets);
+        self.maps = maps(ram, copies);
+        self.ted_maps = if self.ram_banks() & Expansion::TED_FOLLOWS != 0 { self.maps } else { maps(own, copies) };
         self.show_rom(rom);
     }
 
@@ -158,23 +213,28 @@ impl Memory {
 
     #[inline(always)]
     pub fn fetch_opcode(&self, address: u16) -> u8 {
-        self.arena[self.code_map[usize::from(address >> 14)].wrapping_add(address.into()) % ARENA_SIZE]
+        self.arena[self.code_map[usize::from(address >> 12)].wrapping_add(address.into()) % ARENA_SIZE]
     }
 
     #[inline(always)]
     pub fn read(&self, address: u16) -> u8 {
-        self.arena[self.map[usize::from(address >> 14)].wrapping_add(address.into()) % ARENA_SIZE]
+        self.arena[self.map[usize::from(address >> 12)].wrapping_add(address.into()) % ARENA_SIZE]
     }
 
     /// RAM, whatever lies over it.
     #[inline(always)]
     pub fn peek(&self, address: u16) -> u8 {
-        self.arena[usize::from(address & self.ram_mask)]
+        self.arena[self.ram_offset(address)]
     }
 
     #[inline(always)]
     pub fn poke(&mut self, address: u16, value: u8) {
-        self.arena[usize::from(address & self.ram_mask)] = value;
+        self.arena[self.ram_offset(address)] = value;
+    }
+
+    #[inline(always)]
+    fn ram_offset(&self, address: u16) -> usize {
+        self.maps[0][usize::from(address >> 12)].wrapping_add(address.into()) % ARENA_SIZE
     }
 
     /// A byte of BASIC or the KERNAL, by an address from $8000 up.
@@ -197,10 +257,19 @@ impl Memory {
     }
 }
 
+/// With ROM off and on, from where each page of RAM lies, and the low and the high ROM's sockets.
+fn maps(ram: Map, sockets: [usize; 2]) -> [Map; 2] {
+    let mut with_rom = ram;
+    for (page, offset) in with_rom[PAGES / 2..].iter_mut().enumerate() {
+        *offset = socket_offset(sockets[page * PAGE_SIZE / ROM_SIZE]) + page * PAGE_SIZE % ROM_SIZE;
+    }
+    [ram, with_rom].map(|offsets| std::array::from_fn(|page| offsets[page].wrapping_sub(page * PAGE_SIZE)))
+}
+
 impl ted::Memory for Memory {
     #[inline(always)]
     fn block(&self, address: u16, rom: bool) -> &[u8; 0x2000] {
-        let offset = self.maps[usize::from(rom)][usize::from(address >> 14)].wrapping_add(address.into());
+        let offset = self.ted_maps[usize::from(rom)][usize::from(address >> 12)].wrapping_add(address.into());
         &self.arena.as_chunks().0[offset % ARENA_SIZE / 0x2000]
     }
 
@@ -218,8 +287,19 @@ impl ted::Memory for Memory {
 impl State for Memory {
     fn sync(&mut self, s: &mut Stream) {
         let bank = self.cartridge_bank;
-        sync_fields!(self, s; banks, cartridge_bank; skip: arena, ram_mask, map, maps, code_map, code_maps, cartridge, cartridge_file, built_in);
+        sync_fields!(self, s; banks, cartridge_bank; skip: arena, ram_mask, expansion, map, maps, code_map, code_maps,
+            ted_maps, cartridge, cartridge_file, built_in);
         self.ram().sync(s);
+        if let Some(expansion) = &mut self.expansion {
+            let was_used = expansion.used;
+            expansion.sync(s);
+            let extra = &mut self.arena[EXTRA_RAM..][..usize::from(Expansion::OWN_BANK) * RAM_SIZE];
+            if expansion.used || s.measuring() {
+                extra.sync(s);
+            } else if was_used {
+                extra.fill(0);
+            }
+        }
         if let Some(image) = &self.built_in {
             self.arena[SYSTEM_ROMS].sync(s);
             if s.loading() && self.arena[SYSTEM_ROMS] != **image {

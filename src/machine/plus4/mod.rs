@@ -7,6 +7,7 @@
 
 mod autostart;
 pub mod basic;
+mod blending;
 mod boot;
 mod bus;
 pub mod config;
@@ -19,6 +20,7 @@ mod keyboard;
 mod memory;
 mod originals;
 mod services;
+mod sid_card;
 mod tape;
 #[cfg(test)]
 mod tests;
@@ -79,9 +81,20 @@ struct Plus4 {
     firmware: Option<Firmware>,
     /// The CPU has met an opcode that stops it until the next reset.
     jammed: bool,
+    /// The picture with its colours blended. It is empty while that is not wanted.
+    blended: Vec<u32>,
 }
 
 impl Plus4 {
+    fn blend(&mut self, drawn: bool) {
+        let (config, television) = (self.guest.bus.config, &self.guest.bus.ted.television);
+        if !config.blending || config.ntsc {
+            self.blended.clear();
+        } else if drawn {
+            blending::blend(&television.pixels, television.width(), &mut self.blended);
+        }
+    }
+
     /// The CPU has stopped at a JAM opcode, which is also how traps and breakpoints are marked.
     #[cold]
     fn stopped(&mut self) {
@@ -126,7 +139,8 @@ impl Machine for Plus4 {
             bus.ted.settle(cpu.now, &bus.memory);
             if bus.ted.television.complete {
                 self.check_for_crash();
-                return self.guest.bus.end_frame(audio);
+                self.guest.bus.end_frame(audio);
+                return self.blend(draw);
             }
             if self.jammed {
                 cpu.now = bus.ted.deadline();
@@ -143,7 +157,7 @@ impl Machine for Plus4 {
         let (width, height, top) = (television.width(), television.standard.height(), television.standard.top_border());
         let side = (width - 320) / 2;
         Picture {
-            pixels: &television.pixels,
+            pixels: if self.blended.is_empty() { &television.pixels } else { &self.blended },
             width,
             height,
             pitch: width,
@@ -214,7 +228,7 @@ impl Machine for Plus4 {
 impl State for Plus4 {
     fn sync(&mut self, s: &mut Stream) {
         s.chunk(b"PLS4", 1, |s| {
-            sync_fields!(self, s; guest, autostart, jammed; skip: breakpoints, firmware);
+            sync_fields!(self, s; guest, autostart, jammed; skip: breakpoints, firmware, blended);
             if let Some(firmware) = &mut self.firmware {
                 firmware.sync(s);
                 if s.loading() {

@@ -55,6 +55,7 @@ enum Service {
     ReadBlock,
     Save,
     Serial(Call),
+    IsSerial,
 }
 
 /// The rest of the instruction that LOAD's breakpoint replaces, and so never run.
@@ -76,6 +77,7 @@ impl Breakpoints {
             (RESUME_LOAD, Service::LoadMore),
             (READ_BLOCK, Service::ReadBlock),
             (DEFAULT_SAVE, Service::Save),
+            (IS_SERIAL, Service::IsSerial),
         ];
         let plant = |(address, service)| {
             let opcode = memory.system_rom(address);
@@ -99,6 +101,10 @@ impl Breakpoints {
             Service::ReadBlock => tape::read_block(g),
             Service::Save if device == TAPE || device > SCREEN => {
                 transfer::save(g);
+                g.leave();
+            }
+            Service::IsSerial => {
+                serial::is_serial(g);
                 g.leave();
             }
             Service::Serial(call) => {

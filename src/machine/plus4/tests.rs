@@ -40,7 +40,7 @@ fn tap(file: &[u8]) -> Vec<u8> {
 }
 
 /// A program of one sector, in the first sector of the disk.
-fn disk(format: Format, file: &[u8]) -> Vec<u8> {
+pub fn disk(format: Format, file: &[u8]) -> Vec<u8> {
     let mut image = Disk::blank(format, b"DISK");
     let directory = if format == Format::D81 { 0x61B00 } else { 0x16600 };
     image[..2 + file.len()].copy_from_slice(&[&[0, file.len() as u8 + 1], file].concat());
@@ -255,4 +255,77 @@ fn the_roms_gaps_read_as_noise() {
 fn a_program_that_types_its_next_command_has_not_ended() {
     let keys = "10 FOR I=1 TO 5:POKE 1318+I,ASC(MID$(\"G{$cf}20\"+CHR$(13),I)):NEXT:POKE 239,5:END\n20 A=1/0";
     start(keys, &[]).run_until_logged("exit: code=20", 60);
+}
+
+#[test]
+fn a_split_screen_changes_mode_between_two_lines() {
+    let mut player = start("10 GRAPHIC 2,1\n20 GOTO 20", &[]);
+    for _ in 0..8 {
+        let picture = player.run(13).picture();
+        assert!(picture[190..210].iter().all(|row| row[100] == picture[100][100]));
+    }
+}
+
+#[test]
+fn closing_the_command_channel_with_the_carry_set_leaves_the_drive_alone() {
+    let close = |carry| format!("OPEN 15,8,15:OPEN 2,8,2,\"#\":POKE 2034,15:POKE 2037,{carry}:SYS 65475");
+    let ask = "OPEN 1,8,15,\"B-P 2 0\":PRINT DS";
+    assert_eq!(run(&format!("10 {}\n20 {ask}", close(1))), [" 0"]);
+    assert_eq!(run(&format!("10 {}\n20 {ask}", close(0))), [" 70"]);
+}
+
+#[test]
+fn colour_keys_can_do_without_their_table_in_ram() {
+    assert_eq!(run("10 POKE 277,1:PRINT CHR$(28)PEEK(1339);:POKE 2041,128:PRINT CHR$(28)PEEK(1339)"), [" 1  50"]);
+}
+
+#[test]
+fn the_expansion_switches_ram_above_either_bound() {
+    let look = |bits| format!("POKE 64790,{bits}:PRINT PEEK(12288)PEEK(20480);:POKE 64790,255");
+    assert_eq!(run(&format!("10 POKE 12288,1:POKE 20480,2:{}:{}", look(252), look(255))), [" 1  0  1  2"]);
+    // From below the lower bound, this counts up $3000 in bank 0 and copies it to $0700.
+    let switch = b"\x78\xA9\x7C\x8D\x16\xFD\xEE\x00\x30\xAE\x00\x30\xA9\xFF\x8D\x16\xFD\x8E\x00\x07\x4C\x14\x06";
+    let file = [&[0x00, 0x06], &switch[..]].concat();
+    let mut player = Player::start("a.prg", &file, &[]);
+    player.run(30).assert_replays_in(&mut Player::start("a.prg", &file, &[]), 5);
+    assert_eq!((player.ram()[0x0700], player.ram()[0x3000]), (1, 0));
+}
+
+#[test]
+fn the_sid_card_answers_a_program_that_looks_for_it() {
+    let listing = "10 POKE 64851,0:POKE 64852,240:POKE 64850,1:FOR I=1 TO 9:NEXT:PRINT PEEK(64860)=255;PEEK(64896)";
+    assert_eq!(run(listing), ["-1  255"]);
+    start(listing, &[("quartet_plus4_sid", "disabled")]).run_until_logged("console:  0 ", 50);
+}
+
+#[test]
+fn images_of_any_number_of_tracks_load_with_or_without_padding() {
+    for (tracks, padding) in [(35, 128), (36, 0), (41, 640), (42, 0)] {
+        let mut image = disk(Format::D64 { tracks }, &code(SAY_HELLO));
+        image.resize(image.len() + padding, 0x1A);
+        Player::start("a.d64", image, &[]).run_until_logged("console: HELLO", 50);
+    }
+}
+
+#[test]
+fn listings_name_keys_as_petcat_and_prg_studio_do() {
+    let keys = ["arrow left", "sh asterisk", "SHIFT-*", "cm a", "CBM--", "ct b", "CBM-POUND", "f2", "cm +*2"];
+    let listing = format!("10 PRINT {}", keys.map(|key| format!("ASC(\"{{{key}}}\")")).concat());
+    assert_eq!(
+        run(&listing).concat().split_whitespace().collect::<Vec<_>>().join(" "),
+        "95 192 192 176 220 2 168 137 166"
+    );
+}
+
+#[test]
+fn the_1_mb_cartridge_switches_banks_at_fe00() {
+    let mut crt = b"PLUS4 CARTRIDGE \0\0\0\x40\x02\0\0\x03".to_vec();
+    crt.resize(64, 0);
+    for bank in 0..2 {
+        // Selects bank 1, and then prints its own number.
+        let rom = [&cartridge_rom()[..13], b"\xA9\x01\x8D\x00\xFE\x20\x4F\xFFBANK ", &[b'0' + bank], b"\r\0\x60\0\0"]
+            .concat();
+        crt.extend([&b"CHIP\0\0\0\x30\0\0\0"[..], &[bank], b"\x80\0\0\x20", &rom].concat());
+    }
+    Player::start("a.crt", crt, &[]).run_until_logged("console: BANK 1", 50);
 }

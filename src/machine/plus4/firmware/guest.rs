@@ -3,7 +3,7 @@
 use arrayvec::ArrayVec;
 
 use super::rom::SPEND;
-use crate::cpu::mos6502::{Bus as _, JAM, Mos6502};
+use crate::cpu::mos6502::{Bus as _, JAM, Mos6502, NEVER};
 use crate::machine::plus4::bus::Bus;
 use crate::state::state_struct;
 
@@ -132,7 +132,10 @@ impl Guest {
 
     pub fn go_on_waiting(&mut self) {
         let left = u32::from_le_bytes([self.pull(), self.pull(), self.pull(), 0]);
-        let passed = self.bus.ted.deadline().saturating_sub(self.cpu.now).clamp(1, left.max(1).into()) as u32;
+        // An interrupt that has just come is taken after this instruction, which must not last a whole line.
+        let is_interrupted = self.bus.ted.irq_since() != NEVER && !self.cpu.masked;
+        let room = if is_interrupted { 0 } else { self.bus.ted.deadline().saturating_sub(self.cpu.now) };
+        let passed = room.clamp(1, left.max(1).into()) as u32;
         self.cpu.now += u64::from(passed);
         match left.checked_sub(passed + 2).filter(|&left| left > 0) {
             Some(left) => {

@@ -13,6 +13,11 @@ const MACRO_ROOM: usize = 128;
 /// The luminance that goes with each colour key.
 const LUMINANCES: [u8; 16] = [0, 7, 3, 6, 4, 3, 4, 7, 4, 2, 5, 6, 5, 6, 2, 5];
 
+/// What a colour key gives until a program changes it.
+pub fn key_colour(hue: u16) -> u8 {
+    LUMINANCES[usize::from(hue)] << 4 | hue as u8
+}
+
 pub fn init_io(g: &mut Guest) {
     let ntsc = if g.bus.config.ntsc { 0x40 } else { 0 };
     #[rustfmt::skip]
@@ -34,7 +39,7 @@ pub fn init_ram(g: &mut Guest) {
     g.store(MODULES, &modules);
     g.set_word(MEMORY_BOTTOM, BASIC_START - 1);
     g.set_word(MEMORY_TOP, if g.bus.config.c16 { RESET & 0x3FFF } else { 0xFD00 });
-    (0..).zip(LUMINANCES).for_each(|(hue, luminance)| g.poke(COLOUR_KEYS + hue, luminance << 4 | hue as u8));
+    (0..16).for_each(|hue| g.poke(COLOUR_KEYS + hue, key_colour(hue)));
     g.store(MACRO_LENGTHS, &FUNCTION_KEYS.map(|text| text.len() as u8));
     FUNCTION_KEYS.into_iter().flatten().zip(MACRO_TEXTS..).for_each(|(&code, address)| g.poke(address, code));
 }

@@ -81,7 +81,7 @@ fn kernal_trap(trap: KernalTrap, g: &mut Guest, autostart: &mut Autostart) -> u3
         KernalTrap::Save => transfer::save(g),
         KernalTrap::Address if g.cpu.pc == SERIAL_TALK + 2 => serial::serve(g, Call::Talk),
         KernalTrap::Address => serial::serve(g, Call::Listen),
-        KernalTrap::IsSerial => g.cpu.carry = !(g.peek(DEVICE) == serial::DRIVE && g.bus.unit.is_parallel()),
+        KernalTrap::IsSerial => serial::is_serial(g),
         KernalTrap::Secondary => serial::serve(g, Call::Secondary),
         KernalTrap::Send => serial::serve(g, Call::Send),
         KernalTrap::Receive => serial::serve(g, Call::Receive),

@@ -52,6 +52,11 @@ pub fn serve(g: &mut Guest, call: Call) {
     (g.cpu.carry, g.cpu.masked) = (false, false);
 }
 
+/// Clears the carry if the current device is a 1551. Asking the KERNAL does not make it one, as a look at its port does.
+pub fn is_serial(g: &mut Guest) {
+    g.cpu.carry = !(g.peek(DEVICE) == DRIVE && g.bus.unit.is_parallel());
+}
+
 pub fn call<T>(g: &mut Guest, call: impl FnOnce(&mut Connected) -> T) -> T {
     g.bus.call_drive(g.cpu.now, call)
 }

@@ -43,7 +43,7 @@ pub mod mechanism {
     pub const LIGHT: u8 = 0x10;
     pub const ZONE: u8 = 0x60;
     pub const ZONE_SHIFT: u8 = 5;
-    /// No sync mark on the 1541; a byte is ready on the 1551.
+    /// No sync mark on the 1541; on the 1551, a byte has been ready since the triple port was last selected.
     pub const HEAD: u8 = 0x80;
 }
 
@@ -309,7 +309,7 @@ impl Board {
             _ => {
                 self.turn(cycle, slot);
                 let (plug, register) = (self.cables.plug, usize::from(address & 7));
-                self.head.ready &= register > tpi::PORT_B;
+                self.head.ready = false;
                 self.worked |= register == tpi::PORT_B;
                 let handshake = plug.pins(tpi::PORT_C);
                 let mut control = plug.pins(tpi::PORT_B) & parallel::STATUS | parallel::READING;
@@ -370,6 +370,7 @@ impl Board {
             }
             (Model::C1551, PORTS..) => {
                 self.turn(cycle, slot);
+                self.head.ready = false;
                 self.tpi.write(address, value);
                 self.control_head(slot);
             }

@@ -2,7 +2,7 @@
 //! buffer of its own, and is replaced by its result.
 
 use super::board::{CPU_PORT, DISK_VIA, mechanism};
-use super::model::{Model, c1541};
+use super::model::{Model, c1541, c1551};
 use super::{Connected, Power};
 use crate::chip::via6522::PERIPHERAL;
 use crate::media::cbm::disk::{Fault, Format, Place, SECTOR_SIZE};
@@ -93,7 +93,7 @@ impl Connected<'_> {
         self.do_job(READ, place, buffer)
     }
 
-    fn job_target(&mut self) -> (Place, u16) {
+    pub(super) fn job_target(&mut self) -> (Place, u16) {
         let job = self.unit.queue.running;
         let header = self.bytes(self.unit.board.model.firmware().headers + 2 * u16::from(job), 2);
         (Place::linked_from(&header), self.buffer_address(job))
@@ -161,10 +161,13 @@ impl Connected<'_> {
         self.unit.board.head.move_to(half_track, &mut self.slot);
         let bits = self.unit.board.head.half_track() & mechanism::PHASE | gcr::zone(track) << mechanism::ZONE_SHIFT;
         self.change_mechanism(mechanism::PHASE | mechanism::ZONE, bits);
-        if self.unit.board.model == Model::C1541 {
-            self.poke(c1541::HEAD_TRACK, track);
-            self.poke(c1541::SECTOR_COUNT, Format::G64.sectors(track));
-        }
+        let (head_track, sector_count) = match self.unit.board.model {
+            Model::C1541 => (c1541::HEAD_TRACK, c1541::SECTOR_COUNT),
+            Model::C1551 => (c1551::HEAD_TRACK, c1551::SECTOR_COUNT),
+            Model::C1581 => return,
+        };
+        self.poke(head_track, track);
+        self.poke(sector_count, Format::G64.sectors(track));
     }
 
     /// Leaves a sector's header where the controller keeps the last that it read.

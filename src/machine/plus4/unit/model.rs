@@ -10,7 +10,7 @@ use crate::state::state_enum;
 pub mod c1541 {
     include!(concat!(env!("OUT_DIR"), "/plus4/c1541.rs"));
 }
-mod c1551 {
+pub mod c1551 {
     include!(concat!(env!("OUT_DIR"), "/plus4/c1551.rs"));
 }
 pub mod c1581 {

@@ -89,6 +89,7 @@ impl Connected<'_> {
             Trap::EncodeBlock => self.encode_buffer(true),
             Trap::EncodeBuffer => self.encode_buffer(false),
             Trap::RestoreBlock => self.decode_block(false),
+            Trap::HeaderByte => self.unit.cpu.a = self.header_byte(),
             Trap::DecodeHeader => self.decode_header(),
             Trap::EncodeHeader => self.encode_header(),
         }

@@ -56,18 +56,18 @@ show_text:
     tax
     lda TED_CONTROL_2
     and #0xEF
-    tay
+    sta SCRATCH
     lda TED_BITMAP
     ora FONT_SELECT
-    sta SCRATCH
+    tay
     lda #SPLIT_LINE + 1
 .wait:
     cmp TED_RASTER
     bcs .wait
     stx TED_CONTROL_1
+    sty TED_BITMAP
     lda SCRATCH
-    sta TED_BITMAP
-    sty TED_CONTROL_2
+    sta TED_CONTROL_2
     rts
 
 show_bitmap:

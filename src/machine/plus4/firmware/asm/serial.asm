@@ -93,5 +93,6 @@ delay:
 
 ; Clears the carry if the current device is a 1551.
 #addr 0xEDA9
+IS_SERIAL:
     trap TRAP_IS_SERIAL
     rts

@@ -170,6 +170,7 @@ COLOUR_UNDER_CURSOR = 0x07ED
 LINE_LINKS      = 0x07EE        ; a bit for each row that continues the one above
 LAST_KEY        = 0x07F6
 MONITOR_SEES_RAM = 0x07F8
+COLOURS_FROM_ROM = 0x07F9       ; bit 7 frees the table of the colour keys for other use
 MONITOR_ADDRESS = 0xA1
 PAUSE_LOCKED    = 0x07F7
 ATTRIBUTES      = 0x0800

@@ -164,7 +164,9 @@ impl Screen<'_> {
             147 => self.clear(),
             _ => {
                 if let Some(hue) = (0..).zip(COLOURS).find_map(|(hue, colour)| (colour == code).then_some(hue)) {
-                    self.g.poke(COLOUR, self.g.peek(COLOUR_KEYS + hue));
+                    let from_rom = self.g.peek(COLOURS_FROM_ROM) & 0x80 != 0;
+                    let colour = if from_rom { super::setup::key_colour(hue) } else { self.g.peek(COLOUR_KEYS + hue) };
+                    self.g.poke(COLOUR, colour);
                 }
             }
         }

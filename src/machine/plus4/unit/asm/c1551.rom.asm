@@ -1,19 +1,32 @@
 ; The built-in ROM of the 1551.
 
-STACK_TOP    = 0x45
+STACK_TOP    = 0xFF
 
 JOBS         = 0x02
 JOB_COUNT    = 6
 HEADERS      = 0x08
 DISK_ID      = 0x14
 HEADER_ID    = 0x18
+BUFFER       = 0x27
+HEAD_TRACK   = 0x29
+FOUND_MARK   = 0x2F
+CHECKSUM     = 0x30
+FOUND_CHECKSUM = 0x42
+SECTOR_COUNT = 0x57
 COMMAND_SIZE = 0xA4
+SECTOR_GAP   = 0x0103
+OVERFLOW     = 0x011B           ; the first 69 bytes of a coded block
 
+MECHANISM      = 0x01           ; bit 7 says that a byte is ready, until the port chip is touched
 DATA           = 0x4000
+HEAD           = 0x4001
 CONTROL        = 0x4002
 DATA_DIRECTION = 0x4003
 
-; The bits of CONTROL. Bit 7 is the computer's DAV, and bits 1 and 0 the status.
+HEAD_DIRECTION = 0x4004
+
+; The bits of CONTROL. Bit 7 is the computer's DAV, bit 6 is clear in a sync mark, and bits 1 and 0 are the status.
+READING   = 0x10
 ACK       = 0x08
 AT_REST   = 0x1C
 
@@ -95,6 +108,8 @@ interrupt:
     tax
     pla
     rti
+
+#include "c1551_entries.asm"
 
 ; What loaders read to tell the drives apart.
 #addr 0xC000

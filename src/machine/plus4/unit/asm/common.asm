@@ -31,6 +31,7 @@ TRAP_RESTORE_BLOCK  = 0x11
 TRAP_DECODE_HEADER  = 0x12
 TRAP_ENCODE_HEADER  = 0x13
 TRAP_ENCODE_BUFFER  = 0x14
+TRAP_HEADER_BYTE    = 0x15      ; gives byte Y of the coded header of the last job's sector
 
 ; Roles.
 LISTENER = 0x01
