@@ -321,7 +321,15 @@ impl State for Bus {
     fn sync(&mut self, s: &mut Stream) {
         s.chunk(b"P4BD", 2, |s| {
             sync_fields!(self, s; ted, memory, keys, port_direction, port, acia, user_port, cassette, drive,
-                drive_addressed, unit @ 2, sid_card @ card; skip: polls, blank_disk, config, shelf, report);
+                drive_addressed; skip: unit, sid_card, polls, blank_disk, config, shelf, report);
+            if s.version() >= 2 {
+                self.unit.sync(s);
+                s.card(&mut self.sid_card);
+            } else {
+                // A state of format 1 does not record its hardware, so these are fitted, and as yet unused.
+                self.unit.switch_off();
+                self.sid_card = self.config.sid_card.then(|| SidCard::new(self.config.standard()));
+            }
         });
         self.drive.version = self.unit.model().version();
         self.memory.show_rom(self.ted.rom());

@@ -104,8 +104,8 @@ pub struct Config {
     pub ram_expansion: bool,
     pub blending: bool,
 }
-state_struct!(Config, b"P4CF", 3, {
-    c16, ntsc, originals, joystick_port, drive @ 2, drive_roms @ 2, sid_card @ 3, ram_expansion @ 3, blending @ 3
+state_struct!(Config, b"P4CF", 2, {
+    c16, ntsc, originals, joystick_port, drive @ 2, drive_roms @ 2, sid_card @ 2, ram_expansion @ 2, blending @ 2
 });
 
 impl Config {

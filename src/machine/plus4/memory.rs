@@ -45,6 +45,7 @@ struct Expansion {
 state_struct!(Expansion, b"256K", 1, { register, used });
 
 impl Expansion {
+    const FRESH: Self = Self { register: 0xFF, used: false };
     const BANK: u8 = 0x03;
     const OWN_BANK: u8 = 3;
     const UNUSED_BITS: u8 = 0x3C;
@@ -116,7 +117,7 @@ impl Memory {
     }
 
     pub fn expand(&mut self) {
-        self.expansion = Some(Expansion { register: 0xFF, used: false });
+        self.expansion = Some(Expansion::FRESH);
     }
 
     pub fn ram_banks(&self) -> u8 {
@@ -292,7 +293,11 @@ impl State for Memory {
         self.ram().sync(s);
         if let Some(expansion) = &mut self.expansion {
             let was_used = expansion.used;
-            expansion.sync(s);
+            if s.version() >= 2 {
+                expansion.sync(s);
+            } else {
+                *expansion = Expansion::FRESH;
+            }
             let extra = &mut self.arena[EXTRA_RAM..][..usize::from(Expansion::OWN_BANK) * RAM_SIZE];
             if expansion.used || s.measuring() {
                 extra.sync(s);

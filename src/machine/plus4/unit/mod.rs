@@ -118,12 +118,6 @@ pub struct Unit {
     originals: [Option<Vec<u8>>; 3],
 }
 
-impl Default for Unit {
-    fn default() -> Self {
-        Self::new(Default::default())
-    }
-}
-
 impl Unit {
     pub fn new(originals: [Option<Vec<u8>>; 3]) -> Self {
         Self {
@@ -142,6 +136,10 @@ impl Unit {
             rested: u8::MAX,
             originals,
         }
+    }
+
+    pub fn switch_off(&mut self) {
+        *self = Self::new(std::mem::take(&mut self.originals));
     }
 
     pub fn is_awake(&self) -> bool {

@@ -43,7 +43,7 @@ impl Rig {
         shelf.add(Medium::new(Kind::Disk, "d64", "disk", image));
         shelf.insert(0);
         Self {
-            unit: Unit::default(),
+            unit: Unit::new(Default::default()),
             dos: Drive::default(),
             addressed: false,
             shelf,
@@ -261,8 +261,8 @@ fn a_fast_loader_reads_the_surface_and_replays_from_any_frame() {
 
 #[test]
 fn disks_swap_under_a_loader_and_the_frontend_is_asked_to_hurry() {
-    let home = Home::new().with("1.d64", named_disk(b"FIRST")).with("2.d64", named_disk(b"SECOND"));
-    let mut player = home.with("a.m3u", "1.d64\n2.d64\n").load("a.m3u", &[]).unwrap();
+    let home = Home::new().with("games/1.d64", named_disk(b"FIRST")).with("games/2.d64", named_disk(b"SECOND"));
+    let mut player = home.with("games/a.m3u", "1.d64\n2.d64\n").load("a.m3u", &[]).unwrap();
     player.run_until_logged("console: FIRST", 100);
     assert!(player.run(40).session.outbox.hurry.wanted);
     player.session.set_tray_open(true);

@@ -81,8 +81,9 @@ checksum:
 #addr 0xF618
     trap TRAP_RESTORE_BLOCK
     rts
-#addr 0xF8CF
-    trap TRAP_ENCODE_BLOCK
+#addr 0xF8BF
+    #d8 0x0A, 0x0B, 0x12, 0x13, 0x0E, 0x0F, 0x16, 0x17, 0x09, 0x19, 0x1A, 0x1B, 0x0D, 0x1D, 0x1E, 0x15
+    trap TRAP_ENCODE_BLOCK      ; $F8CF
     rts
 
 ; Formatting: this finds the gap that fits the disk's speed, which here is always right.
