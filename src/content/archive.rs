@@ -1,43 +1,71 @@
-//! Finding the game among the files of a zip or a folder.
+//! Finding the game among the files of an archive or a folder.
 
 use std::sync::Arc;
 
 use super::folder::{as_drive, identify_at};
-use super::{Content, DETECTORS, Input, LARGEST_ZIP, Wishes, check_size, hash, unreadable};
+use super::{Content, DETECTORS, Input, LARGEST_ARCHIVE, Wishes, check_size, hash, unreadable};
 use crate::machine::settings::{MACHINE, Settings};
 use crate::media::source::{Volume, join};
-use crate::media::zip::Zip;
+use crate::media::archive::{self, Archive};
 use crate::media::{Kind, Refusal, playlist, text};
 
 /// More disks than any game came on. It also bounds the work on an archive of a whole collection.
 const MOST_MEDIA: usize = 64;
 
 /// What DOS games often carry as data, so they say little about the machine.
-const AMBIGUOUS: [&str; 5] = ["bin", "bas", "wav", "img", "prg"];
+const AMBIGUOUS: [&str; 8] = ["bin", "bas", "asc", "wav", "flac", "ogg", "img", "prg"];
+
+/// How many archives may lie one in the other, and how many of those that one holds are opened.
+const DEEPEST_NESTING: usize = 3;
+const MOST_NESTED: usize = 8;
+
+pub fn is_packed(extension: &str) -> bool {
+    archive::EXTENSIONS.contains(&extension)
+}
+
+fn nesting(folders: &[String]) -> usize {
+    folders.iter().filter(|name| is_packed(&text::extension(name))).count()
+}
 
 pub fn identify(input: Input, wishes: Wishes) -> Result<Content, Refusal> {
-    let (volume, paths, folders) = open(input)?;
-    choose(&volume, &paths, &folders, hash(input.source)?, wishes)
+    let Opened { volume, paths, folders, damage } = open(input)?;
+    match (choose(&volume, &paths, &folders, hash(input.source)?, wishes), damage) {
+        (Ok(mut content), Some(damage)) => {
+            content.mention(damage + ".");
+            Ok(content)
+        }
+        (Err(_), Some(damage)) => Err(Refusal::damaged(damage)),
+        (outcome, None) => outcome,
+    }
 }
 
 /// For `archive.zip#member`. The member's name may be in any case.
 pub fn identify_member(input: Input, member: &str, wishes: Wishes) -> Result<Content, Refusal> {
-    let (volume, paths, folders) = open(input)?;
-    let missing = || Refusal::new(format!("the zip holds no {member}"), "load the zip itself");
+    let Opened { volume, paths, folders, damage } = open(input)?;
+    let missing = || Refusal::new(damage.unwrap_or(format!("the archive holds no {member}")), "load the archive itself");
     let path = find(&paths, &member.replace('\\', "/")).ok_or_else(missing)?;
     match text::extension(path).as_str() {
-        "m3u" => from_playlist(&volume, &paths, path, &folders, wishes),
+        "m3u" | "m3u8" => from_playlist(&volume, &paths, path, &folders, wishes),
         _ => identify_at(&volume, path, &folders, wishes),
     }
 }
 
-type Opened = (Arc<dyn Volume>, Vec<String>, Vec<String>);
+struct Opened {
+    volume: Arc<dyn Volume>,
+    paths: Vec<String>,
+    /// The archive's own name, and those of the folders above it.
+    folders: Vec<String>,
+    damage: Option<String>,
+}
 
 fn open(input: Input) -> Result<Opened, Refusal> {
-    check_size(input.source.size(), LARGEST_ZIP)?;
-    let zip = Zip::new(input.source.clone())?;
-    let paths = zip.paths();
-    Ok((Arc::new(zip), paths, [&[input.name.to_owned()], input.folders].concat()))
+    check_size(input.source.size(), LARGEST_ARCHIVE)?;
+    if nesting(input.folders) >= DEEPEST_NESTING {
+        return Err(Refusal::new(format!("archives lie over {DEEPEST_NESTING} deep in each other"), "unpack them"));
+    }
+    let mut archive = Archive::named(input.source.clone(), input.name)?;
+    let (paths, damage) = (archive.paths(), archive.damage.take());
+    Ok(Opened { volume: Arc::new(archive), paths, folders: [&[input.name.to_owned()], input.folders].concat(), damage })
 }
 
 /// A playlist decides if there is one. Otherwise images of cartridges, disks and tapes go before a drive full of
@@ -55,20 +83,23 @@ pub fn choose(
         found.sort_by_cached_key(|&path| (natural_order(path), path));
         found
     };
-    let lists = with(&|extension| extension == "m3u");
+    let lists = with(&|extension| matches!(extension, "m3u" | "m3u8"));
     if let Some(Ok(content)) = lists.first().map(|list| from_playlist(volume, paths, list, folders, wishes)) {
         return Ok(content);
     }
     let is_image = |extension: &str| {
         DETECTORS.iter().any(|detector| detector.system.id != "pc" && detector.extensions.contains(&extension))
     };
-    let images = with(&|extension| is_image(extension) && !AMBIGUOUS.contains(&extension));
+    let images = with(&|extension| (is_image(extension) || extension == "tsx") && !AMBIGUOUS.contains(&extension));
+    let mut nested = with(&is_packed);
+    nested.truncate(if nesting(folders) > 1 { 1 } else { MOST_NESTED });
     let others = with(&|extension| AMBIGUOUS.contains(&extension) || extension == "ima");
     let lone: Vec<_> = paths.iter().map(String::as_str).filter(|_| paths.len() == 1).collect();
-    let attempts: [&dyn Fn() -> Option<Result<Content, Refusal>>; 4] = [
+    let attempts: [&dyn Fn() -> Option<Result<Content, Refusal>>; 5] = [
         &|| from_images(volume, &images, folders, wishes),
         &|| as_drive(volume, folders.first().map_or("", String::as_str), crc32, wishes),
         &|| from_images(volume, &others, folders, wishes),
+        &|| from_images(volume, &nested, folders, wishes),
         &|| from_images(volume, &lone, folders, wishes),
     ];
     let mut first_refusal = None;
@@ -91,16 +122,37 @@ fn from_images(
 ) -> Option<Result<Content, Refusal>> {
     let each = Wishes { first_medium: 0, ..wishes };
     let named = |path: &str, refusal: Refusal| Refusal::new(format!("{path}: {}", refusal.cause), refusal.remedy);
-    let identified = |path: &&str| identify_at(volume, path, folders, each).map_err(|refusal| named(path, refusal));
-    let results: Vec<_> = paths.iter().take(MOST_MEDIA).map(identified).collect();
+    let identified = |path: &str, wishes| identify_at(volume, path, folders, wishes).map_err(|refusal| named(path, refusal));
+    let results: Vec<_> = paths.iter().take(MOST_MEDIA).map(|path| identified(path, each)).collect();
     let preference = [Kind::Cartridge, Kind::Disk, Kind::Program, Kind::Tape, Kind::Listing].map(Some);
-    let rank = |content: &&Content| preference.iter().position(|&kind| kind == content.kind());
-    let Some(best) = results.iter().flatten().min_by_key(rank) else { return results.into_iter().next() };
-    if best.plan.shelf.removable.is_empty() {
-        return Some(Ok(best.clone()));
+    let rank = |(_, content): &(&&str, &Content)| preference.iter().position(|&kind| kind == content.kind());
+    let found = paths.iter().zip(&results).filter_map(|(path, result)| Some((path, result.as_ref().ok()?)));
+    let Some((best_path, best)) = found.min_by_key(rank) else { return results.into_iter().next() };
+    // A blank disk, or one of bare data, shows no machine by itself.
+    let mut options = wishes.options.clone();
+    options.set(MACHINE, best.system.id);
+    let is_set = !best.plan.shelf.removable.is_empty() && best.plan.shelf.volume.is_none();
+    let belongs = |content: &Content| is_set && content.system.id == best.system.id && content.kind() == best.kind();
+    let (mut parts, mut data, mut left) = (Vec::new(), Vec::new(), None);
+    for (path, result) in paths.iter().zip(&results) {
+        let is_alike = text::extension(path) == text::extension(best_path);
+        match result {
+            Ok(content) if path == best_path || belongs(content) => parts.push(content.clone()),
+            _ if !is_alike => {}
+            _ => match identified(path, Wishes { options: &options, ..each }) {
+                Ok(content) if belongs(&content) => data.push(content),
+                _ => left = left.or(Some(path)),
+            },
+        }
     }
-    let same = |content: &&Content| content.system.id == best.system.id && content.kind() == best.kind();
-    Some(Content::combine(results.iter().flatten().filter(same).cloned().collect(), wishes.first_medium))
+    parts.append(&mut data);
+    let whole = if is_set { Content::combine(parts, wishes.first_medium) } else { Ok(best.clone()) };
+    Some(whole.map(|mut whole| {
+        if let Some(path) = left {
+            whole.mention(format!("{path} is left out. Load it by itself, or list the files in an .m3u."));
+        }
+        whole
+    }))
 }
 
 fn from_playlist(
@@ -139,6 +191,9 @@ impl Content {
             if let (Some(label), [medium]) = (item.label, &mut part.plan.shelf.removable[..]) {
                 medium.label = label;
             }
+            if let Some(program) = item.program {
+                part.plan.programs = vec![program.to_uppercase()];
+            }
             options.set(MACHINE, part.system.id);
             parts.push(part);
         }
@@ -152,7 +207,7 @@ fn find<'a>(paths: &'a [String], wanted: &str) -> Option<&'a str> {
 }
 
 /// A key by which "Disk 2" comes before "disk 10".
-fn natural_order(path: &str) -> Vec<(usize, Vec<u8>)> {
+pub fn natural_order(path: &str) -> Vec<(usize, Vec<u8>)> {
     let runs = path.as_bytes().chunk_by(|a, b| a.is_ascii_digit() && b.is_ascii_digit());
     runs.map(|run| (run.len(), run.to_ascii_lowercase())).collect()
 }

@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use super::catalogue::{self, Row};
 use crate::machine::settings::{Setting, Settings};
 use crate::media::text::Text;
 
@@ -9,12 +10,15 @@ use crate::media::text::Text;
 pub const START: &str = "start";
 
 #[derive(Default)]
-pub struct Exceptions(HashMap<u32, Settings>);
+pub struct Exceptions {
+    rows: HashMap<u32, Settings>,
+    known: Vec<Setting>,
+}
 
 impl Exceptions {
     /// Our table, overruled by the player's. Also returns a complaint for each line that was left out.
     pub fn new(players: &[u8], known: &[Setting]) -> (Self, Vec<String>) {
-        let (mut table, mut complaints) = (Self::default(), Vec::new());
+        let (mut table, mut complaints) = (Self { rows: HashMap::new(), known: known.into() }, Vec::new());
         for file in [include_bytes!("exceptions.tsv"), players] {
             for (index, line) in Text::decode(file).string.lines().map(str::trim).enumerate() {
                 let is_heading = line.get(..3).is_some_and(|start| start.eq_ignore_ascii_case("crc"));
@@ -22,7 +26,7 @@ impl Exceptions {
                     continue;
                 }
                 match parse(line, known) {
-                    Ok((crc32, settings)) => drop(table.0.insert(crc32, settings)),
+                    Ok((crc32, settings)) => drop(table.rows.insert(crc32, settings)),
                     Err(fault) => complaints.push(format!("content.tsv, line {}: {fault}", index + 1)),
                 }
             }
@@ -31,11 +35,15 @@ impl Exceptions {
     }
 
     pub fn get(&self, crc32: u32) -> Option<&Settings> {
-        self.0.get(&crc32)
+        self.rows.get(&crc32)
+    }
+
+    pub fn catalogued(&self, crc32: u32) -> Option<Row> {
+        catalogue::find(crc32, &self.known)
     }
 }
 
-fn parse(line: &str, known: &[Setting]) -> Result<(u32, Settings), String> {
+pub fn parse(line: &str, known: &[Setting]) -> Result<(u32, Settings), String> {
     let mut words = line.split_whitespace().map(|word| word.trim_matches('"'));
     let hash = words.next().unwrap_or("");
     let crc32 = u32::from_str_radix(hash.trim_start_matches("0x"), 16).map_err(|_| format!("{hash} is no CRC32"))?;

@@ -45,11 +45,12 @@ pub fn identify_at(
     }
     let folders: Vec<_> = folder.rsplit('/').map(String::from).chain(folders.iter().cloned()).collect();
     let beside = Mount::into_folder(folder).apply(volume.clone());
-    super::identify_file(
-        Input { name, folders: &folders, source: &source, beside: Some(&beside) },
-        &text::extension(name),
-        wishes,
-    )
+    let (input, extension) = (Input { name, folders: &folders, source: &source, beside: Some(&beside) }, text::extension(name));
+    if archive::is_packed(&extension) {
+        archive::identify(input, wishes)
+    } else {
+        super::identify_file(input, &extension, wishes)
+    }
 }
 
 /// Higher for a nearer folder whose name speaks of this machine; 0 if none does.

@@ -2,19 +2,22 @@
 //!
 //! Every machine's [`Detector`] examines the file and the strongest [`Evidence`] wins, so a wrong or missing extension
 //! does no harm where the contents speak. The extension, and then the folder's name, settle ties. The table of
-//! [`Exceptions`] and the player's options overrule what was found.
+//! [`Exceptions`] and the player's options overrule the catalogue, and that overrules what was found.
 
 mod archive;
 mod bare;
 mod beside;
+mod catalogue;
 mod claim;
 mod exceptions;
 mod fm7;
 mod folder;
+mod foreign;
 mod identity;
 mod listing;
 mod mount;
 mod msx;
+pub mod neighbours;
 mod pc;
 mod plus4;
 
@@ -25,8 +28,9 @@ use crate::machine::System;
 use crate::machine::config::Partial;
 use crate::machine::settings::{AUTO, MACHINE, Settings};
 use crate::media::source::{Reader, Source, Volume};
-use crate::media::zip::Zip;
-use crate::media::{Kind, Refusal, text, wav};
+use crate::media::archive::{self as packed, Archive};
+use crate::media::{Kind, Refusal, text, tzx, wav};
+pub use catalogue::CATALOGUE;
 pub use claim::Plan;
 use claim::{Claim, Detector, Evidence, File};
 pub use exceptions::Exceptions;
@@ -41,7 +45,7 @@ static DETECTORS: &[&Detector] = &[&msx::DETECTOR, &plus4::DETECTOR, &fm7::DETEC
 const LARGEST_FILE: u64 = 64 << 20;
 /// All that the format can hold: over six hours of CD quality.
 const LARGEST_RECORDING: u64 = 4 << 30;
-const LARGEST_ZIP: u64 = 2 << 30;
+const LARGEST_ARCHIVE: u64 = 2 << 30;
 /// A file is known by the CRC32 of this much of it, so that a large archive need not be read through.
 const HASHED: u64 = 32 << 20;
 
@@ -72,11 +76,13 @@ pub struct Content {
     pub plan: Plan,
     /// What the table of exceptions says of it.
     pub exception: Settings,
+    pub catalogued: Option<catalogue::Row>,
 }
 
 /// Every extension that the core opens, sorted.
 pub fn extensions() -> Vec<&'static str> {
-    let mut all: Vec<_> = DETECTORS.iter().flat_map(|d| d.extensions).copied().chain(["m3u", "zip"]).collect();
+    let shared = packed::EXTENSIONS.into_iter().chain(["m3u", "m3u8", "flac", "ogg", "tsx"]);
+    let mut all: Vec<_> = DETECTORS.iter().flat_map(|d| d.extensions).copied().chain(shared).collect();
     all.sort();
     all.dedup();
     all
@@ -87,17 +93,27 @@ pub fn identify(input: Input, wishes: Wishes) -> Result<Content, Refusal> {
         return Err(Refusal::damaged("the file is empty"));
     }
     let head = input.source.head(16).map_err(unreadable)?;
-    if Zip::has_signature(&head) {
+    if Archive::has_signature(&head) {
         return archive::identify(input, wishes);
     }
+    // A program that unpacks itself gives way to the game in it.
+    if head.starts_with(b"MZ")
+        && packed::ends_as_a_zip(input.source.as_ref())
+        && let Ok(content) = archive::identify(input, wishes)
+    {
+        return Ok(content);
+    }
     let extension = text::extension(input.name);
+    foreign::refuse(&head, &extension)?;
     let by_code = |refusal| {
         let code = input.source.head(bare::EXAMINED).map_err(unreadable)?;
         let guess = bare::extension(&code).filter(|&guess| guess != extension);
         guess.and_then(|guess| identify_file(input, guess, wishes).ok()).ok_or(refusal)
     };
     identify_file(input, &extension, wishes).or_else(by_code).map_err(|refusal| match &extension[..] {
-        "zip" if input.source.size() <= LARGEST_FILE => Refusal::damaged("it is no zip, or its start is corrupt"),
+        kind if packed::EXTENSIONS.contains(&kind) && input.source.size() <= LARGEST_FILE => {
+            Refusal::damaged(format!("it is no {kind}, or its start is corrupt"))
+        }
         _ => refusal,
     })
 }
@@ -111,10 +127,14 @@ fn identify_file(input: Input, extension: &str, wishes: Wishes) -> Result<Conten
     {
         return Ok(wishes.apply(content?));
     }
-    let is_recording = wav::has_signature(&input.source.head(12).map_err(unreadable)?);
-    check_size(input.source.size(), if is_recording { LARGEST_RECORDING } else { LARGEST_FILE })?;
-    let (bytes, crc32, extension) = if is_recording {
-        (wav::decode(input.source.as_ref())?, hash(input.source)?, "wav")
+    let head = input.source.head(12).map_err(unreadable)?;
+    let (is_sound, is_pulses) = (wav::has_signature(&head), tzx::has_signature(&head));
+    let is_recording = is_sound || is_pulses;
+    check_size(input.source.size(), if is_sound { LARGEST_RECORDING } else { LARGEST_FILE })?;
+    let (bytes, crc32, extension) = if is_sound {
+        (wav::decode_any(input.source)?, hash(input.source)?, "wav")
+    } else if is_pulses {
+        (tzx::decode(&input.source.head(LARGEST_FILE as usize).map_err(unreadable)?)?, hash(input.source)?, "wav")
     } else {
         let bytes = input.source.head(LARGEST_FILE as usize).map_err(unreadable)?;
         let crc32 = crc32fast::hash(&bytes[..bytes.len().min(HASHED as usize)]);
@@ -126,7 +146,14 @@ fn identify_file(input: Input, extension: &str, wishes: Wishes) -> Result<Conten
         |detector: &Detector| if is_recording { detector.examine_recording?(&file) } else { (detector.examine)(&file) };
     let claims = candidates(&settings).filter_map(|detector| Some((detector, examine(detector)?)));
     match decide(claims.collect(), extension, input.folders, crc32) {
-        Some(content) => Ok(wishes.apply(content?)),
+        Some(content) => {
+            let content = content?;
+            if content.kind() == Some(Kind::Listing) && settings.get(MACHINE) == AUTO {
+                foreign::refuse_pc_listing(&bytes)?;
+            }
+            Ok(wishes.apply(content))
+        }
+        None if is_pulses => Err(Refusal::new("the tape holds nothing for the MSX", "load it with a Spectrum or CPC core")),
         None if is_recording => {
             Err(Refusal::new("no computer's data can be read from the recording", "record the tape again"))
         }
@@ -164,23 +191,31 @@ fn decide(
             plan.reason += "; another machine would fit too";
             plan.notice = Some(format!("Starting as {name}. If it is for another machine, set Machine ({MACHINE})."));
         }
-        Content { system: detector.system, crc32, plan, exception: Settings::default() }
+        Content { system: detector.system, crc32, plan, exception: Settings::default(), catalogued: None }
     }))
 }
 
 impl Wishes<'_> {
     fn settings_for(&self, crc32: u32) -> Settings {
-        self.exceptions.get(crc32).map_or_else(|| self.options.clone(), |exception| exception.under(self.options))
+        let chosen = self.exceptions.get(crc32).cloned().unwrap_or_default().under(self.options);
+        self.catalogued(crc32).unwrap_or_default().settings.under(&chosen)
+    }
+
+    fn catalogued(&self, crc32: u32) -> Option<catalogue::Row> {
+        self.exceptions.catalogued(crc32).filter(|_| self.options.get(CATALOGUE) != "disabled")
     }
 
     fn apply(&self, mut content: Content) -> Content {
         let plan = &mut content.plan;
+        content.catalogued = self.catalogued(content.crc32);
+        plan.reason += if content.catalogued.is_some() { "; known by its hash" } else { "; guessed from its contents" };
         if let Some(exception) = self.exceptions.get(content.crc32) {
             content.exception = exception.clone();
             plan.reason += "; listed in the table of exceptions";
-            if exception.get(exceptions::START) != AUTO {
-                plan.programs = vec![exception.get(exceptions::START).into()];
-            }
+        }
+        match self.settings_for(content.crc32).get(exceptions::START) {
+            AUTO => {}
+            program => plan.programs = vec![program.into()],
         }
         if (1..plan.shelf.removable.len()).contains(&self.first_medium) {
             plan.shelf.begin_with(self.first_medium);
@@ -198,12 +233,17 @@ impl Content {
     pub fn none(system: &'static System) -> Self {
         let (found, reason) = ((system.nothing_found)(), "no content".into());
         let plan = Plan { shelf: Default::default(), found, programs: Vec::new(), reason, notice: None };
-        Self { system, crc32: 0, plan, exception: Settings::default() }
+        Self { system, crc32: 0, plan, exception: Settings::default(), catalogued: None }
     }
 
-    /// The player's options, with the table of exceptions where they leave the choice open.
+    /// The player's options, with the table of exceptions and then the catalogue where they leave the choice open.
     pub fn settings(&self, options: &Settings) -> Settings {
-        self.exception.under(options)
+        self.catalogued.clone().unwrap_or_default().settings.under(&self.exception.under(options))
+    }
+
+    /// Adds to what is shown when the game starts.
+    pub fn mention(&mut self, remark: String) {
+        self.plan.notice = Some(self.plan.notice.take().into_iter().chain([remark]).collect::<Vec<_>>().join(" "));
     }
 
     /// Moves the files of its drive.
@@ -251,6 +291,10 @@ impl Content {
             whole.plan.shelf.cartridges[1] = second.plan.shelf.cartridges[0].clone();
             found.mappers[1] = seconds.mappers[0];
             found.model = found.model.max(seconds.model);
+        }
+        let mut cartridges = parts.iter().filter_map(|part| part.plan.shelf.cartridges[0].as_ref());
+        if let Some(left) = cartridges.nth(whole.plan.shelf.cartridges.iter().flatten().count()) {
+            whole.mention(format!("There is no slot left for {}.", left.label));
         }
         Ok(whole)
     }

@@ -1,14 +1,15 @@
 //! Tapes, disks, cartridges and archives: pure parsers and writers, and the place where a guest's writes go.
 
+pub mod archive;
 pub mod cas;
 pub mod cbm;
 pub mod cd;
 pub mod contents;
+pub mod dmk;
 pub mod fat;
 pub mod floppy;
 pub mod fm7;
 pub mod hard_disk;
-mod inflate;
 pub mod listing;
 pub mod playlist;
 pub mod pool;
@@ -17,8 +18,8 @@ pub mod shelf;
 pub mod signal;
 pub mod source;
 pub mod text;
+pub mod tzx;
 pub mod wav;
-pub mod zip;
 
 use std::sync::Arc;
 

@@ -10,6 +10,8 @@ pub struct Item {
     /// With forward slashes; relative to the list unless absolute.
     pub path: String,
     pub label: Option<String>,
+    /// What to start from it, where the line is VICE's `disk.d64:name`.
+    pub program: Option<String>,
 }
 
 /// A label comes from `#EXTINF:0,label` or `#LABEL:label` on the line before, or from `path|label`.
@@ -25,7 +27,11 @@ pub fn parse(bytes: &[u8]) -> Vec<Item> {
         } else if !line.starts_with('#') {
             let (path, label) = line.split_once('|').map_or((line, pending), |(path, label)| (path, Some(label)));
             let label = label.map(str::trim).filter(|label| !label.is_empty()).map(String::from);
-            items.push(Item { path: path.trim().trim_matches('"').replace('\\', "/"), label });
+            let path = path.trim().trim_matches('"');
+            let is_image = |path: &str| ["d64", "d71", "d81", "g64", "t64", "tap"].contains(&&*super::text::extension(path));
+            let named = path.rsplit_once(':').filter(|(path, _)| is_image(path));
+            let (path, program) = named.map_or((path, None), |(path, program)| (path, Some(program.into())));
+            items.push(Item { path: path.replace('\\', "/"), label, program });
             pending = None;
         }
     }
@@ -51,8 +57,9 @@ mod tests {
     fn comments_labels_and_windows_habits_are_understood() {
         let list =
             "\u{FEFF}#EXTM3U\r\n# a note\r\n#EXTINF:0,Side A\r\n disks\\a.dsk \r\n\r\n\"b #2.dsk\"\r\nc.dsk|Save";
-        let item = |path: &str, label: Option<&str>| Item { path: path.into(), label: label.map(String::from) };
+        let item = |path: &str, label: Option<&str>| Item { path: path.into(), label: label.map(String::from), program: None };
         let expected = [item("disks/a.dsk", Some("Side A")), item("b #2.dsk", None), item("c.dsk", Some("Save"))];
         assert_eq!(parse(list.as_bytes()), expected);
+        assert_eq!(parse(b"C:\\a.d64:game"), [Item { program: Some("game".into()), ..item("C:/a.d64", None) }]);
     }
 }

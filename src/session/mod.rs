@@ -251,7 +251,7 @@ impl Session {
     /// What runs and why, as the fields of the `content:` line.
     pub fn description(&self) -> Vec<(&'static str, String)> {
         let (Content { system, crc32, plan, .. }, config) = (&self.content, self.rig.machine.config());
-        vec![
+        let mut fields = vec![
             ("machine", system.id.into()),
             ("model", config.model_name().into()),
             ("media", self.content.kind().map_or("none", Kind::name).into()),
@@ -259,7 +259,9 @@ impl Session {
             ("crc32", format!("{crc32:08x}")),
             ("file", self.path.as_deref().map_or_else(String::new, name_of)),
             ("reason", plan.reason.clone()),
-        ]
+        ];
+        fields.extend(self.content.catalogued.as_ref().map(|row| ("title", row.title.into())));
+        fields
     }
 
     /// The media and the programs that were found.

@@ -4,7 +4,8 @@ use std::path::{Path, PathBuf};
 
 use super::host::{Folder, Host, folder_of, name_of};
 use crate::content::{self, Content, Input, Wishes, unreadable};
-use crate::media::{Refusal, playlist, text};
+use crate::machine::settings::MACHINE;
+use crate::media::{Refusal, archive, playlist, text};
 
 /// How many folders above a file may hint at its machine.
 const HINTING_FOLDERS: usize = 3;
@@ -12,16 +13,43 @@ const HINTING_FOLDERS: usize = 3;
 /// Content, with the CRC32 of each file in it if it is a playlist.
 pub fn open(host: &Host, path: &Path, wishes: Wishes) -> Result<(Content, Vec<u32>), Refusal> {
     if !matches!(&text::extension(&name_of(path))[..], "m3u" | "m3u8") || host.files.stat(path).is_none() {
-        return open_one(host, path, wishes).map(|content| (content, Vec::new()));
+        return open_with_neighbours(host, path, wishes);
     }
     let list = host.files.open(path).map_err(unreadable)?;
     if list.size() > playlist::LARGEST as u64 {
         return Err(Refusal::new("it is too large for a playlist", "put one file name on each line"));
     }
     let open_listed = |item: &str, wishes: Wishes| open_one(host, &host.files.locate(folder_of(path), item), wishes);
-    let parts = Content::listed(&list.head(playlist::LARGEST).map_err(unreadable)?, wishes, open_listed)?;
+    combine(Content::listed(&list.head(playlist::LARGEST).map_err(unreadable)?, wishes, open_listed)?, wishes)
+}
+
+fn combine(parts: Vec<Content>, wishes: Wishes) -> Result<(Content, Vec<u32>), Refusal> {
     let hashes = parts.iter().map(|part| part.crc32).collect();
     Ok((Content::combine(parts, wishes.first_medium)?, hashes))
+}
+
+/// The file that was chosen stays the first, so its saves and states are the same with its neighbours as without.
+fn open_with_neighbours(host: &Host, path: &Path, wishes: Wishes) -> Result<(Content, Vec<u32>), Refusal> {
+    let mut content = open_one(host, path, wishes)?;
+    if content.plan.shelf.removable.len() != 1 {
+        return Ok((content, Vec::new()));
+    }
+    let mut options = wishes.options.clone();
+    options.set(MACHINE, content.system.id);
+    let mut parts = Vec::new();
+    for name in content::neighbours::of(&name_of(path), Folder::volume(&host.files, folder_of(path)).as_ref()) {
+        let each = Wishes { options: &options, first_medium: 0, ..wishes };
+        match open_one(host, &host.files.locate(folder_of(path), &name), each) {
+            Ok(part) if part.kind() == content.kind() => parts.push(part),
+            Ok(_) => {}
+            Err(refusal) => content.mention(format!("{name} is left out: {}.", refusal.cause)),
+        }
+    }
+    if parts.is_empty() {
+        return Ok((content, Vec::new()));
+    }
+    parts.insert(0, content);
+    combine(parts, wishes)
 }
 
 fn open_one(host: &Host, path: &Path, wishes: Wishes) -> Result<Content, Refusal> {
@@ -48,8 +76,9 @@ pub fn split_member(host: &Host, path: &Path) -> (PathBuf, Option<String>) {
         // The member's own path may have slashes, so the `#` can be in any of the last names.
         for part in path.ancestors() {
             let name = name_of(part);
-            if let Some(mark) = name.to_ascii_lowercase().find(".zip#") {
-                let (archive, first) = (&name[..mark + 4], &name[mark + 5..]);
+            let ends_an_archive = |&mark: &usize| archive::EXTENSIONS.contains(&&*text::extension(&name[..mark]));
+            if let Some(mark) = name.match_indices('#').map(|(mark, _)| mark).find(ends_an_archive) {
+                let (archive, first) = (&name[..mark], &name[mark + 1..]);
                 let rest = path.strip_prefix(part).into_iter().flatten().map(|name| name_of(Path::new(name)));
                 let member = [first.to_owned()].into_iter().chain(rest).collect::<Vec<_>>().join("/");
                 return (host.files.locate(folder_of(part), archive), Some(member));

@@ -42,6 +42,13 @@ const SYSTEM: &[Setting] = &[
         needs_restart: true,
     },
     Setting {
+        key: crate::content::CATALOGUE,
+        name: "Catalogue",
+        about: "Takes a known file's title and hardware from its hash. Load the file again after a change.",
+        values: &[("enabled", "On"), ("disabled", "Off")],
+        needs_restart: true,
+    },
+    Setting {
         key: BLANK_MEDIUM,
         name: "Blank tape or disk",
         about: "Adds an empty one to the end of the disk list, for games that save to their own.",

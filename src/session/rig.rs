@@ -37,6 +37,7 @@ impl Setup {
         let mut content = content.clone();
         content.plan.found = (content.system.nothing_found)();
         content.plan.shelf.cartridges[1] = None;
+        content.catalogued = None;
         Self::settle(host, &content, options)
     }
 

@@ -4,7 +4,7 @@ use super::needs::Needs;
 use super::{Claim, Plan};
 use crate::content::claim::{Evidence, File};
 use crate::machine::msx::cartridge::Mapper;
-use crate::machine::msx::config::Model;
+use crate::machine::msx::config::{MAPPER, Model};
 use crate::media::{Kind, Refusal};
 
 const EXTENSIONS: [&str; 4] = ["rom", "mx1", "mx2", "ri"];
@@ -53,7 +53,15 @@ impl Header {
     }
 }
 
+/// Copiers and loaders put a short header of their own before the ROM.
+fn without_prefix(file: &[u8]) -> &[u8] {
+    let prefix = file.len() % 0x2000;
+    let has_prefix = prefix <= 1024 && Header::at(file, 0).is_none() && Header::at(file, prefix).is_some();
+    if has_prefix && file[0] != 0xFE { &file[prefix..] } else { file }
+}
+
 pub fn examine(file: &File) -> Option<Claim> {
+    let file = &File { bytes: without_prefix(file.bytes), ..*file };
     let rom = file.bytes;
     let named = EXTENSIONS.contains(&file.extension);
     let header =
@@ -75,6 +83,8 @@ pub fn examine(file: &File) -> Option<Claim> {
     }
     let (mapper, why) =
         header.as_ref().map_or((Mapper::RType, "header in its fixed bank"), |header| wiring(rom, header));
+    let chosen = Mapper::named(file.settings.get(MAPPER));
+    let (mapper, why) = chosen.map_or((mapper, why), |mapper| (mapper, "as listed or chosen"));
     let text = header.as_ref().and_then(|header| header.basic_program(rom));
     if let (Mapper::Plain { page }, Some(entry)) = (mapper, header.and_then(|header| header.entry()))
         && (0x4000..0xC000).contains(&entry)
@@ -87,6 +97,9 @@ pub fn examine(file: &File) -> Option<Claim> {
     let reason = format!("MSX cartridge header; {}: {why}", mapper.name());
     let mut plan = Plan::new(file.medium(Kind::Cartridge, "rom"), reason);
     plan.found.mappers[0] = Some(mapper);
+    if why == BY_SWITCHES {
+        plan.found.rival_mappers = ranked_mappers(rom).into_iter().skip(1).map(|(mapper, _)| mapper).collect();
+    }
     // Few games for the MSX1 are larger than a megabit, and those that are run on an MSX2 too.
     let needs = text.map_or_else(|| Needs::of_code(rom), Needs::of_tokens);
     let later = file.extension == "mx2" || rom.len() > 256 << 10 || (needs.model.is_none() && rom.len() > 128 << 10);
@@ -110,13 +123,13 @@ fn wiring(rom: &[u8], header: &Header) -> (Mapper, &'static str) {
     {
         return (Mapper::KonamiScc, "it switches the SCC in");
     }
-    let (mapper, votes) = likeliest_mapper(rom);
+    let (mapper, votes) = ranked_mappers(rom)[0];
     // Up to 64K fit the slot. From 48K that takes a header in the second page, unless the ROM runs up to FFFFh.
     let fits = rom.len() <= 2 * PAGE || (rom.len() <= 4 * PAGE && (header.offset > 0 || votes < CLEAR_VOTE));
     if fits {
         (Mapper::Plain { page: first_page(rom, header) }, "by its addresses")
     } else {
-        (mapper, "by its bank switches")
+        (mapper, BY_SWITCHES)
     }
 }
 
@@ -138,12 +151,14 @@ fn first_page(rom: &[u8], header: &Header) -> u8 {
 
 /// What one bank switch in plain code scores.
 const CLEAR_VOTE: i32 = 4;
+pub const BY_SWITCHES: &str = "by its bank switches";
 
-/// Each write to an address that some mapper uses speaks for those that do and against the others.
-fn likeliest_mapper(rom: &[u8]) -> (Mapper, i32) {
+/// Each write to an address that some mapper uses speaks for those that do and against the others. The likeliest
+/// comes first.
+fn ranked_mappers(rom: &[u8]) -> Vec<(Mapper, i32)> {
     let mut weights = [0; 0x10];
     for (offset, code) in rom.windows(7).take(SEARCHED).enumerate() {
-        if let Some((address, weight)) = bank_switch(code) {
+        if let Some((address, weight)) = bank_switch(code, offset < 2 * PAGE) {
             // The bank that is in place at power-on is sure to hold code.
             weights[usize::from(address - 0x4000) >> 11] += weight * if offset < PAGE { 2 } else { 1 };
         }
@@ -157,19 +172,24 @@ fn likeliest_mapper(rom: &[u8]) -> (Mapper, i32) {
         (Mapper::Konami, &[0x6000, 0x8000, 0xA000], &[0x4000], 2 << 20),
         (Mapper::KonamiScc, &[0x5000, 0x7000, 0x9000, 0xB000], &[], 2 << 20),
     ];
-    let scored =
-        candidates.into_iter().filter(|candidate| rom.len() <= candidate.3).map(|(mapper, registers, others, _)| {
-            let own: i32 = registers.iter().map(|&address| weight(address)).sum();
-            let harmless: i32 = others.iter().map(|&address| weight(address)).sum();
-            // ASCII8 has all of ASCII16's registers, so it must earn the other two.
-            let handicap = if mapper == Mapper::Ascii8 { (weight(0x6000).max(weight(0x7000)) / 3).max(2) } else { 0 };
-            (mapper, own + harmless / 2 - handicap)
-        });
-    scored.rev().max_by_key(|&(_, score)| score).unwrap_or((Mapper::Ascii16, 0))
+    let fitting = candidates.into_iter().filter(|candidate| rom.len() <= candidate.3);
+    let scored = fitting.map(|(mapper, registers, others, _)| {
+        let own: i32 = registers.iter().map(|&address| weight(address)).sum();
+        let harmless: i32 = others.iter().map(|&address| weight(address)).sum();
+        // A mapper that shares registers with ASCII16 must earn its others.
+        let shared = registers.iter().filter(|address| [0x6000, 0x7000].contains(address)).map(|&address| weight(address));
+        let handicap = if mapper == Mapper::Ascii16 { 0 } else { (shared.max().unwrap_or(0) / 3).max(2) };
+        (mapper, own + harmless / 2 - handicap)
+    });
+    let mut ranked: Vec<_> = scored.collect();
+    ranked.sort_by_key(|&(_, score)| -score);
+    // These take a write anywhere, so only a trial can speak for them.
+    ranked.extend([(Mapper::Generic8, 0), (Mapper::Generic16, 0)]);
+    ranked
 }
 
 /// A write to a mapper's register that ends with `code`'s last byte, and how unlikely it is to be chance.
-fn bank_switch(code: &[u8]) -> Option<(u16, i32)> {
+fn bank_switch(code: &[u8], is_early: bool) -> Option<(u16, i32)> {
     const LD_A_N: u8 = 0x3E;
     const LD_A_NN: u8 = 0x3A;
     const LD_NN_A: u8 = 0x32;
@@ -188,7 +208,9 @@ fn bank_switch(code: &[u8]) -> Option<(u16, i32)> {
     let address = u16::from_le_bytes(address);
     let is_register = matches!(address, 0x4000 | 0x5000 | 0x8000 | 0x9000 | 0xA000 | 0xB000)
         || ((0x6000..0x8000).contains(&address) && matches!(address & 0x7FF, 0 | 0x7FF));
-    is_register.then_some((address, weight))
+    // A register answers throughout its 2K. So many addresses turn up in data too, but hardly in the first banks' code.
+    let is_in_range = (0x6000..0x8000).contains(&address) && is_early && weight >= 3;
+    (is_register || is_in_range).then_some((address, weight))
 }
 
 #[cfg(test)]
@@ -237,7 +259,8 @@ mod tests {
 
     #[test]
     fn a_few_bank_switches_show_the_mapper_among_any_amount_of_data() {
-        let cases: [(&[u16], &str); 8] = [
+        let cases: [(&[u16], &str); 9] = [
+            (&[0x6FF8, 0x77F8, 0x7FF8], "ascii8"),
             (&[0x6000, 0x8000, 0xA000], "konami"),
             (&[0x8000, 0xA000], "konami"),
             (&[0x5000, 0x7000, 0x9000, 0xB000], "konami_scc"),

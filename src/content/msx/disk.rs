@@ -8,7 +8,8 @@ use crate::machine::msx::config::Model;
 use crate::machine::msx::disk::survey::{self, AUTOEXEC_BAS, AUTOEXEC_BAT, Boot, Program};
 use crate::machine::msx::disk::{self, DOUBLE_SIDED, SECTOR_SIZE};
 use crate::media::fat::{Attributes, Entry, Fat, Name, ROOT, Stamp};
-use crate::media::{Kind, Medium, Refusal};
+use crate::machine::settings::MACHINE;
+use crate::media::{Kind, Medium, Refusal, dmk};
 
 pub const EXTENSIONS: [&str; 3] = ["dsk", "di1", "di2"];
 /// 82 tracks of 10 sectors on both sides, the most that a drive can reach.
@@ -16,6 +17,15 @@ const LARGEST: usize = 82 * 10 * 2 * SECTOR_SIZE;
 const SINGLE_SIDED: usize = 80 * 9 * SECTOR_SIZE;
 
 pub fn examine(file: &File) -> Option<Claim> {
+    let Some(plain) = dmk::decode(file.bytes) else { return examine_sectors(file) };
+    let mut claim = examine_sectors(&File { extension: "dsk", bytes: &plain.image, ..*file })?;
+    if let (Ok(plan), true) = (&mut claim.outcome, plain.is_irregular) {
+        plan.notice = Some("The disk has irregular sectors, which are left out. A copy protection may notice.".into());
+    }
+    Some(claim)
+}
+
+fn examine_sectors(file: &File) -> Option<Claim> {
     let (bytes, named) = (file.bytes, EXTENSIONS.contains(&file.extension));
     let fat = disk::open(bytes).filter(|fat| fat.geometry.size() <= LARGEST);
     let sector = bytes.first_chunk::<SECTOR_SIZE>();
@@ -41,7 +51,14 @@ pub fn examine(file: &File) -> Option<Claim> {
     }
     let Some(fat) = fat else {
         return match bootable {
-            true => evidence.plan(Plan::new(file.medium(Kind::Disk, "dsk"), "MSX boot sector")),
+            true => {
+                let plan = Plan::new(file.medium(Kind::Disk, "dsk"), "MSX boot sector");
+                evidence.plan(Needs::of_code(bytes).at_least(Model::Msx2).apply(plan))
+            }
+            // So it is with the later disks of a set.
+            false if file.settings.get(MACHINE) == "msx" => {
+                evidence.plan(Plan::new(file.medium(Kind::Disk, "dsk"), "MSX disk of bare data"))
+            }
             false => evidence.refuse(Refusal::damaged("the disk has neither a file system nor a boot sector")),
         };
     };

@@ -18,7 +18,7 @@ type Plan = claim::Plan<msx::config::Partial>;
 
 pub static DETECTOR: Detector = Detector {
     system: &msx::SYSTEM,
-    extensions: &["rom", "mx1", "mx2", "ri", "dsk", "di1", "di2", "cas", "bas", "asc"],
+    extensions: &["rom", "mx1", "mx2", "ri", "dsk", "di1", "di2", "dmk", "cas", "bas", "asc"],
     folder_words: &["msx", "msx1", "msx2"],
     examine: |file| widen(examine(file)),
     examine_recording: Some(|file| widen(tape::examine_recording(file))),

@@ -39,8 +39,8 @@ impl Needs {
 
     /// A file of any kind.
     pub fn of_file(bytes: &[u8]) -> Self {
-        match bytes {
-            [TOKENISED, _, 0x80..=0xFE, ..] => Self::of_tokens(&bytes[1..]),
+        match bytes.trim_ascii_start() {
+            [TOKENISED, _, 0x80..=0xFE, ..] if bytes[0] == TOKENISED => Self::of_tokens(&bytes[1..]),
             [b'0'..=b'9', ..] if bytes.iter().take(40).all(|&byte| byte >= b' ' || b"\r\n\t".contains(&byte)) => {
                 Self::of_text(bytes)
             }

@@ -1,19 +1,22 @@
-//! Finding the plainest model for a cartridge by trying it.
+//! Finding a cartridge's mapper, and its plainest model, by trying it.
 //!
 //! Detection sees all the code that a ROM holds, and the libraries that games are built on hold routines for every
 //! model, used or not. So a cartridge whose code points to a later model is run unseen for a few seconds, with fire
 //! pressed now and then. If it uses less than its code suggests, and comes to the same picture on the model that has
 //! just that much, that model is taken.
 
+use super::cartridge::BY_SWITCHES;
 use crate::content::Plan;
 use crate::machine::config::{Hardware, Partial};
-use crate::machine::msx::config::{Config, MODEL, Model};
+use crate::machine::msx::config::{Config, MAPPER, MODEL, Model};
 use crate::machine::msx::probe::Probe;
 use crate::machine::originals::NoRoms;
 use crate::machine::settings::{AUTO, FIRMWARE, Settings};
 use crate::media::shelf::Shelf;
 
 const FRAMES: usize = 140;
+/// A game with the wrong mapper goes astray at its first switches.
+const CRASH_FRAMES: usize = 60;
 /// Fire is pressed for the last few frames of each such stretch.
 const STRETCH: usize = 40;
 const PRESS: usize = 6;
@@ -25,6 +28,16 @@ pub fn refine(plan: &mut Plan, options: &Settings) {
     let Partial::Msx(found) = &mut plan.found else { return };
     let mut options = options.clone();
     options.set(FIRMWARE, "builtin");
+    if !found.rival_mappers.is_empty()
+        && options.get(MAPPER) == AUTO
+        && let Ok(config) = Config::settle(found, &options, &plan.shelf, &NoRoms)
+        && Probe::new(config, &plan.shelf).crashes_within(CRASH_FRAMES)
+        && let Some(&mapper) = found.rival_mappers.iter().find(|&&mapper| comes_up(Config { mapper, ..config }, &plan.shelf))
+    {
+        found.mappers[0] = Some(mapper);
+        let guess = format!("{}: {BY_SWITCHES}", config.mapper.name());
+        plan.reason = plan.reason.replace(&guess, &format!("{}: by a trial run", mapper.name()));
+    }
     if let Some(least) = found.least_model
         && least < found.model
         && options.get(MODEL) == AUTO
@@ -33,6 +46,11 @@ pub fn refine(plan: &mut Plan, options: &Settings) {
     {
         found.model = plainer;
     }
+}
+
+fn comes_up(config: Config, shelf: &Shelf) -> bool {
+    let mut probe = Probe::new(config, shelf);
+    !probe.crashes_within(CRASH_FRAMES) && probe.is_showing()
 }
 
 /// `config` has the model that the code points to.

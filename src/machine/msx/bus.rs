@@ -2,7 +2,7 @@
 
 use super::CLOCK_HZ;
 use super::absent::Absent;
-use super::cartridge::Mapper;
+use super::cartridge::{KOREAN_PORT, Mapper};
 use super::config::{Config, Model};
 use super::disk::controller::{self, Controller};
 use super::joystick::Ports;
@@ -244,6 +244,9 @@ impl Bus {
 
     #[cold]
     fn write_device(&mut self, address: u16, value: u8, time: u64) {
+        if address == 0 {
+            self.memory.overhear(Mapper::SuperLodeRunner, value);
+        }
         if address == SUBSLOT_REGISTER && self.memory.secondary().is_some() {
             return self.memory.select_secondary(value);
         }
@@ -311,6 +314,7 @@ impl Bus {
     #[inline(never)]
     fn output_other(&mut self, port: u8, value: u8, time: u64) {
         match port {
+            KOREAN_PORT => self.memory.overhear(Mapper::Korean90, value),
             DEBUG_EXIT => self.report.debug_exit(value),
             DEBUG_MODE => self.report.debug_mode(value),
             DEBUG_VALUE => self.report.debug_value(value),

@@ -22,11 +22,26 @@ pub enum Mapper {
     RType,
     /// Konami's Sound Cartridge: an SCC+, and RAM in place of a ROM.
     SoundCartridge,
+    /// A write anywhere in a window switches it.
+    Generic8,
+    Generic16,
+    CrossBlaim,
+    HarryFox,
+    /// It listens to address 0, in whichever slot that is written.
+    SuperLodeRunner,
+    SuperSwangi,
+    Korean80,
+    /// It listens to [`KOREAN_PORT`].
+    Korean90,
+    Korean126,
 }
+
+pub const KOREAN_PORT: u8 = 0x77;
 
 state_enum!(Mapper {
     0 => Plain { page }, 1 => Konami, 2 => KonamiScc, 3 => Ascii8, 4 => Ascii16, 5 => Ascii16X, 6 => Neo8, 7 => Neo16,
-    8 => RType, 9 => SoundCartridge,
+    8 => RType, 9 => SoundCartridge, 10 => Generic8, 11 => Generic16, 12 => CrossBlaim, 13 => HarryFox,
+    14 => SuperLodeRunner, 15 => SuperSwangi, 16 => Korean80, 17 => Korean90, 18 => Korean126,
 });
 
 impl Default for Mapper {
@@ -35,7 +50,7 @@ impl Default for Mapper {
     }
 }
 
-const NAMES: [(&str, Mapper); 11] = [
+const NAMES: [(&str, Mapper); 20] = [
     ("rom0000", Mapper::Plain { page: 0 }),
     ("rom4000", Mapper::Plain { page: 1 }),
     ("rom8000", Mapper::Plain { page: 2 }),
@@ -47,6 +62,15 @@ const NAMES: [(&str, Mapper); 11] = [
     ("neo8", Mapper::Neo8),
     ("neo16", Mapper::Neo16),
     ("rtype", Mapper::RType),
+    ("generic8", Mapper::Generic8),
+    ("generic16", Mapper::Generic16),
+    ("cross_blaim", Mapper::CrossBlaim),
+    ("harry_fox", Mapper::HarryFox),
+    ("super_lode_runner", Mapper::SuperLodeRunner),
+    ("super_swangi", Mapper::SuperSwangi),
+    ("korean80", Mapper::Korean80),
+    ("korean90", Mapper::Korean90),
+    ("korean126", Mapper::Korean126),
 ];
 
 impl Mapper {
@@ -106,6 +130,8 @@ impl Cartridge {
     pub fn new(mapper: Mapper, rom: &[u8]) -> Self {
         let banks = match mapper {
             Mapper::Konami | Mapper::KonamiScc | Mapper::SoundCartridge => [0, 0, 0, 1, 2, 3, 0, 0],
+            Mapper::Generic8 | Mapper::Korean80 => [0, 0, 0, 1, 2, 3, 0, 0],
+            Mapper::Generic16 | Mapper::HarryFox | Mapper::Korean126 | Mapper::CrossBlaim => [0, 0, 1, 0, 0, 0, 0, 0],
             _ => [0; 8],
         };
         let mirrored = mapper == Mapper::Plain { page: 0 } && rom.len() <= 0x4000;
@@ -146,8 +172,20 @@ impl Cartridge {
             },
             Mapper::Konami => narrow([2, 3, 2, 3, 4, 5, 4, 5][window]),
             Mapper::KonamiScc => narrow([4, 5, 2, 3, 4, 5, 2, 3][window]),
-            Mapper::Ascii8 if inside => narrow(window),
-            Mapper::Ascii16 if inside => broad(self.banks[window / 2]),
+            Mapper::Ascii8 | Mapper::Generic8 | Mapper::Korean80 if inside => narrow(window),
+            Mapper::Ascii16 | Mapper::Generic16 | Mapper::HarryFox | Mapper::Korean126 | Mapper::SuperSwangi | Mapper::CrossBlaim
+                if inside =>
+            {
+                broad(self.banks[window / 2])
+            }
+            Mapper::CrossBlaim if self.banks[2] == 1 => broad(1),
+            Mapper::SuperLodeRunner if window / 2 == 2 => broad(self.banks[2]),
+            // The top bits choose one 16K bank shown twice, 32K, or 16K with its halves exchanged the second time.
+            Mapper::Korean90 if inside => match (self.mode >> 6, usize::from(self.mode & 0x3F)) {
+                (2, bank) => self.rom(2 * (bank & !1) + window - 2),
+                (3, bank) if window >= 4 => self.rom(2 * bank + 1 - window % 2),
+                (_, bank) => self.rom(2 * bank + window % 2),
+            },
             Mapper::Ascii16X => broad(self.banks[2 - window / 2 % 2]),
             Mapper::Neo8 if window < 6 => narrow(window),
             Mapper::Neo16 if window < 6 => broad(self.banks[window / 2]),
@@ -175,6 +213,14 @@ impl Cartridge {
         }
     }
 
+    /// A write that was not meant for this slot: to address 0, or to [`KOREAN_PORT`].
+    pub fn overhear(&mut self, value: u8) {
+        match self.mapper {
+            Mapper::SuperLodeRunner => self.banks[2] = value.into(),
+            _ => self.mode = value,
+        }
+    }
+
     /// A write that no RAM took. Returns whether the windows may have changed.
     pub fn write(&mut self, address: u16, value: u8) -> bool {
         let before = (self.banks, self.mode, self.has_saved);
@@ -197,6 +243,14 @@ impl Cartridge {
             (Mapper::Neo16, _) if matches!(eighth, 2 | 4 | 6) => {
                 self.banks[eighth / 2 - 1] = half(self.banks[eighth / 2 - 1])
             }
+            (Mapper::Generic8, 0x4000..0xC000) => self.banks[window] = bank,
+            (Mapper::Generic16, 0x4000..0xC000) => self.banks[window / 2] = bank,
+            (Mapper::CrossBlaim, _) => self.banks[2] = (bank & 3).max(1),
+            (Mapper::HarryFox, 0x6000..0x7000) => self.banks[1] = 2 * (bank & 1),
+            (Mapper::HarryFox, 0x7000..0x8000) => self.banks[2] = 2 * (bank & 1) + 1,
+            (Mapper::SuperSwangi, 0x8000) => self.banks[2] = bank >> 1,
+            (Mapper::Korean80, 0x4000..0x4004) => self.banks[2 + usize::from(address & 3)] = bank,
+            (Mapper::Korean126, 0x4000 | 0x4001) => self.banks[1 + usize::from(address & 1)] = bank,
             (Mapper::RType, 0x4000..0x8000) => self.banks[2] = bank & if bank & 0x10 != 0 { 0x17 } else { 0x1F },
             _ => {}
         }
@@ -207,5 +261,39 @@ impl Cartridge {
 impl State for Cartridge {
     fn sync(&mut self, s: &mut Stream) {
         s.chunk(b"CART", 1, |s| sync_fields!(self, s; banks, mode, has_saved; skip: mapper, size, mirrored));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The 8K banks at 4000h to BFFFh after a write. One to address 0 is overheard.
+    fn banks_after(name: &str, address: u16, value: u8) -> [Option<usize>; 4] {
+        let mut cartridge = Cartridge::new(Mapper::named(name).unwrap(), &[0; 16 * WINDOW]);
+        if address == 0 {
+            cartridge.overhear(value);
+        } else {
+            cartridge.write(address, value);
+        }
+        [2, 3, 4, 5].map(|window| if let Window::Rom(at) = cartridge.window(window) { Some(at / WINDOW) } else { None })
+    }
+
+    #[test]
+    fn the_rarer_mappers_switch_at_their_own_addresses() {
+        for (name, address, value, expected) in [
+            ("generic8", 0xA123, 9, [0, 1, 2, 9]),
+            ("generic16", 0x5123, 3, [6, 7, 2, 3]),
+            ("cross_blaim", 0x4045, 3, [0, 1, 6, 7]),
+            ("harry_fox", 0x6FFF, 1, [4, 5, 2, 3]),
+            ("super_swangi", 0x8000, 6, [0, 1, 6, 7]),
+            ("korean80", 0x4002, 9, [0, 1, 9, 3]),
+            ("korean126", 0x4001, 4, [0, 1, 8, 9]),
+            ("korean90", 0, 0x83, [4, 5, 6, 7]),
+            ("korean90", 0, 0xC3, [6, 7, 7, 6]),
+        ] {
+            assert_eq!(banks_after(name, address, value), expected.map(Some), "{name}");
+        }
+        assert_eq!(banks_after("super_lode_runner", 0, 5), [None, None, Some(10), Some(11)]);
     }
 }

@@ -59,6 +59,15 @@ pub const SETTINGS: &[Setting] = &[
             ("neo8", "NEO-8"),
             ("neo16", "NEO-16"),
             ("rtype", "Irem (R-Type)"),
+            ("generic8", "Generic 8K"),
+            ("generic16", "Generic 16K"),
+            ("cross_blaim", "Cross Blaim"),
+            ("harry_fox", "Harry Fox"),
+            ("super_lode_runner", "Super Lode Runner"),
+            ("super_swangi", "Super Swangi"),
+            ("korean80", "Korean 80-in-1"),
+            ("korean90", "Korean 90-in-1"),
+            ("korean126", "Korean 126-in-1"),
         ],
         needs_restart: true,
     },
@@ -165,6 +174,8 @@ pub struct Partial {
     pub japanese: Option<bool>,
     /// Each cartridge's.
     pub mappers: [Option<Mapper>; 2],
+    /// Those to try, likeliest first, if the first cartridge crashes with its own.
+    pub rival_mappers: Vec<Mapper>,
     /// The content looks for MSX-MUSIC, which an MSX1 then gets in its second slot.
     pub music: bool,
     /// Memory is to be laid out as for two drives, which leaves BASIC less of it.
@@ -261,11 +272,16 @@ impl Hardware for Config {
         let set = if (lacks_dos || add_ons.kanji_basic) && options.get(FIRMWARE) == AUTO {
             None
         } else {
-            originals::choose(options, &wanted, || known::find(roms, model, locale, drive, music))?
+            // A cartridge gets Japan's set for its 60 Hz, if that is there.
+            let preferred = locale.or((has_game && options.is_pal() != Some(true)).then_some(true));
+            let find = |locale| known::find(roms, model, locale, drive, music);
+            originals::choose(options, &wanted, || find(preferred).or_else(|| find(locale)))?
         };
         let japanese = set.map_or(locale == Some(true), |set| set.japanese);
         // Most cartridges were written for Japan's 60 Hz, and most other international software for Europe's 50.
-        let hz50 = options.is_pal().unwrap_or(set.map_or(!japanese && !has_game, |set| set.hz50));
+        // The later models' ROMs set the rate themselves.
+        let roms_rate = set.filter(|_| !has_game || model != Model::Msx1).map(|set| set.hz50);
+        let hz50 = options.is_pal().or(roms_rate).unwrap_or(!japanese && !has_game);
         // With no game in the slot, the later models have the cartridge that disk games look for there.
         let mapper = if has_game || (model == Model::Msx1 && !scc) {
             Mapper::named(options.get(MAPPER)).or(found.mappers[0]).unwrap_or_default()

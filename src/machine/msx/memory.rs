@@ -17,7 +17,7 @@ use std::ops::Range;
 
 use arrayvec::ArrayVec;
 
-use super::cartridge::{Cartridge, WINDOW, Window};
+use super::cartridge::{Cartridge, Mapper, WINDOW, Window};
 use super::config::{Config, Model};
 use crate::state::{State, Stream, sync_fields};
 
@@ -250,6 +250,14 @@ impl Memory {
 
     pub fn cartridge(&self, number: usize) -> &Cartridge {
         &self.plugged[number].cartridge
+    }
+
+    /// For the first cartridge, if it has this mapper.
+    pub fn overhear(&mut self, mapper: Mapper, value: u8) {
+        if let Some(plugged) = self.plugged.first_mut().filter(|plugged| plugged.cartridge.mapper == mapper) {
+            plugged.cartridge.overhear(value);
+            self.map_pages(0xFF);
+        }
     }
 
     pub fn write_cartridge(&mut self, number: usize, address: u16, value: u8) {

@@ -24,7 +24,11 @@ impl Probe {
         let joysticks = [if fire { Joystick::FIRE1 } else { Joystick::empty() }, Joystick::empty()];
         self.0.key(SPACE, fire);
         self.0.run_frame(&Controls { joysticks, ..Controls::default() }, false, &mut Vec::new());
-        !self.0.bus.report.events.drain(..).any(|event| matches!(event, Event::Unsupported(_)))
+        !self.0.bus.report.events.drain(..).any(|event| matches!(event, Event::Unsupported(_) | Event::Crash(..)))
+    }
+
+    pub fn crashes_within(&mut self, frames: usize) -> bool {
+        !(0..frames).all(|_| self.run_frame(false))
     }
 
     /// The model whose features the program is using.

@@ -1,7 +1,7 @@
 //! Compact discs. Whatever files a disc came in, it is a list of tracks whose sectors are read as they are needed.
 
 pub mod chd;
-mod coded;
+pub mod coded;
 pub mod cue;
 pub mod iso;
 #[cfg(test)]

@@ -4,7 +4,7 @@ use std::f64::consts::TAU;
 
 use super::*;
 use crate::media::source::Volume;
-use crate::media::zip::Zip;
+use crate::media::archive::Archive;
 use crate::testkit::zipped;
 
 /// A disc called TESTDISC with these files in its root, each written on 2 March 1994.
@@ -56,7 +56,7 @@ pub fn wav(samples: &[u8], sample_rate: u32) -> Vec<u8> {
 }
 
 fn open(sheet: &str, files: &[(&str, &[u8])]) -> Result<Disc, Refusal> {
-    let folder: Arc<dyn Volume> = Arc::new(Zip::new(Arc::new(zipped(files))).unwrap());
+    let folder: Arc<dyn Volume> = Arc::new(Archive::new(Arc::new(zipped(files))).unwrap());
     cue::open(sheet.as_bytes(), &folder)
 }
 

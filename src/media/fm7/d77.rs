@@ -59,8 +59,9 @@ pub fn split(mut file: &[u8]) -> Result<Vec<&[u8]>, Refusal> {
         let (disk, rest) = file.split_at_checked(size).ok_or_else(|| {
             Refusal::damaged(format!("disk {} is cut short: {} of {size} bytes", disks.len() + 1, file.len()))
         })?;
-        // Unused entries are zero, or by some tools the size.
-        if let Some(track) = offsets(disk).position(|offset| offset != 0 && !(HEADER_SIZES[0]..=size).contains(&offset))
+        // Unused entries are zero, or by some tools the size. Beyond a 2D disk's tracks they may hold anything.
+        let is_stray = |offset| offset != 0 && !(HEADER_SIZES[0]..=size).contains(&offset);
+        if let Some(track) = offsets(disk).take(80).position(is_stray)
         {
             return Err(Refusal::damaged(format!("the offset of track {track} lies outside the image")));
         }

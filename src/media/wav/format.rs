@@ -46,6 +46,11 @@ impl Format {
         Err(Refusal::damaged("the recording's header is cut or corrupt"))
     }
 
+    /// Bare samples, as on a CD.
+    pub fn of_cd(size: u64) -> Self {
+        Self { rate: 44_100, channels: 2, frames: size / 4, start: 0, sample_size: 2, float: false }
+    }
+
     fn new(description: [u8; 26], start: u64, size: u64) -> Result<Self, Refusal> {
         let word = |at: usize| u16::from_le_bytes([description[at], description[at + 1]]);
         let coding = if word(0) == EXTENSIBLE { word(24) } else { word(0) };
@@ -107,6 +112,6 @@ impl Format {
     }
 }
 
-fn unreadable(error: std::io::Error) -> Refusal {
+pub fn unreadable(error: std::io::Error) -> Refusal {
     Refusal::damaged(format!("the recording cannot be read ({error})"))
 }

@@ -5,7 +5,10 @@ mod format;
 #[cfg(test)]
 mod tests;
 
+use std::sync::Arc;
+
 use super::Refusal;
+use super::cd::coded::Coded;
 use super::source::Source;
 use edges::{Filter, Slicer, Squelch};
 use format::Format;
@@ -14,13 +17,34 @@ use format::Format;
 const BLOCK: usize = 8192;
 /// The places at which a stereo recording is sampled to see how its channels relate.
 const PROBES: u64 = 48;
+/// Two hours at a CD's rate.
+const LARGEST_DECODED: u64 = 7200 * 44_100 * 4;
 
 pub fn has_signature(head: &[u8]) -> bool {
-    head.starts_with(b"RIFF") && head.get(8..12) == Some(b"WAVE")
+    is_coded(head) || (head.starts_with(b"RIFF") && head.get(8..12) == Some(b"WAVE"))
+}
+
+fn is_coded(head: &[u8]) -> bool {
+    head.starts_with(b"fLaC") || head.starts_with(b"OggS")
+}
+
+/// For a file in WAV, FLAC or Ogg Vorbis.
+pub fn decode_any(source: &Arc<dyn Source>) -> Result<Vec<u8>, Refusal> {
+    if !is_coded(&source.head(4).map_err(format::unreadable)?) {
+        return decode(source.as_ref());
+    }
+    let samples = Coded::open(source.clone()).map_err(format::unreadable)?;
+    if samples.size() > LARGEST_DECODED {
+        return Err(Refusal::new("the recording is over two hours long", "cut it down to one side of the tape"));
+    }
+    decode_samples(&samples, Format::of_cd(samples.size()))
 }
 
 pub fn decode(source: &dyn Source) -> Result<Vec<u8>, Refusal> {
-    let format = Format::read(source)?;
+    decode_samples(source, Format::read(source)?)
+}
+
+fn decode_samples(source: &dyn Source, format: Format) -> Result<Vec<u8>, Refusal> {
     let weights = if format.channels > 1 { channel_weights(source, &format)? } else { [1, 0] };
     let (mut filter, mut squelch) = (Filter::new(format.rate), Squelch::default());
     let mut slicer = Slicer::new(filter.rate());

@@ -12,7 +12,7 @@ use crate::machine::files::HardDisk;
 use crate::media::Refusal;
 use crate::media::source::Volume;
 use crate::media::text::Text;
-use crate::media::zip::Zip;
+use crate::media::archive::Archive;
 use crate::session::host::name_of;
 use crate::session::outbox::Outbox;
 
@@ -46,7 +46,7 @@ impl Saves {
             let Some(hash) = content::hash(&file).ok().filter(|&hash| !self.heading.has_imported(hash)) else {
                 continue;
             };
-            match Zip::new(file).and_then(|zip| bring_in(&zip, disk.as_mut())) {
+            match Archive::new(file).and_then(|zip| bring_in(&zip, disk.as_mut())) {
                 Ok(count) => {
                     outbox.tell(format!("{count} files were brought in from {}.", name_of(&path)));
                     self.heading.note_import(hash);
@@ -82,7 +82,7 @@ fn zipped(files: &[(String, Vec<u8>)]) -> io::Result<Vec<u8>> {
 }
 
 /// Returns the number of files.
-fn bring_in(zip: &Zip, disk: &mut dyn HardDisk) -> Result<usize, Refusal> {
+fn bring_in(zip: &Archive, disk: &mut dyn HardDisk) -> Result<usize, Refusal> {
     let read = |path: &str| zip.open(path).and_then(|file| file.head(usize::MAX)).map_err(content::unreadable);
     let mut paths = zip.paths();
     paths.retain(|path| !path.ends_with(PURE_EXTENSION));

@@ -4,7 +4,7 @@ use std::fs;
 use std::sync::Arc;
 
 use crate::media::source::Volume;
-use crate::media::zip::Zip;
+use crate::media::archive::Archive;
 use crate::session::host::name_of;
 use crate::session::{Files, NativeFiles, Purpose};
 use crate::testkit::{Home, Player, zipped};
@@ -28,7 +28,7 @@ fn folder(home: Home, name: &str, game: &[u8], levels: &[u8]) -> Home {
 fn exported(home: &Home, member: &str) -> Vec<u8> {
     let files = NativeFiles.list(&home.path("saves"));
     let path = files.iter().find(|path| name_of(path).matches('.').count() == 1 && name_of(path).ends_with(".zip"));
-    Zip::new(Arc::new(fs::read(path.unwrap()).unwrap())).unwrap().open(member).unwrap().head(usize::MAX).unwrap()
+    Archive::new(Arc::new(fs::read(path.unwrap()).unwrap())).unwrap().open(member).unwrap().head(usize::MAX).unwrap()
 }
 
 #[test]

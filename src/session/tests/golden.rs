@@ -10,7 +10,7 @@ use std::sync::Arc;
 
 use crate::machine::input::Button;
 use crate::media::source::Volume;
-use crate::media::zip::Zip;
+use crate::media::archive::Archive;
 use crate::session::host::name_of;
 use crate::session::{Files, NativeFiles};
 use crate::testkit::{Home, Player, zipped};
@@ -97,7 +97,7 @@ impl Case {
     }
 
     fn check(&self, version: u32) {
-        let zip = Zip::new(Arc::new(fs::read(self.archive(version)).unwrap())).unwrap();
+        let zip = Archive::new(Arc::new(fs::read(self.archive(version)).unwrap())).unwrap();
         let read = |name: &str| zip.open(name).unwrap().head(usize::MAX).unwrap();
         let home = zip.paths().iter().fold(Home::new(), |home, name| home.with(name, read(name)));
 

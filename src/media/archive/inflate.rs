@@ -9,7 +9,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use miniz_oxide::inflate::stream::{InflateState, inflate};
 use miniz_oxide::{DataFormat, MZFlush};
 
-use super::source::Source;
+use crate::media::source::Source;
 
 const BLOCK: u64 = 128 << 10;
 const KEPT_BLOCKS: usize = 16;
