@@ -15,6 +15,30 @@ const STALLED_COLUMNS: u64 = 43;
 const QUIET: std::ops::Range<u8> = 1..36;
 
 impl Ted {
+    /// Half columns from the start of a whole line to the end of the CPU's cycle that has this number in it.
+    pub(super) fn halves_into_line(&self, mut cycle: u64) -> u64 {
+        const BEFORE_FETCH: u64 = (super::column::DMA_START - LINE_START) as u64;
+        let free = 2 - u64::from(self.latched.single);
+        let fetching = if self.counters.enabled { 1 } else { free };
+        // Each stretch of columns, with the cycles that the CPU gets in one of them.
+        let stretches = [
+            (BEFORE_FETCH, free),
+            (STALLED_COLUMNS, if self.is_dma_line() { 0 } else { fetching }),
+            (DISPLAY_COLUMNS - STALLED_COLUMNS - REFRESH_COLUMNS, fetching),
+            (REFRESH_COLUMNS, 1),
+        ];
+        let (mut halves, mut last) = (0, free);
+        for (columns, slots) in stretches {
+            if cycle < columns * slots {
+                last = slots;
+                break;
+            }
+            cycle -= columns * slots;
+            halves += 2 * columns;
+        }
+        halves + (cycle + 1) * if last == 1 { 2 } else { 1 }
+    }
+
     /// The CPU's cycles in the line that starts now, if nothing about it is unusual.
     pub(super) fn whole_line_cycles(&self) -> Option<u64> {
         let (c, columns) = (&self.counters, u64::from(COLUMNS));

@@ -208,8 +208,15 @@ impl Ted {
 
     /// As [`Self::time`], but to the end of the cycle itself, which is when the CPU's port pins change and are read.
     pub fn pin_time(&mut self, cycle: u64, memory: &impl Memory) -> u64 {
-        let (start, end) = (self.time(cycle, memory), self.sound.time_of(self.clock + 1));
-        if self.is_second_half(cycle) { end } else { start.midpoint(end) }
+        // Loaders look at the port all the time, which must not cost them the whole lines.
+        self.pass_horizons(cycle, memory);
+        let halves = if self.whole_line.is_some() {
+            self.halves_into_line(cycle.saturating_sub(self.cycle))
+        } else {
+            self.advance(cycle, false, memory);
+            1 + u64::from(self.is_second_half(cycle))
+        };
+        self.sound.time_of(self.clock + halves / 2).midpoint(self.sound.time_of(self.clock + halves.div_ceil(2)))
     }
 
     /// Crystal periods from power-on to where TED stands.

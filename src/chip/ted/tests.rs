@@ -257,3 +257,16 @@ proptest! {
         prop_assert!(fast.sound.iter().zip(&slow.sound).all(|(fast, slow)| fast == slow));
     }
 }
+
+#[test]
+fn the_pins_time_is_the_same_in_a_whole_line_as_column_by_column() {
+    for (control, font) in [(0x1B, 0x20), (0x0B, 0x20), (0x1B, 0x22), (0x0B, 0x22)] {
+        let [fast, slow] = [true, false].map(|shortcuts| {
+            let mut rig = Rig::new(Standard::Pal, shortcuts);
+            rig.write(0xFF06, control);
+            rig.write(0xFF13, font);
+            (rig.now..60_000).map(|cycle| rig.ted.pin_time(cycle, &rig.ram)).collect::<Vec<_>>()
+        });
+        assert!(fast == slow && fast.is_sorted_by(|a, b| a < b), "{control:02X} {font:02X}");
+    }
+}

@@ -121,7 +121,9 @@ sectors_on_track:
 .zone:
     cmp zone_ends - 1,x
     dex
+    beq .found
     bcs .zone
+.found:
     lda zone_sectors,x
     rts
 #addr 0xFED1
