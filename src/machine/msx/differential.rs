@@ -17,6 +17,7 @@ const MSX1: &[(&str, &str)] =
     &[("quartet_msx_model", "msx1"), ("quartet_msx_locale", "international"), ("quartet_region", "pal")];
 const MSX2: &[(&str, &str)] =
     &[("quartet_msx_model", "msx2"), ("quartet_msx_locale", "japanese"), ("quartet_region", "ntsc")];
+const DOS_2: &[(&str, &str)] = &[MSX2[0], MSX2[1], MSX2[2], ("quartet_msx_dos", "2")];
 const MAIN_ROM_SIZE: usize = 0x8000;
 const KEYS_AT_ONCE: usize = 38;
 
@@ -26,6 +27,7 @@ impl Subject for Msx {
         Target { name: "msx", options: MSX1, disk: None },
         Target { name: "msx2", options: MSX2, disk: None },
         Target { name: "msx-disk", options: MSX1, disk: Some(disk::blank) },
+        Target { name: "msx-dos2", options: DOS_2, disk: Some(disk::blank) },
     ];
     const PROMPT: &'static str = "Ok";
     const CLEAR_SCREEN: &'static str = "KEYOFF:SCREEN0";
