@@ -33,6 +33,11 @@ impl Subject for Msx {
     const CLEAR_SCREEN: &'static str = "KEYOFF:SCREEN0";
     const SCRATCH: u16 = 0xC000;
 
+    /// The built-in drive answers at once.
+    fn keeps_pace(target: &Target) -> bool {
+        target.disk.is_none()
+    }
+
     fn build(config: Config, shelf: Shelf, roms: &dyn Roms) -> Self {
         let Config::Msx(config) = config else { unreachable!() };
         boot::build(config, shelf, roms).unwrap()

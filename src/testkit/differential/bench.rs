@@ -57,6 +57,7 @@ pub struct Bench<S> {
     keys: Vec<u8>,
     /// For how many more frames the firmware must want keys before it gets any.
     patience: u32,
+    is_timed: bool,
 }
 
 impl<S: Subject> Bench<S> {
@@ -72,8 +73,8 @@ impl<S: Subject> Bench<S> {
         let mut machine = S::build(config, shelf.clone(), roms);
         machine.report().console = true;
         let frame = grammar.text(&grammar.generate("frame", 0));
-        let mut bench =
-            Self { machine, state: Vec::new(), shelf, frame, keys: Vec::new(), patience: FRAMES_BEFORE_A_LINE };
+        let (patience, is_timed) = (FRAMES_BEFORE_A_LINE, S::keeps_pace(target));
+        let mut bench = Self { machine, state: Vec::new(), shelf, frame, keys: Vec::new(), patience, is_timed };
         bench.reach_prompt();
         bench.shelf = bench.machine.shelf().clone();
         bench.state = vec![0; Stream::measure(|s| bench.machine.sync(s))];
@@ -150,6 +151,9 @@ impl<S: Subject> Bench<S> {
         }
         if outcome.finished {
             self.observe(&program, &mut outcome);
+            if !self.is_timed {
+                outcome.frames = 0;
+            }
         }
         // Only some firmwares' logs have the echo of what was typed. The screen has it in any case.
         let is_echo = |line: &str| line == "RUN" || program.typed.iter().any(|typed| line.ends_with(typed.trim_end()));

@@ -46,6 +46,10 @@ pub trait Subject: Machine + Sized {
     /// Free RAM. A program sets the first byte when it is done, and machine code goes from 200h further on.
     const SCRATCH: u16;
 
+    /// Whether the built-in firmware means to take the originals' time there.
+    fn keeps_pace(_target: &Target) -> bool {
+        true
+    }
     fn build(config: Config, shelf: Shelf, roms: &dyn Roms) -> Self;
     /// Puts our font into an original ROM that has one, so that pictures can be compared dot for dot.
     fn lend_font(rom: Original, bytes: &mut [u8]);

@@ -95,8 +95,11 @@ impl Interpreter<'_> {
         let (from, (x1, y1), (x2, y2)) = (self.corner(first)?, self.on_page(first)?, self.on_page(second)?);
         let argument = if x2 < x1 { LEFTWARDS } else { 0 } | if y2 < y1 { UPWARDS } else { 0 };
         let block = Block { width: x1.abs_diff(x2) + 1, height: y1.abs_diff(y2) + 1, argument };
+        self.set_graphic_cursor(second);
         self.expect(token::TO)?;
-        if self.is_at_point() {
+        if self.token() == token::STEP {
+            return Err(Error::Syntax);
+        } else if self.is_at_point() {
             let target = self.coordinates(second)?;
             let (to, operation) = (self.corner(target)?, self.logical_operation()?);
             self.set_graphic_cursor(target);

@@ -1,7 +1,7 @@
 //! Loading and saving programs and memory.
 
 use super::error::*;
-use super::files::{Mode, Path, Sink, mark, tape_name};
+use super::files::{BLANK_NAME, Mode, Path, Sink, mark, tape_name};
 use super::image::TOKENISED_FILE;
 use super::{Interpreter, Stage, token};
 use crate::basic::program::{self, Line};
@@ -265,7 +265,7 @@ impl Interpreter<'_> {
                 self.g.set_word(SAVENT, entry_point);
                 self.proceed(Stage::TapeBinary { at: first, last, runs })
             }
-            Path::Disk(name) => {
+            Path::Disk(name) if !name.is_pattern() && name != BLANK_NAME => {
                 let (file, mut header) = (self.find_file(name)?, [0; 7]);
                 self.disk()?.read(&file, 0, &mut header).map_err(of_disk)?;
                 let [BINARY_FILE, header @ ..] = header else { return Err(BAD_FILE_MODE) };

@@ -17,7 +17,7 @@ pub const CELL_ERASED: u32 = 65;
 pub const ROW_COPIED: [u32; 2] = [1_190, 750];
 pub const CELL_COPIED: [u32; 2] = [114, 98];
 /// Beyond filling the name table.
-pub const TEXT_CLEARED: [u32; 2] = [900, 11_000];
+pub const TEXT_CLEARED: [u32; 2] = [900, 4_500];
 pub const CURSOR_DRAWN: u32 = 2_600;
 pub const CURSOR_LIFTED: u32 = 450;
 pub const LABELS_DRAWN: u32 = 5_000;
