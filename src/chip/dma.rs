@@ -43,6 +43,11 @@ impl Dma {
         Some(if number < 4 { page | u32::from(address) } else { page & !0x1_0000 | u32::from(address) << 1 })
     }
 
+    /// Whether a channel's next transfer is its last.
+    pub fn is_at_end(&self, number: usize) -> bool {
+        self.channels[number].current[1] == 0
+    }
+
     /// A controller's channels and flip-flop, and the register that a port names.
     fn decode(&mut self, port: u16) -> (&mut [Channel], &mut bool, usize) {
         let second = usize::from(port >= 0xC0);

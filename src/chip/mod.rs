@@ -1,12 +1,16 @@
 //! Video, sound and I/O chips. None knows the machine around it.
 
+pub mod cga;
 pub mod cia8520;
 pub mod dma;
 pub mod fdc;
 pub mod fm;
+pub mod gus;
 pub mod i8042;
 pub mod mc146818;
+pub mod midi;
 pub mod mouse;
+pub mod mpu401;
 pub mod opl;
 pub mod pic;
 pub mod pit;
@@ -15,6 +19,7 @@ pub mod rp5c01;
 pub mod sb;
 pub mod scc;
 pub mod sid;
+pub mod sn76496;
 pub mod ted;
 pub mod tpi6523;
 pub mod vdp;

@@ -127,7 +127,8 @@ impl Pic {
     }
 
     /// Ports 20h, 21h, A0h and A1h.
-    pub fn read(&mut self, port: u16) -> u8 {
+    /// A request shows only while its line is high, and `low` has a bit for each line that is not.
+    pub fn read(&mut self, port: u16, low: u16) -> u8 {
         let controller = &mut self.controllers[usize::from(port >> 7 & 1)];
         if std::mem::take(&mut controller.polled) {
             let line = controller.pending(0);
@@ -135,7 +136,7 @@ impl Pic {
         }
         match (port & 1, controller.reads_in_service) {
             (0, true) => controller.in_service,
-            (0, false) => controller.requests,
+            (0, false) => controller.requests & !low.to_le_bytes()[usize::from(port >> 7 & 1)],
             _ => controller.mask,
         }
     }

@@ -194,7 +194,7 @@ impl Core {
         }
         show_messages(outbox);
         if !outbox.midi.is_empty() {
-            Frontend::get().send_midi(&outbox.midi);
+            outbox.midi_is_taken = Frontend::get().send_midi(&outbox.midi);
             outbox.midi.clear();
         }
     }

@@ -185,7 +185,8 @@ impl Frontend {
         self.play(&[[0; 2]; crate::audio::SAMPLE_RATE as usize / 60]);
     }
 
-    pub fn send_midi(&self, bytes: &[u8]) {
+    /// Returns whether the frontend has an output for them.
+    pub fn send_midi(&self, bytes: &[u8]) -> bool {
         // RetroArch takes the address of the structure itself.
         let blank =
             retro_midi_interface { input_enabled: None, output_enabled: None, read: None, write: None, flush: None };
@@ -196,7 +197,9 @@ impl Frontend {
         {
             bytes.iter().for_each(|&byte| _ = unsafe { write(byte, 0) });
             unsafe { flush() };
+            return true;
         }
+        false
     }
 
     pub fn poll_input(&self) {

@@ -8,6 +8,11 @@ use crate::state::state_struct;
 pub trait Roms {
     fn get(&self, rom: Original) -> Option<Vec<u8>>;
 
+    /// A SoundFont for General MIDI, of at most so many bytes.
+    fn sound_font(&self, _largest: u64) -> Option<std::sync::Arc<dyn crate::media::source::Source>> {
+        None
+    }
+
     /// The first of these CRC32s that a file of this size has.
     fn find(&self, size: usize, crc32s: &[u32]) -> Option<Original> {
         crc32s.iter().map(|&crc32| Original { size, crc32 }).find(|&rom| self.get(rom).is_some())

@@ -37,6 +37,8 @@ pub enum Event {
 pub struct Report {
     /// Whether the console log is on.
     pub console: bool,
+    /// Whether the frontend has a synthesiser of its own for the MIDI bytes.
+    pub midi_is_taken: bool,
     pub events: Vec<Event>,
     /// The kind of drive that worked in this frame.
     pub activity: Option<Kind>,
@@ -166,7 +168,7 @@ impl State for Report {
     fn sync(&mut self, s: &mut Stream) {
         s.chunk(b"RPRT", 2, |s| {
             sync_fields!(self, s; line, progress @ 2, debug_device @ 2, has_crashed @ 2;
-                skip: console, events, activity, busy_loading, dialogue, watcher, unsupported_count, note_count);
+                skip: console, midi_is_taken, events, activity, busy_loading, dialogue, watcher, unsupported_count, note_count);
         });
     }
 }

@@ -365,6 +365,7 @@ impl Session {
         if !self.shadow {
             self.outbox.hurry.end_frame(machine.report().busy_loading && self.options.enabled(options::FAST_FORWARD));
             self.outbox.end_frame(&mut machine.report().events);
+            machine.report().midi_is_taken = self.outbox.midi_is_taken;
         }
         if !self.shadow && self.automation.is_none() {
             self.saves.end_frame(machine, stands, &mut self.outbox);

@@ -50,6 +50,8 @@ pub struct Outbox {
     /// To be shown on screen.
     pub messages: Vec<String>,
     pub midi: Vec<u8>,
+    /// Whether the frontend had an output for the last of them.
+    pub midi_is_taken: bool,
     /// The started program has ended or crashed, or a check has failed.
     pub exited: bool,
     /// The frontend is asked to fast-forward.

@@ -46,6 +46,17 @@ impl<'a> SystemRoms<'a> {
 }
 
 impl Roms for SystemRoms<'_> {
+    /// The first by name, and one in our own folder before one that is there for other cores.
+    fn sound_font(&self, largest: u64) -> Option<std::sync::Arc<dyn crate::media::source::Source>> {
+        let (files, system) = (&self.host.files, self.host.system_folder.as_ref()?);
+        ["quartet", "quartet/pc", "", "soundfonts"].into_iter().find_map(|folder| {
+            let mut paths = files.list(&files.locate(system, folder));
+            paths.retain(|path| path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("sf2")));
+            paths.sort();
+            paths.iter().filter_map(|path| files.open(path).ok()).find(|font| font.size() <= largest)
+        })
+    }
+
     fn get(&self, Original { size, crc32 }: Original) -> Option<Vec<u8>> {
         let read = |path: &PathBuf| self.host.files.read(path, size).ok();
         let mut hashed = self.hashed.borrow_mut();

@@ -92,6 +92,11 @@ impl Opl {
         self.time
     }
 
+    /// Leaves out the samples before `time`.
+    pub fn skip_to(&mut self, time: u64) {
+        self.time = self.time.max(time);
+    }
+
     pub fn status(&mut self, now: u64) -> u8 {
         for (timer, step) in self.timers.iter_mut().zip(TIMER_STEPS) {
             if let Some(due) = timer.due.filter(|&due| due <= now) {

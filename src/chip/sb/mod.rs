@@ -1,4 +1,4 @@
-//! The Sound Blaster 16's signal processor, set to DMA channels 1 and 5.
+//! The Sound Blaster 16's signal processor, which can also pass for an earlier card's.
 //!
 //! Times are in 256ths of a microsecond. A sample is held until the next, as the card's converter holds it.
 
@@ -12,8 +12,8 @@ use commands::*;
 use mixer::Mixer;
 
 pub const CLOCK_HZ: u64 = 256_000_000;
-const CHANNELS: [usize; 2] = [1, 5];
-const VERSION: [u8; 2] = [4, 5];
+/// The processor takes this long over a command that only interrupts, and programs get ready meanwhile.
+const INTERRUPT_DELAY: u64 = CLOCK_HZ / 40_000;
 
 // Ports, from the card's base. Reading `WRITE_DATA` and `ACKNOWLEDGE_8` tells whether a byte can be written and read.
 const MIXER_INDEX: u16 = 0x4;
@@ -57,8 +57,19 @@ struct Transfer {
 }
 state_struct!(Transfer { left, repeat, bits, signed, stereo, recording, paused, reference, right, due, period });
 
+/// What a card is, and what its jumpers are set to.
+#[derive(Clone, Copy, Default)]
+pub struct Jumpers {
+    pub version: [u8; 2],
+    /// For 8 and for 16 bits.
+    pub channels: [u8; 2],
+}
+
 #[derive(Default)]
 pub struct Dsp {
+    jumpers: Jumpers,
+    /// When the interrupts that were asked for come, and which.
+    requested: Option<(u64, u8)>,
     pub mixer: Mixer,
     /// The command and those of its parameters that have come.
     command: ArrayVec<u8, 4>,
@@ -84,9 +95,9 @@ pub struct Dsp {
 
 impl State for Dsp {
     fn sync(&mut self, s: &mut Stream) {
-        s.chunk(b"SB16", 1, |s| {
+        s.chunk(b"SB16", 2, |s| {
             sync_fields!(self, s; mixer, command, replies, last_reply, resetting, speaker, test, period, period_is_frame,
-                block, transfer, interrupts, polls, adpcm, identity, samples, levels);
+                block, transfer, interrupts, polls, adpcm, identity, samples, levels, requested @ 2; skip: jumpers);
         });
         let Transfer { left, repeat, period, due, bits, .. } = self.transfer;
         let known = matches!(bits, 0 | 2..=4 | 8 | 16) && left.max(repeat) <= 0x1_0000 && due < 1 << 60;
@@ -95,6 +106,15 @@ impl State for Dsp {
 }
 
 impl Dsp {
+    pub fn new(jumpers: Jumpers) -> Self {
+        Self { jumpers, ..Self::default() }
+    }
+
+    /// Whether it has ever been given a sample rate.
+    pub fn has_been_used(&self) -> bool {
+        self.period != 0
+    }
+
     pub fn is_resetting(&self) -> bool {
         self.resetting
     }
@@ -105,17 +125,25 @@ impl Dsp {
 
     pub fn next_event(&self) -> Option<u64> {
         let Transfer { left, paused, due, period, .. } = self.transfer;
-        (left > 0 && !paused).then(|| due + (u64::from(left - 1) * u64::from(period)).min(LONGEST_LAG))
+        let read = (left > 0 && !paused).then(|| due + (u64::from(left - 1) * u64::from(period)).min(LONGEST_LAG));
+        read.into_iter().chain(self.requested.map(|(time, _)| time)).min()
     }
 
     pub fn run_until(&mut self, time: u64, host: &mut impl Host) {
+        if let Some((_, interrupts)) = self.requested.take_if(|(due, _)| *due <= time) {
+            self.interrupts |= interrupts & 3;
+        }
         // Only a damaged state lags by more.
         self.transfer.due = self.transfer.due.max(time.saturating_sub(CLOCK_HZ));
         while self.transfer.left > 0 && !self.transfer.paused && self.transfer.due <= time {
             let Transfer { bits, signed, recording, due, period, .. } = self.transfer;
             let (wide, silence) = (bits == 16, if signed { 0 } else { 0x8000 });
             let recorded = recording.then_some(if wide { silence } else { silence >> 8 });
-            let data = if bits == 0 { Some(0) } else { host.transfer(CHANNELS[usize::from(wide)], recorded) };
+            let data = if bits == 0 {
+                Some(0)
+            } else {
+                host.transfer(self.jumpers.channels[usize::from(wide)].into(), recorded)
+            };
             self.transfer.due += u64::from(period);
             let Some(data) = data else { continue };
             match bits {
@@ -175,7 +203,7 @@ impl Dsp {
         match offset {
             MIXER_INDEX => self.mixer.index,
             MIXER_DATA => match self.mixer.index {
-                mixer::DMA_SELECT => 1 << CHANNELS[0] | 1 << CHANNELS[1],
+                mixer::DMA_SELECT => 1 << self.jumpers.channels[0] | 1 << self.jumpers.channels[1],
                 mixer::INTERRUPT_STATUS => 0x20 | self.interrupts,
                 _ => self.mixer.read(),
             },
@@ -208,7 +236,7 @@ impl Dsp {
             RESET if byte & 1 != 0 => (self.resetting, self.interrupts, self.transfer) = (true, 0, Transfer::default()),
             RESET if self.resetting => {
                 let mixer = std::mem::take(&mut self.mixer);
-                *self = Self { mixer, levels: self.levels, period: self.period, ..Self::default() };
+                *self = Self { mixer, levels: self.levels, period: self.period, ..Self::new(self.jumpers) };
                 self.reply(&[0xAA]);
             }
             WRITE_DATA => {
@@ -285,12 +313,12 @@ impl Dsp {
             SPEAKER_STATUS => self.reply(&[u8::from(self.speaker) * 0xFF]),
             LAST_BLOCK_16 | LAST_BLOCK_8 => self.transfer.repeat = 0,
             INVERT => self.reply(&[!byte(1)]),
-            GET_VERSION => self.reply(&VERSION),
+            GET_VERSION => self.reply(&{ self.jumpers.version }),
             IDENTIFY => self.identify(byte(1), host),
             GET_COPYRIGHT => self.reply(b"QUARTET\0"),
             WRITE_TEST => self.test = byte(1),
             READ_TEST => self.reply(&[self.test]),
-            INTERRUPT_8 | INTERRUPT_16 => self.interrupts |= 1 << (code & 1),
+            INTERRUPT_8 | INTERRUPT_16 => self.requested = Some((now + INTERRUPT_DELAY, 1 << (code & 1))),
             READ_ZERO => self.reply(&[0]),
             _ => {}
         }
@@ -302,7 +330,7 @@ impl Dsp {
         let (sum, key) = (self.identity.0 ^ 0xAA, self.identity.1 ^ 0x96);
         let sum = sum.wrapping_add(challenge ^ key);
         self.identity = (sum ^ 0xAA, key.rotate_right(2) ^ 0x96);
-        host.transfer(CHANNELS[0], Some(sum.into()));
+        host.transfer(self.jumpers.channels[0].into(), Some(sum.into()));
     }
 
     fn set_period(&mut self, period: u32) {

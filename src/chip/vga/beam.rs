@@ -158,6 +158,11 @@ impl Vga {
         self.frames = self.frames.wrapping_add(1);
     }
 
+    /// For the frame that is about to begin, while another card has the screen.
+    pub fn set_frame_length(&mut self, length: u64) {
+        self.timing.length = length;
+    }
+
     /// Draws the lines that the beam has begun by `now`.
     pub fn run_until(&mut self, memory: &[u8], now: u64) {
         if !self.raster.drawing {

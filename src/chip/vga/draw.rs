@@ -39,7 +39,9 @@ impl Vga {
         let registers = &self.registers.attribute;
         let colour = |index: u8| {
             let parts = self.dac.colours[usize::from(index & self.dac.mask)];
-            parts.into_iter().fold(0, |colour, part| colour << 8 | widen(part.into(), 6))
+            parts
+                .into_iter()
+                .fold(0, |colour, part| colour << 8 | widen(part.into(), if self.dac.is_wide { 8 } else { 6 }))
         };
         let (mode, select) = (registers[attribute::MODE], registers[attribute::COLOUR_SELECT]);
         let mut palette = [0; 256];
@@ -66,6 +68,9 @@ impl Vga {
         let (width, mode) = (self.frame.width, self.registers.attribute[attribute::MODE]);
         let (panning, place) = (usize::from(self.raster.panning), row * width..(row + 1) * width);
         if let Some(buffer) = self.frame_buffer {
+            if buffer.is_planar() {
+                return draw_planes(memory, self.raster.address, palette, &mut self.frame.pixels[place]);
+            }
             return draw_packed(buffer, memory, self.raster.address, palette, &mut self.frame.pixels[place]);
         }
         if mode & attribute::GRAPHICS == 0 {
@@ -138,6 +143,16 @@ impl Vga {
             if let Some(last) = out.get_mut(8) {
                 *last = if ninth { ink } else { paper };
             }
+        }
+    }
+}
+
+fn draw_planes(memory: &[u8], address: usize, palette: &Palette, out: &mut [u32]) {
+    out.fill(0);
+    for (eight, planes) in out.chunks_mut(8).zip(&memory.as_chunks::<4>().0[address % (MEMORY_SIZE / 4)..]) {
+        let values = (0..4).map(|plane| DOTS[usize::from(planes[plane])] << plane).sum::<u64>().to_le_bytes();
+        for (pixel, value) in eight.iter_mut().zip(values) {
+            *pixel = palette[usize::from(value)];
         }
     }
 }

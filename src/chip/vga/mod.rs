@@ -9,11 +9,13 @@
 mod beam;
 mod draw;
 mod planes;
+mod tseng;
 
 pub use beam::Frame;
 
 use crate::state::{State, Stream, state_struct, sync_fields};
 use beam::{Raster, Timing};
+use tseng::Tseng;
 
 /// Enough for 640x480 in 32 bits and 1024x768 in 16.
 pub const MEMORY_SIZE: usize = 3 << 19;
@@ -93,12 +95,12 @@ pub struct Registers {
 }
 state_struct!(Registers { miscellaneous, sequencer, crtc, graphics, attribute });
 
-/// A mode of packed pixels that takes the place of the CRT controller's.
+/// A large mode, which takes the place of the CRT controller's.
 #[derive(Clone, Copy, Default)]
 pub struct FrameBuffer {
     pub width: u16,
     pub height: u16,
-    /// 8, 15, 16, 24 or 32.
+    /// 8, 15, 16, 24 or 32 for packed pixels, and 4 for the planes.
     pub depth: u8,
     /// Bytes from row to row.
     pub pitch: u16,
@@ -108,7 +110,20 @@ pub struct FrameBuffer {
 }
 state_struct!(FrameBuffer { width, height, depth, pitch, start, bank });
 
+impl FrameBuffer {
+    pub fn is_planar(&self) -> bool {
+        self.depth == 4
+    }
+
+    /// That a pixel takes of a row's bytes.
+    pub fn bits(&self) -> usize {
+        if self.is_planar() { 1 } else { usize::from(self.depth).next_multiple_of(8).max(8) }
+    }
+}
+
 pub struct Dac {
+    /// Each part of a colour has 8 bits, not 6.
+    pub is_wide: bool,
     pub colours: [[u8; 3]; 256],
     pub mask: u8,
     /// The colour, and which of its parts comes next.
@@ -116,7 +131,7 @@ pub struct Dac {
     reading: bool,
     written: [u8; 3],
 }
-state_struct!(Dac { colours, mask, position, reading, written });
+state_struct!(Dac { colours, mask, position, reading, written, is_wide @ 2 });
 
 pub struct Vga {
     /// Whoever changes these directly calls [`Self::run_until`] first.
@@ -133,6 +148,8 @@ pub struct Vga {
     cga: [u8; 2],
     /// Counts frames, for blinking.
     frames: u8,
+    is_tseng: bool,
+    tseng: Tseng,
     clock_hz: u64,
     timing: Timing,
     raster: Raster,
@@ -141,11 +158,20 @@ pub struct Vga {
 
 impl Vga {
     /// `clock_hz` is the rate of the clock in which times are given.
-    pub fn new(clock_hz: u64) -> Self {
+    pub fn new(clock_hz: u64, is_tseng: bool) -> Self {
         Self {
+            is_tseng,
+            tseng: Tseng::default(),
             registers: Registers::default(),
             frame_buffer: None,
-            dac: Dac { colours: [[0; 3]; 256], mask: 0xFF, position: (0, 0), reading: false, written: [0; 3] },
+            dac: Dac {
+                is_wide: false,
+                colours: [[0; 3]; 256],
+                mask: 0xFF,
+                position: (0, 0),
+                reading: false,
+                written: [0; 3],
+            },
             sequencer_index: 0,
             crtc_index: 0,
             graphics_index: 0,
@@ -159,6 +185,29 @@ impl Vga {
             raster: Raster::default(),
             frame: Frame::default(),
         }
+    }
+
+    /// A mode is being set.
+    pub fn leave_extensions(&mut self) {
+        self.dac.is_wide = false;
+        self.tseng = Tseng::default();
+    }
+
+    pub fn cga(&self) -> [u8; 2] {
+        self.cga
+    }
+
+    pub fn crtc_index(&self) -> u8 {
+        self.crtc_index
+    }
+
+    /// Whether the CRT controller ignores writes to its first registers.
+    pub fn is_protected(&self) -> bool {
+        self.registers.crtc[crtc::RETRACE_END] & 0x80 != 0
+    }
+
+    pub fn has_256_colours(&self) -> bool {
+        self.registers.attribute[attribute::MODE] & attribute::EIGHT_BIT != 0
     }
 
     /// Folds the monochrome ports onto the colour ones. Only one of the two sets answers.
@@ -175,6 +224,8 @@ impl Vga {
         let at = |registers: &[u8], index: u8| registers.get(usize::from(index)).copied().unwrap_or(0);
         match self.decode(port) {
             0x3C0 => self.attribute_index,
+            0x3C1 if self.is_tseng && self.attribute_index & 0x1F == tseng::EXTRA_ATTRIBUTE => self.tseng.attribute,
+            0x3CD if self.is_tseng => self.tseng.banks,
             0x3C1 => at(&self.registers.attribute, self.attribute_index & 0x1F),
             0x3C2 => 0x10,
             0x3C4 => self.sequencer_index,
@@ -190,7 +241,7 @@ impl Vga {
             0x3CE => self.graphics_index,
             0x3CF => at(&self.registers.graphics, self.graphics_index),
             0x3D4 => self.crtc_index,
-            0x3D5 => at(&self.registers.crtc, self.crtc_index),
+            0x3D5 => self.read_extra_crtc().unwrap_or(at(&self.registers.crtc, self.crtc_index)),
             0x3DA => {
                 self.attribute_data_next = false;
                 self.timing.status(now)
@@ -216,6 +267,8 @@ impl Vga {
                 self.attribute_data_next ^= true;
                 if self.attribute_data_next {
                     self.attribute_index = byte & 0x3F;
+                } else if self.attribute_index & 0x1F == tseng::EXTRA_ATTRIBUTE {
+                    self.tseng.attribute = byte;
                 } else {
                     set(&mut self.registers.attribute, self.attribute_index & 0x1F);
                 }
@@ -226,9 +279,9 @@ impl Vga {
             0x3C7 | 0x3C8 => (self.dac.position, self.dac.reading) = ((byte, 0), port == 0x3C7),
             0x3C9 => {
                 let (colour, part) = self.dac.advance();
-                self.dac.written[part] = byte & 0x3F;
+                self.dac.written[part] = byte;
                 if part == 2 {
-                    self.dac.colours[colour] = self.dac.written;
+                    self.dac.colours[colour] = self.dac.fit(self.dac.written);
                 }
             }
             0x3D0 | 0x3D2 | 0x3D4 | 0x3D6 => self.crtc_index = byte,
@@ -247,7 +300,11 @@ impl Vga {
                     (crtc::OVERFLOW, true) => crtc[crtc::OVERFLOW] = crtc[crtc::OVERFLOW] & !0x10 | byte & 0x10,
                     _ => set(crtc, self.crtc_index),
                 }
+                if self.is_tseng {
+                    self.write_extra_crtc(byte);
+                }
             }
+            0x3CD if self.is_tseng => self.choose_banks(byte),
             // The extension's own two registers, which cannot be read: the top of the start address, and the bank.
             0x3CB | 0x3CD => {
                 let (Some(buffer), crtc) = (&mut self.frame_buffer, &self.registers.crtc) else { return };
@@ -288,6 +345,11 @@ impl Vga {
 }
 
 impl Dac {
+    /// As much of a colour as it holds.
+    pub fn fit(&self, colour: [u8; 3]) -> [u8; 3] {
+        if self.is_wide { colour } else { colour.map(|part| part & 0x3F) }
+    }
+
     fn advance(&mut self) -> (usize, usize) {
         let (colour, part) = (self.position.0, self.position.1 % 3);
         self.position = (colour.wrapping_add((part == 2).into()), part + 1);
@@ -297,9 +359,9 @@ impl Dac {
 
 impl State for Vga {
     fn sync(&mut self, s: &mut Stream) {
-        s.chunk(b"VGA ", 1, |s| {
+        s.chunk(b"VGA ", 2, |s| {
             sync_fields!(self, s; registers, frame_buffer, dac, sequencer_index, crtc_index, graphics_index,
-                attribute_index, attribute_data_next, latches, cga, frames, timing; skip: clock_hz, raster, frame);
+                attribute_index, attribute_data_next, latches, cga, frames, timing, tseng @ 2; skip: is_tseng, clock_hz, raster, frame);
         });
         s.require(self.timing.is_valid(self.clock_hz), "video timing");
     }

@@ -11,8 +11,9 @@ const GRAPHICS_WINDOW: Range<usize> = 0xA_0000..0xB_0000;
 const WRITE_MODE: u8 = 0x03;
 const SEQUENTIAL: u8 = 0x04;
 const CHAIN_4: u8 = 0x08;
-const COMPARING: u8 = 0x08;
+const CHAIN_2: u8 = 0x02;
 const ODD_EVEN: u8 = 0x10;
+const COMPARING: u8 = 0x08;
 
 /// FFh in the byte of each plane whose bit is set.
 fn spread(planes: u8) -> u32 {
@@ -31,6 +32,13 @@ impl Vga {
             2 => 0xB_0000..0xB_8000,
             _ => 0xB_8000..0xC_0000,
         }
+    }
+
+    /// The first address of the planes that the window leads to, in a large mode whose bank is given.
+    fn bank_start(&self, bank: Option<usize>) -> usize {
+        let Some(buffer) = self.frame_buffer else { return 0 };
+        let size = if buffer.is_planar() { BANK_SIZE } else { BANK_SIZE / 4 };
+        (bank.unwrap_or(buffer.bank.into()) * size).min(MEMORY_SIZE / 4 - BANK_SIZE)
     }
 
     fn is_chained(&self) -> bool {
@@ -58,7 +66,8 @@ impl Vga {
     pub fn plain_window(&self) -> Option<(Range<usize>, usize)> {
         let graphics = &self.registers.graphics;
         if let Some(buffer) = self.frame_buffer {
-            return Some((GRAPHICS_WINDOW, usize::from(buffer.bank) * BANK_SIZE % MEMORY_SIZE));
+            let is_plain = !buffer.is_planar() && self.other_read_bank().is_none();
+            return is_plain.then(|| (GRAPHICS_WINDOW, usize::from(buffer.bank) * BANK_SIZE % MEMORY_SIZE));
         }
         let plain = self.is_chained()
             && self.registers.sequencer[MAP_MASK] & 15 == 15
@@ -75,10 +84,13 @@ impl Vga {
         let at = address - window.start;
         let (offset, plane) = match usize::from(graphics[READ_MAP] & 3) {
             _ if self.is_chained() => (at / 4, at % 4),
-            plane if graphics[MODE] & ODD_EVEN != 0 => (at & !1, plane & 2 | at & 1),
+            // The lowest bit picks the plane, but leaves the address only while the planes are chained in pairs.
+            plane if graphics[MODE] & ODD_EVEN != 0 => {
+                (if graphics[MISCELLANEOUS] & CHAIN_2 != 0 { at & !1 } else { at }, plane & 2 | at & 1)
+            }
             plane => (at, plane),
         };
-        let planes = memory.as_chunks::<4>().0[offset % BANK_SIZE];
+        let planes = memory.as_chunks::<4>().0[self.bank_start(self.other_read_bank()) + offset % BANK_SIZE];
         self.latches = u32::from_le_bytes(planes);
         if graphics[MODE] & COMPARING == 0 {
             return planes[plane];
@@ -90,7 +102,10 @@ impl Vga {
     /// Mode X is drawn a byte at a time, so its case comes first and needs no preparation.
     #[inline]
     pub fn write(&mut self, memory: &mut [u8], address: usize, bytes: &[u8]) {
-        let is_mode_x = self.is_planar() && self.writes_plainly() && self.window() == GRAPHICS_WINDOW;
+        let is_mode_x = self.is_planar()
+            && self.frame_buffer.is_none()
+            && self.writes_plainly()
+            && self.window() == GRAPHICS_WINDOW;
         let start = address.wrapping_sub(GRAPHICS_WINDOW.start);
         match (bytes, memory.as_chunks_mut::<4>().0.get_mut(start).filter(|_| is_mode_x && start < BANK_SIZE)) {
             (&[byte], Some(old)) => {
@@ -104,8 +119,11 @@ impl Vga {
     /// Reads and writes bytes in turn.
     pub fn copy(&mut self, memory: &mut [u8], from: usize, to: usize, length: usize) {
         let Registers { graphics, sequencer, .. } = &self.registers;
-        let is_latched =
-            self.is_planar() && graphics[MODE] & (ODD_EVEN | WRITE_MODE) == 1 && sequencer[MAP_MASK] & 15 == 15;
+        let is_latched = self.is_planar()
+            && self.frame_buffer.is_none()
+            && graphics[MISCELLANEOUS] & CHAIN_2 == 0
+            && graphics[MODE] & WRITE_MODE == 1
+            && sequencer[MAP_MASK] & 15 == 15;
         let is_inside =
             self.window() == GRAPHICS_WINDOW && GRAPHICS_WINDOW.contains(&from) && GRAPHICS_WINDOW.contains(&to);
         // The last byte always goes the long way, which leaves it in the latches.
@@ -130,7 +148,7 @@ impl Vga {
         let (chained, sequential) = (self.is_chained(), self.registers.sequencer[MEMORY_MODE] & SEQUENTIAL != 0);
         let (enabled, set_reset) = (spread(self.registers.sequencer[MAP_MASK]), spread(graphics[SET_RESET]));
         let (forced, bit_mask) = (spread(graphics[ENABLE_SET_RESET]), repeat(graphics[BIT_MASK]));
-        let memory = &mut memory.as_chunks_mut::<4>().0[..BANK_SIZE];
+        let memory = &mut memory.as_chunks_mut::<4>().0[self.bank_start(None)..][..BANK_SIZE];
         for (at, &byte) in (address - window.start..).zip(bytes) {
             let rotated = repeat(byte.rotate_right((graphics[ROTATE] & 7).into()));
             let (data, mask) = match graphics[MODE] & WRITE_MODE {

@@ -27,6 +27,7 @@ pub fn start_installed(plan: &mut Plan, written: Vec<(String, Vec<u8>)>) -> bool
     if let Partial::Pc(found) = &mut plan.found {
         let needed = super::Plan::default().needing(needs).found;
         found.speed = found.speed.max(needed.speed);
+        found.year = found.year.max(needed.year);
         found.mebibytes = found.mebibytes.max(needed.mebibytes);
     }
     let installed = installed.iter().map(|path| format!("C:\\{}", path.replace('/', "\\")));

@@ -1,6 +1,7 @@
 //! DOS programs, batch files, floppy images, and whole folders or archives of a game's files.
 
 mod choice;
+mod hardware;
 mod images;
 pub mod installed;
 mod pack;
@@ -109,7 +110,9 @@ impl Plan {
             Needs::Extender => (50_000, 8),
             Needs::LargeExtender => (50_000, 32),
         };
-        Self { found: config::Partial { speed: Some(speed), mebibytes: Some(mebibytes) }, ..self }
+        // Games of the later nineties may refuse a date before their own.
+        let year = (needs >= Needs::Extender).then_some(1999);
+        Self { found: config::Partial { speed: Some(speed), mebibytes: Some(mebibytes), year, ..self.found }, ..self }
     }
 }
 
@@ -121,8 +124,20 @@ fn one_program(file: &File, reason: &str) -> Plan {
     if let Some(folder) = file.beside {
         let files = files_near(folder.as_ref());
         plan.notice = images::shelve(&mut plan, folder, &files, &[]).map(|fault| fault.to_string());
+        hardware::find(
+            &mut plan.found,
+            folder.as_ref(),
+            &files,
+            &file.bytes[..file.bytes.len().min(program::EXAMINED)],
+        );
     }
+    plan.found.speed_is_firm = is_tiny(file.bytes);
     plan.needing(Needs::of(file.bytes).max(started.unwrap_or(Needs::Usual)))
+}
+
+/// Programs that fit in a sector are exercises of today's, whatever card they draw on.
+fn is_tiny(bytes: &[u8]) -> bool {
+    bytes.iter().filter(|&&byte| byte != 0).count() <= SECTOR_SIZE
 }
 
 /// The files of a folder and of the one in it where packs keep their CDs.
@@ -177,7 +192,9 @@ fn disk(file: &File) -> Option<Claim> {
     } else if floppy::is_booter(bytes) {
         // Games that boot from a full 5.25-inch disk were written for the first PC, and time themselves by it.
         let is_early = floppy::format(bytes).0 == 40 && bytes.iter().filter(|&&byte| byte != 0).count() > 32 << 10;
-        plan("a floppy that boots").needing(if is_early { Needs::Little } else { Needs::Usual })
+        let mut plan = plan("a floppy that boots");
+        plan.found.speed_is_firm = is_tiny(bytes);
+        plan.needing(if is_early { Needs::Little } else { Needs::Usual })
     } else {
         plan("a floppy without programs").needing(Needs::Usual)
     })
@@ -232,6 +249,8 @@ fn drive(volume: &Arc<dyn Volume>, name: &str, conf: Option<&str>) -> Option<Res
         plan.found.speed = plan.found.speed.max(on_disc.found.speed);
         plan.found.mebibytes = plan.found.mebibytes.max(on_disc.found.mebibytes);
     }
+    let started = plan.programs.first().and_then(|path| volume.open(path).ok()?.head(program::EXAMINED).ok());
+    hardware::find(&mut plan.found, volume.as_ref(), &files, &started.unwrap_or_default());
     if let Some(pack) = pack {
         pack.apply(&mut plan);
     }

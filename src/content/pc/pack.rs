@@ -3,7 +3,7 @@
 use super::Plan;
 use super::program::Needs;
 use crate::machine::pc::conf::{self, Conf};
-use crate::machine::pc::config::{Partial, SPEEDS};
+use crate::machine::pc::config::{Midi, Model, Partial, SPEEDS, Video};
 use crate::media::source::Volume;
 use crate::media::text;
 
@@ -102,13 +102,60 @@ fn switch(value: &str) -> Option<bool> {
     }
 }
 
+fn base(value: &str) -> Option<u16> {
+    u16::from_str_radix(value, 16).ok().filter(|port| (0x210..=0x300).contains(port) && port % 16 == 0)
+}
+
+/// An interrupt line or a DMA channel. The AT has IRQ 2 on line 9.
+fn line(value: &str, known: &[u8]) -> Option<u8> {
+    let number = if value == "2" { 9 } else { value.parse().ok()? };
+    known.contains(&number).then_some(number)
+}
+
 /// `None` for a setting that matters to a game and cannot be honoured. Most concern only DOSBox's window and mixer.
 fn set(found: &mut Partial, section: &str, key: &str, value: &str) -> Option<()> {
     match (section, key) {
         ("cpu", "cycles" | "cpu_cycles") => set_speed(found, value)?,
         ("dosbox", "memsize") => found.mebibytes = Some(value.parse::<u32>().ok()?.clamp(2, 32) as u8),
-        //SETTINGS
-        ("ipx", "ipx") if switch(value) == Some(true) => {}
+        ("dosbox", "machine") => {
+            found.video = match value {
+                "svga_et4000" | "svga_et3000" => Video::Et4000,
+                "ega" => Video::Ega,
+                "cga" | "cga_rgb" | "cga_mono" => Video::Cga,
+                "cga_composite" | "cga_composite2" => Video::Composite,
+                "tandy" => Video::Tandy,
+                "pcjr" => Video::Pcjr,
+                "hercules" => Video::Hercules,
+                _ if ["svga", "vesa", "vga", "mcga"].iter().any(|start| value.starts_with(start)) => Video::Vga,
+                _ => return None,
+            }
+        }
+        ("sblaster", "sbtype") => {
+            found.blaster.model = match value {
+                "sb16" | "sb16vibra" => Model::Sixteen,
+                "sbpro1" | "sbpro2" => Model::Pro,
+                "sb2" => Model::Two,
+                "sb1" => Model::One,
+                "none" => Model::AdLib,
+                _ => return None,
+            }
+        }
+        ("sblaster", "sbbase") => found.blaster.base = base(value)?,
+        ("sblaster", "irq") => found.blaster.irq = Some(line(value, &[5, 7, 9, 10])?),
+        ("sblaster", "dma") => found.blaster.channels[0] = line(value, &[0, 1, 3])?,
+        // With an 8-bit channel here, DOSBox has none for 16 bits.
+        ("sblaster", "hdma") => found.blaster.channels[1] = line(value, &[5, 6, 7]).unwrap_or(5),
+        ("gus", "gus") => found.has_ultrasound = switch(value)?,
+        ("gus", "gusbase") => found.ultrasound.base = base(value)?,
+        ("gus", "gusirq" | "irq1") => found.ultrasound.irq = line(value, &[3, 5, 7, 9, 11, 12, 15])?,
+        ("gus", "gusdma" | "dma1") => found.ultrasound.channel = line(value, &[1, 3, 5, 6, 7])?,
+        ("speaker", "tandy") => found.has_tandy_sound = switch(value).unwrap_or(false),
+        ("speaker", "disney") => found.has_disney = switch(value)?,
+        ("speaker", "lpt_dac") => found.has_disney = value == "disney",
+        ("midi", "mididevice") if value == "mt32" => found.midi = Midi::Mt32,
+        ("dos", "ems") => found.lacks_ems = switch(value) == Some(false),
+        ("dos", "umb") => found.lacks_upper_memory = !switch(value)?,
+        ("dos", "ver") if !matches!(value, "" | "5" | "5.0" | "5.00" | "auto") => return None,
         _ => {}
     }
     Some(())
@@ -125,6 +172,7 @@ fn set_speed(found: &mut Partial, value: &str) -> Option<()> {
         ["max", ..] => UNLIMITED,
         ["fixed", number, ..] | [number, ..] => number.parse().ok()?,
     };
+    found.speed_is_firm = !value.starts_with("max");
     found.speed = Some(speed.clamp(*SPEEDS.start(), 200_000));
     Some(())
 }

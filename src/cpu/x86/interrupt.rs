@@ -55,6 +55,7 @@ impl Cpu {
     /// Undoes the instruction and starts the fault's handler.
     #[cold]
     pub(super) fn raise(&mut self, mut fault: Fault) -> Flow {
+        self.has_misdivided |= fault == Fault::DIVIDE;
         loop {
             (self.eip, self.regs[Reg::Sp], self.flags) = (self.restart.eip, self.restart.esp, self.restart.flags);
             let Err(second) = self.interrupt(fault.vector, Source::Hardware(fault.error_code())) else {

@@ -245,6 +245,8 @@ pub struct Cpu<B: ?Sized = dyn Bus> {
     task: Segment,
     fpu: Fpu,
     halted: bool,
+    /// Set by a division that faults, for the board to take when the run ends.
+    pub has_misdivided: bool,
     shadowed: bool,
     restart: Restart,
     clock: run::Clock,
@@ -274,6 +276,7 @@ impl<B> Cpu<B> {
             task: Segment::default(),
             fpu: Fpu::default(),
             halted: false,
+            has_misdivided: false,
             shadowed: false,
             restart: Restart::default(),
             clock: run::Clock::default(),
@@ -335,7 +338,7 @@ impl<B: State> State for Cpu<B> {
     fn sync(&mut self, s: &mut Stream) {
         s.chunk(b"X86 ", 1, |s| {
             sync_fields!(self, s; regs, eip, flags, segments, cpl, cr0, cr2, cr3, debug, gdt, idt, ldt, task, fpu,
-                halted, shadowed, clock, memory, bus; skip: stack_mask, restart, blocks, ops);
+                halted, shadowed, clock, memory, bus; skip: stack_mask, has_misdivided, restart, blocks, ops);
         });
         s.require(self.cpl <= 3, "privilege level");
         self.stack_mask = self.segment(Seg::Ss).size().mask();

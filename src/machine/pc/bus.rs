@@ -3,12 +3,15 @@
 use std::ops::Range;
 
 use super::debug_port;
+use super::config::{Config, USUAL_YEAR, Video};
 use super::game_port::GamePort;
+use super::pace::Pace;
 use super::port;
-use super::sound::Sound;
+use super::sound::{Board, Sound};
 use crate::audio::Sample;
+use crate::chip::cga::Cga;
 use crate::chip::dma::Dma;
-use crate::chip::mc146818::{self, DAY};
+use crate::chip::mc146818::{self, DAY, Date};
 use crate::chip::pic::Pic;
 use crate::chip::vga::{Vga, sequencer};
 use crate::chip::{i8042, pit};
@@ -26,6 +29,7 @@ pub const CLOCK_HZ: u64 = TIMER_CLOCK * pit::CLOCK_HZ;
 
 pub const VIDEO_WINDOW: Range<usize> = 0xA_0000..0xC_0000;
 pub const VIDEO_ROM: Range<usize> = 0xC_0000..0xC_8000;
+pub const UPPER_MEMORY: Range<usize> = VIDEO_ROM.end..PAGE_FRAME;
 pub const PAGE_FRAME: usize = 0xE_0000;
 pub const EXPANDED_PAGE: usize = 0x4000;
 pub const SYSTEM_ROM: Range<usize> = 0xF_0000..0x10_0000;
@@ -36,10 +40,14 @@ const KEYBOARD_IRQ: u8 = 1;
 const CLOCK_IRQ: u8 = 8;
 pub const MOUSE_IRQ: u8 = 12;
 
-/// Noon on 1 January 1995, in seconds since 1980.
-const FIRST_MOMENT: u64 = 5479 * DAY + DAY / 2;
+/// Noon on 1 January, in seconds since 1980.
+fn first_moment(year: u16) -> u64 {
+    Date { year, month: 1, day: 1 }.days().unwrap_or(0) * DAY + DAY / 2
+}
 
 pub struct Bus {
+    pub config: Config,
+    pub pace: Pace,
     pub pic: Pic,
     dma: Dma,
     /// The system tick, the memory refresh and the speaker.
@@ -49,6 +57,8 @@ pub struct Bus {
     pub keyboard: i8042::Controller,
     pub clock: mc146818::Clock,
     pub vga: Vga,
+    /// The card that has the screen in place of the VGA.
+    pub old_card: Option<Cga>,
     pub sound: Sound,
     pub game_port: GamePort,
     /// The 16 KiB of RAM, by number, in each quarter of the expanded memory's page frame.
@@ -56,22 +66,28 @@ pub struct Bus {
     /// The levels of the interrupt lines that chips hold, a bit each.
     lines: u16,
     next_event: u64,
-    plain_window: Option<(Range<usize>, usize)>,
+    pub(super) plain_window: Option<(Range<usize>, usize)>,
+    /// This frame's picture is wanted.
+    pub(super) is_drawn: bool,
     pub shelf: Shelf,
     pub report: Report,
 }
 
 impl Bus {
-    pub fn new(shelf: Shelf) -> Self {
+    pub fn new(shelf: Shelf, config: Config) -> Self {
         Self {
+            config,
+            pace: Pace::default(),
             pic: Pic::default(),
             dma: Dma::default(),
             timers: Default::default(),
             next_tick: None,
             keyboard: i8042::Controller::default(),
-            clock: mc146818::Clock::new(FIRST_MOMENT),
-            vga: Vga::new(CLOCK_HZ),
-            sound: Sound::default(),
+            clock: mc146818::Clock::new(first_moment(config.year.unwrap_or(USUAL_YEAR))),
+            vga: Vga::new(CLOCK_HZ, config.video == Video::Et4000),
+            old_card: None,
+            is_drawn: false,
+            sound: Sound::new(&config),
             game_port: GamePort::default(),
             page_frame: [None; 4],
             lines: 0,
@@ -87,7 +103,8 @@ impl Bus {
         memory.set_a20(self.keyboard.a20);
         self.map_video(memory);
         memory.map(VIDEO_ROM, Page::Rom(VIDEO_ROM.start));
-        memory.map(VIDEO_ROM.end..PAGE_FRAME, Page::Device);
+        memory
+            .map(UPPER_MEMORY, if self.config.has_upper_memory { Page::Ram(UPPER_MEMORY.start) } else { Page::Device });
         for (start, page) in (PAGE_FRAME..).step_by(EXPANDED_PAGE).zip(self.page_frame) {
             let place = page.map(|page| usize::from(page) * EXPANDED_PAGE).filter(|&place| place < memory.ram_size());
             memory.map(start..start + EXPANDED_PAGE, Page::Ram(place.unwrap_or(start)));
@@ -95,26 +112,29 @@ impl Bus {
         memory.map(SYSTEM_ROM, Page::Rom(SYSTEM_ROM.start));
     }
 
-    fn map_video(&mut self, memory: &mut Memory) {
-        self.plain_window = self.vga.plain_window();
-        let (window, offset) = self.plain_window.clone().unwrap_or((VIDEO_WINDOW.start..VIDEO_WINDOW.start, 0));
-        memory.map(VIDEO_WINDOW.start..window.start, Page::Device);
-        memory.map(window.end..VIDEO_WINDOW.end, Page::Device);
-        memory.map(window, Page::Ram(memory.ram_size() + offset));
+    /// Whether the timer interrupts at least twice as often as the BIOS has it.
+    pub fn has_quick_timer(&self, now: u64) -> bool {
+        let next = self.timers[0].next_rise(now / TIMER_CLOCK);
+        next.is_some_and(|next| self.timers[0].next_rise(next).is_some_and(|after| after - next <= 0x8000))
     }
 
-    pub fn begin_frame(&mut self, controls: &Controls, draw: bool) {
+    fn run_cards(&mut self, memory: &mut Memory, now: u64) {
+        self.sound.run_cards(now, &mut Board { dma: &mut self.dma, memory, report: &mut self.report });
+    }
+
+    pub fn begin_frame(&mut self, memory: &Memory, controls: &Controls, draw: bool) {
         self.game_port.begin_frame(controls);
         self.keyboard.mouse.update(controls.mouse_motion, controls.mouse_buttons.bits());
-        self.vga.begin_frame(draw);
-        self.schedule(self.vga.frame_times().0);
+        self.begin_picture(draw);
+        self.schedule(memory, self.vga.frame_times().0);
     }
 
     pub fn end_frame(&mut self, memory: &mut Memory, end: u64, audio: &mut Vec<Sample>) {
         let disc = self.shelf.in_drive(Drive::Cd).and_then(|medium| medium.source.disc());
         self.sound.run_cd(disc, [self.vga.frame_times().0, end]);
-        self.sound.end_frame(end, &self.timers[2], &mut self.dma, memory, audio);
-        self.vga.end_frame(memory.split_mut().1);
+        let mut board = Board { dma: &mut self.dma, memory, report: &mut self.report };
+        self.sound.end_frame(end, &self.timers[2], &mut board, audio);
+        self.end_picture(memory);
     }
 
     /// Does what has become due.
@@ -122,8 +142,8 @@ impl Bus {
         if now >= self.next_event {
             self.run_timer(now);
             self.keyboard.run_until(now / MICROSECOND);
-            self.sound.run_dsp(now, &mut self.dma, memory);
-            self.schedule(now);
+            self.run_cards(memory, now);
+            self.schedule(memory, now);
         }
     }
 
@@ -135,19 +155,16 @@ impl Bus {
     }
 
     /// Passes on the chips' interrupt lines, and finds the next time that one may change.
-    fn schedule(&mut self, now: u64) {
+    fn schedule(&mut self, memory: &Memory, now: u64) {
         let alarm = self.clock.interrupt_time().map(|time| time.saturating_mul(MICROSECOND));
-        let levels = [
-            (KEYBOARD_IRQ, self.keyboard.interrupt()),
-            (MOUSE_IRQ, self.keyboard.mouse_interrupt()),
-            (self.sound.irq(&self.pic), self.sound.dsp.interrupt()),
-            (CLOCK_IRQ, alarm.is_some_and(|time| time <= now)),
-        ];
-        for (line, high) in levels {
-            if high != (self.lines >> line & 1 != 0) {
-                self.lines ^= 1 << line;
-                if high { self.pic.raise(line) } else { self.pic.lower(line) }
-            }
+        let lines = u16::from(self.keyboard.interrupt()) << KEYBOARD_IRQ
+            | u16::from(self.keyboard.mouse_interrupt()) << MOUSE_IRQ
+            | u16::from(alarm.is_some_and(|time| time <= now)) << CLOCK_IRQ
+            | self.sound.lines(&self.pic, memory);
+        while self.lines != lines {
+            let line = (self.lines ^ lines).trailing_zeros() as u8;
+            self.lines ^= 1 << line;
+            if lines >> line & 1 != 0 { self.pic.raise(line) } else { self.pic.lower(line) }
         }
         let events = [
             self.next_tick.map(|time| time.saturating_mul(TIMER_CLOCK)),
@@ -161,8 +178,10 @@ impl Bus {
 
     fn read_port(&mut self, memory: &mut Memory, now: u64, port: u16) -> u8 {
         let byte = match port {
-            port::VIDEO..=port::VIDEO_LAST => return self.vga.input(now, port),
-            port::PIC | port::PIC_MASK | port::SECOND_PIC | port::SECOND_PIC_MASK => return self.pic.read(port),
+            port::VIDEO..=port::VIDEO_LAST => return self.read_video(now, port),
+            port::PIC | port::PIC_MASK | port::SECOND_PIC | port::SECOND_PIC_MASK => {
+                return self.pic.read(port, u16::from(!self.timers[0].output(now / TIMER_CLOCK)) << TIMER_IRQ);
+            }
             port::TIMER_0..=port::TIMER_2 => return self.timers[usize::from(port & 3)].read(now / TIMER_CLOCK),
             port::SPEAKER => {
                 let refresh = (now / TIMER_CLOCK / 18) as u8 & 1;
@@ -177,37 +196,34 @@ impl Bus {
             port::DMA..=port::DMA_LAST
             | port::DMA_PAGES..=port::DMA_PAGES_LAST
             | port::SECOND_DMA..=port::SECOND_DMA_LAST => {
-                self.sound.run_dsp(now, &mut self.dma, memory);
+                self.run_cards(memory, now);
                 self.dma.read(port)
             }
             port::KEYBOARD_DATA => self.keyboard.read_data(now / MICROSECOND),
             port::CLOCK_DATA => self.clock.read(now / MICROSECOND),
-            port::BLASTER..=port::BLASTER_LAST
-            | port::MIDI_DATA
-            | port::MIDI_CONTROL
-            | port::FM..=port::FM_SECOND_DATA => self.sound.read(now, port, &mut self.dma, memory),
-            _ => return 0xFF,
+            _ => {
+                match self.sound.read(now, port, &mut Board { dma: &mut self.dma, memory, report: &mut self.report }) {
+                    Some(byte) => byte,
+                    None => return 0xFF,
+                }
+            }
         };
-        self.schedule(now);
+        self.schedule(memory, now);
         byte
     }
 
     pub fn write_port(&mut self, memory: &mut Memory, now: u64, port: u16, byte: u8) {
         match port {
-            port::VIDEO..=port::VIDEO_LAST => {
-                self.vga.output(memory.split_mut().1, now, port, byte);
-                if matches!(port, port::SEQUENCER_DATA | port::VIDEO_BANK | port::GRAPHICS_DATA)
-                    && self.vga.plain_window() != self.plain_window
-                {
-                    self.map_video(memory);
-                }
-                return;
+            // No card uses the second controller's first channel, so the Tandy's voices can always be there.
+            port::TANDY_SOUND..=port::TANDY_SOUND_LAST | port::LATER_TANDY_SOUND if self.has_tandy_sound() => {
+                return self.sound.write_tandy(now, byte);
             }
+            port::VIDEO..=port::VIDEO_LAST => return self.write_video(memory, now, port, byte),
             port::PIC | port::PIC_MASK | port::SECOND_PIC | port::SECOND_PIC_MASK => return self.pic.write(port, byte),
             port::DMA..=port::DMA_LAST
             | port::DMA_PAGES..=port::DMA_PAGES_LAST
             | port::SECOND_DMA..=port::SECOND_DMA_LAST => {
-                self.sound.run_dsp(now, &mut self.dma, memory);
+                self.run_cards(memory, now);
                 self.dma.write(port, byte);
             }
             port::TIMER_0..=port::TIMER_CONTROL | port::SPEAKER => self.write_timers(now, port, byte),
@@ -217,18 +233,17 @@ impl Bus {
             port::CLOCK_DATA => self.clock.write(now / MICROSECOND, byte),
             port::FAST_GATE => (self.keyboard.a20, self.keyboard.reset) = (byte & 2 != 0, byte & 1 != 0),
             port::GAME..=port::GAME_LAST => self.game_port.trigger(now / MICROSECOND),
-            port::BLASTER..=port::BLASTER_LAST
-            | port::MIDI_DATA
-            | port::MIDI_CONTROL
-            | port::FM..=port::FM_SECOND_DATA => {
-                if let Some(byte) = self.sound.write(now, port, byte, &mut self.dma, memory) {
-                    self.report.midi(byte);
-                }
-            }
-            _ => return debug_port::write(&mut self.report, port, byte),
+            debug_port::TEXT | debug_port::EXIT | debug_port::COM1..=debug_port::COM1_LAST => {
+ return debug_port::write(&mut self.report, port, byte);
+}
+            _ => self.sound.write(now, port, byte, &mut Board { dma: &mut self.dma, memory, report: &mut self.report }),
         }
         memory.set_a20(self.keyboard.a20);
-        self.schedule(now);
+        self.schedule(memory, now);
+    }
+
+    fn has_tandy_sound(&self) -> bool {
+        self.config.has_tandy_sound || self.config.video == Video::Any
     }
 
     fn write_timers(&mut self, now: u64, port: u16, byte: u8) {
@@ -272,7 +287,7 @@ impl x86::Bus for Bus {
     }
 
     fn read(&mut self, memory: &mut Memory, address: u32) -> u8 {
-        self.vga.read(memory.split_mut().1, address as usize)
+        if self.old_card.is_some() { 0xFF } else { self.vga.read(memory.split_mut().1, address as usize) }
     }
 
     fn write(&mut self, memory: &mut Memory, address: u32, bytes: &[u8]) {
@@ -294,9 +309,9 @@ impl x86::Bus for Bus {
 
 impl State for Bus {
     fn sync(&mut self, s: &mut Stream) {
-        s.chunk(b"BORD", 2, |s| {
-            sync_fields!(self, s; pic, dma, timers, next_tick, keyboard, clock, vga, sound, game_port, page_frame, lines;
-                skip: next_event, plain_window, shelf, report);
+        s.chunk(b"BORD", 3, |s| {
+            sync_fields!(self, s; pic, dma, timers, next_tick, keyboard, clock, vga, sound, game_port, page_frame, lines, pace @ 3, old_card @ 3;
+                skip: config, is_drawn, next_event, plain_window, shelf, report);
         });
         s.require(self.sound.has_reached(self.vga.frame_times().0), "sound time");
     }

@@ -4,7 +4,7 @@
 use crate::machine::report::Report;
 
 pub const TEXT: u16 = 0xE9;
-const EXIT: u16 = 0xF4;
+pub const EXIT: u16 = 0xF4;
 pub const COM1: u16 = 0x3F8;
 const LINE_CONTROL: u16 = COM1 + 3;
 const LINE_STATUS: u16 = COM1 + 5;

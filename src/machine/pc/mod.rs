@@ -5,18 +5,19 @@
 mod bios;
 mod boot;
 mod bus;
-mod cd_player;
 mod charset;
 pub mod conf;
 pub mod config;
 mod debug;
 mod debug_port;
+mod display;
 mod dos;
 mod drivers;
 mod firmware;
 pub mod floppy;
 mod game_port;
 mod keyboard;
+mod pace;
 mod port;
 mod sound;
 #[cfg(test)]
@@ -83,13 +84,13 @@ const PAD: &[(Button, Action)] = &[
 struct Pc {
     cpu: Guest,
     firmware: Firmware,
-    config: config::Config,
 }
 
 impl Pc {
     fn set_pace(&mut self) {
         // A cycle of the ISA bus takes a microsecond on any processor, and delay loops count on that.
-        self.cpu.set_pace(1000 * MICROSECOND / u64::from(self.config.speed), MICROSECOND);
+        let speed = self.cpu.bus.pace.speed(&self.cpu.bus.config);
+        self.cpu.set_pace(1000 * MICROSECOND / u64::from(speed), MICROSECOND);
     }
 
     fn run_until(&mut self, end: u64) {
@@ -100,9 +101,19 @@ impl Pc {
             } else {
                 Cpu::run(&mut self.cpu, end)
             };
+            if std::mem::take(&mut self.cpu.has_misdivided) {
+                let now = self.cpu.microseconds();
+                self.cpu.bus.pace.note_misdivision(now);
+            }
             match stop {
                 Stop::Time | Stop::Breakpoint => {}
-                Stop::Trap(number) => self.firmware.trap(number, &mut self.cpu),
+                Stop::Trap(number) => {
+                    let pace = self.cpu.bus.pace;
+                    self.firmware.trap(number, &mut self.cpu);
+                    if self.cpu.bus.pace != pace {
+                        self.set_pace();
+                    }
+                }
                 Stop::Jam => self.shut_down(),
             }
             let now = self.cpu.now().min(end);
@@ -116,12 +127,12 @@ impl Pc {
 
 impl Machine for Pc {
     fn config(&self) -> Config {
-        Config::Pc(self.config)
+        Config::Pc(self.cpu.bus.config)
     }
 
     fn tune(&mut self, config: Config) {
         if let Config::Pc(config) = config {
-            self.config = config;
+            self.cpu.bus.config = config;
             self.set_pace();
         }
     }
@@ -137,19 +148,20 @@ impl Machine for Pc {
         let (start, end) = self.cpu.bus.vga.frame_times();
         self.cpu.forget_translations();
         self.cpu.notice_outside_writes();
-        self.cpu.bus.begin_frame(controls, draw);
+        self.cpu.bus.begin_frame(&self.cpu.memory, controls, draw);
         self.firmware.begin_frame(&mut self.cpu, controls);
+        self.set_pace();
         for slice in 1..=SLICES {
             let time = start + (end - start) * slice / SLICES;
             self.run_until(time);
-            self.cpu.bus.vga.run_until(self.cpu.memory.split_mut().1, time);
+            self.cpu.bus.draw_until(&mut self.cpu.memory, time);
         }
         self.cpu.bus.end_frame(&mut self.cpu.memory, end, audio);
         self.check_for_crash();
     }
 
     fn picture(&self) -> Picture<'_> {
-        let &vga::Frame { ref pixels, width, height } = self.cpu.bus.vga.frame();
+        let &vga::Frame { ref pixels, width, height } = self.cpu.bus.picture();
         // The monitor stretches every mode to 4:3.
         let pixel_aspect = (4 * height) as f32 / (3 * width) as f32;
         Picture { pixels, width, height, pitch: width, pixel_aspect, border: [0; 4] }
@@ -223,7 +235,7 @@ impl Machine for Pc {
 
 impl State for Pc {
     fn sync(&mut self, s: &mut Stream) {
-        s.chunk(b"PC  ", 1, |s| sync_fields!(self, s; cpu, firmware; skip: config));
+        s.chunk(b"PC  ", 1, |s| sync_fields!(self, s; cpu, firmware));
         let ahead = self.cpu.now().checked_sub(self.cpu.bus.vga.frame_times().0);
         s.require(ahead.is_some_and(|ahead| ahead < 60 * CLOCK_HZ), "CPU time");
         if s.loading() {

@@ -48,3 +48,15 @@ pub const GRAPHICS_DATA: u16 = 0x3CF;
 pub const COLOUR_CRTC: u16 = 0x3D4;
 pub const CGA_COLOUR: u16 = 0x3D9;
 pub const VIDEO_LAST: u16 = 0x3DF;
+pub const PRINTER_DATA: u16 = 0x378;
+pub const PRINTER_STATUS: u16 = 0x379;
+pub const PRINTER_CONTROL: u16 = 0x37A;
+/// The Tandy's sound chip is where an AT has its second DMA controller, and in later models also at 1E0h.
+pub const TANDY_SOUND: u16 = 0xC0;
+pub const TANDY_SOUND_LAST: u16 = 0xC1;
+pub const LATER_TANDY_SOUND: u16 = 0x1E0;
+pub const HERCULES_MODE: u16 = 0x3B8;
+pub const VGA: u16 = 0x3C0;
+pub const COLOUR_CRTC_DATA: u16 = 0x3D5;
+pub const CGA_MODE: u16 = 0x3D8;
+pub const TANDY_PAGES: u16 = 0x3DF;

@@ -366,6 +366,15 @@ CD_INTERRUPT:
     trap TRAP_CD_INTERRUPT
     retf
 
+; A card that is wired to IRQ 2 reaches the AT on line 9.
+REDIRECTED_INTERRUPT:
+    push ax
+    mov al,END_OF_INTERRUPT
+    out SECOND_PIC,al
+    pop ax
+    int 0x0A
+    iret
+
 #addr 0xE000
     #d "Quartet BIOS, IBM COMPATIBLE", 0x00
 

@@ -10,6 +10,7 @@ pub mod video;
 
 /// Addresses in the data area.
 pub mod data {
+    pub const PRINTER_PORT: u32 = 0x408;
     pub const EQUIPMENT: u32 = 0x410;
     pub const MEMORY_SIZE: u32 = 0x413;
     pub const SHIFT_STATE: u32 = 0x417;
@@ -41,6 +42,7 @@ pub mod data {
     pub const VIDEO_CONTROL: u32 = 0x487;
     pub const VIDEO_SWITCHES: u32 = 0x488;
     pub const VIDEO_OPTIONS: u32 = 0x489;
+    pub const TANDY_PAGES: u32 = 0x48A;
     pub const KEYBOARD_MODE: u32 = 0x496;
     pub const EVENT_FLAG: u32 = 0x498;
     pub const EVENT_COUNT: u32 = 0x49C;
@@ -55,8 +57,8 @@ use crate::state::{State, Stream, sync_fields};
 
 pub const CONVENTIONAL_KIB: u16 = 640;
 
-/// A floppy drive, a coprocessor, a mouse, colour video in 80 columns, and a game port.
-const FITTED: u16 = 0x1027;
+/// A floppy drive, a coprocessor, a mouse, colour video in 80 columns, a game port and a printer port.
+const FITTED: u16 = 0x5027;
 
 const VECTORS: &[(u8, Entry)] = &[
     (0x06, Entry::InvalidOpcode),
@@ -78,6 +80,7 @@ const VECTORS: &[(u8, Entry)] = &[
     (0x1E, Entry::DisketteTable),
     (0x40, Entry::Disk),
     (0x70, Entry::ClockInterrupt),
+    (0x71, Entry::RedirectedInterrupt),
     (0x74, Entry::MouseInterrupt),
 ];
 
@@ -88,7 +91,7 @@ const PORTS: &[(u16, &[u8])] = &[
     (port::SECOND_PIC, &[0x11]), (port::SECOND_PIC_MASK, &[0x70, 0x02, 0x01, 0xEC]),
     (port::TIMER_CONTROL, &[0x36, 0x54, 0xB6]), (port::TIMER_0, &[0, 0]), (port::TIMER_1, &[18]),
     (port::TIMER_2, &[0x33, 0x05]), (port::SPEAKER, &[0]),
-    (port::DMA_RESET, &[0]), (port::SECOND_DMA_RESET, &[0]), (port::BLASTER_RESET, &[1, 0]),
+    (port::DMA_RESET, &[0]), (port::SECOND_DMA_RESET, &[0]), 
     (port::KEYBOARD_CONTROL, &[0x60]), (port::KEYBOARD_DATA, &[0x45]), (port::FAST_GATE, &[0]),
 ];
 
@@ -125,6 +128,10 @@ impl Bios {
             let entry = VECTORS.iter().find(|(known, _)| *known == number).map_or(unclaimed, |&(_, entry)| entry);
             g.connect(number, entry);
         }
+        for byte in [1, 0] {
+            g.out(g.bus.config.blaster.base + (port::BLASTER_RESET - port::BLASTER), byte);
+        }
+        g.set_word(data::PRINTER_PORT, port::PRINTER_DATA);
         g.set_word(data::EQUIPMENT, FITTED);
         g.set_word(data::MEMORY_SIZE, CONVENTIONAL_KIB);
         g.bus.keyboard.enable_mouse(false);

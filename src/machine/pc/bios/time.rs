@@ -41,6 +41,17 @@ pub fn set_time(g: &mut Guest, [hour, minute, second]: [u8; 3]) {
         .set_seconds(now, midnight.wrapping_add(u64::from(hour) * 3600 + u64::from(minute) * 60 + u64::from(second)));
 }
 
+/// Sets the CMOS clock and the tick count to an hour, minute, second and hundredth. Returns whether there is such a time.
+pub fn set_time_and_ticks(g: &mut Guest, [hour, minute, second, hundredth]: [u8; 4]) -> bool {
+    if hour > 23 || minute > 59 || second > 59 || hundredth > 99 {
+        return false;
+    }
+    set_time(g, [hour, minute, second]);
+    let now = seconds(g) % DAY * 100 + u64::from(hundredth);
+    g.set_dword(TICKS, (now * TICKS_A_DAY).div_ceil(DAY * 100) as u32);
+    true
+}
+
 pub fn tick(g: &mut Guest) {
     let ticks = u64::from(g.dword(TICKS)) + 1;
     g.set_dword(TICKS, (ticks % TICKS_A_DAY) as u32);

@@ -1,7 +1,7 @@
 //! INT 21h: from registers to the kernel's operations and back.
 
 use super::drive::HARD_DISK;
-use super::files::{CREATE, Device, File, INPUT, OPEN, REPLACE, UPDATING};
+use super::files::{CREATE, Device, File, INPUT, OPEN, OUTPUT, REPLACE, UPDATING};
 use super::folders::Cursor;
 use super::functions::*;
 use super::process::{Arguments, Ending};
@@ -24,6 +24,7 @@ const FAILED: u8 = 0xFF;
 impl Kernel<'_> {
     pub(super) fn call(&mut self) {
         let function = self.g.ah();
+        self.g.set_byte(follow(tables::IN_DOS), 0);
         let outcome = match function {
             TERMINATE | EXIT => {
                 return self.terminate(Ending::Normal, if function == TERMINATE { 0 } else { self.g.al() });
@@ -60,7 +61,11 @@ impl Kernel<'_> {
             _ => return self.plain_call(function),
         };
         match outcome {
-            Err(Error::Waiting) => self.wait_for_key(),
+            Err(Error::Waiting) if self.dos.console.is_writing(self.g.stacked(0)) => self.g.resume_at(Entry::Dos),
+            Err(Error::Waiting) => {
+                self.g.set_byte(follow(tables::IN_DOS), 1);
+                self.wait_for_key();
+            }
             Err(Error::Break) => self.g.resume_at(Entry::DosBreak),
             _ if function <= FLUSH_AND_READ => {}
             outcome => self.finish(outcome),
@@ -86,7 +91,10 @@ impl Kernel<'_> {
             }
             READ_RAW | READ_UNECHOED => self.character(function == READ_UNECHOED)?,
             WRITE_STRING => {
-                self.print(&self.g.text(buffer, b'$', 0x4000));
+                let text = self.g.text(buffer, b'$', 0xFFFF);
+                if !text.is_empty() && self.write_in_turns(OUTPUT, &text) == Err(Error::Waiting) {
+                    return Err(Error::Waiting);
+                }
                 b'$'
             }
             READ_LINE if self.g.byte(buffer) > 0 => {
@@ -202,7 +210,7 @@ impl Kernel<'_> {
                     self.g.set_al(FAILED);
                 }
             },
-            IN_DOS_FLAG => self.g.set_pointer(Seg::Es, Reg::Bx, tables::SWAPPABLE_AREA + 1),
+            IN_DOS_FLAG => self.g.set_pointer(Seg::Es, Reg::Bx, tables::IN_DOS),
             GET_VECTOR => self.g.set_pointer(Seg::Es, Reg::Bx, self.g.vector(al)),
             FREE_SPACE => match self.describe_drive(dl) {
                 Ok(free) => self.g.set_bx(free),
@@ -222,7 +230,7 @@ impl Kernel<'_> {
             }
             GET_PSP_UNDOCUMENTED | GET_PSP => self.g.set_bx(self.dos.psp),
             LIST_OF_LISTS => self.g.set_pointer(Seg::Es, Reg::Bx, tables::LIST_OF_LISTS),
-            BUILD_DPB => self.g.unsupported(0x21),
+            BUILD_DPB => self.build_block(self.g.at(Seg::Ds, Reg::Si), self.g.at(Seg::Es, Reg::Bp)),
             GET_VERIFY => self.g.set_al(self.dos.verifies.into()),
             CREATE_CHILD_PSP => {
                 self.save_caller();
@@ -268,12 +276,9 @@ impl Kernel<'_> {
                 g.set_cx(u16::from_be_bytes([(now / 360_000 % 24) as u8, (now / 6000 % 60) as u8]));
                 g.set_dx(u16::from_be_bytes([(now / 100 % 60) as u8, (now % 100) as u8]));
             }
-            _ if g.ch() > 23 || g.cl() > 59 || g.dh() > 59 || g.dl() > 99 => g.set_al(FAILED),
             _ => {
-                time::set_time(g, [g.ch(), g.cl(), g.dh()]);
-                let now = time::seconds(g) % DAY * 100 + u64::from(g.dl());
-                g.set_dword(data::TICKS, (now * TICKS_A_DAY).div_ceil(HUNDREDTHS_A_DAY) as u32);
-                g.set_al(0);
+                let is_valid = time::set_time_and_ticks(g, [g.ch(), g.cl(), g.dh(), g.dl()]);
+                g.set_al(if is_valid { 0 } else { FAILED });
             }
         }
     }
@@ -307,7 +312,18 @@ impl Kernel<'_> {
             }
             (MEMORY_POLICY, GET_STRATEGY) => g.set_ax(self.dos.strategy.into()),
             (MEMORY_POLICY, SET_STRATEGY) => self.dos.strategy = g.bl(),
-            (MEMORY_POLICY, GET_UPPER_LINK) => g.set_al(0),
+            (MEMORY_POLICY, GET_UPPER_LINK) => {
+                let is_linked = memory::is_linked(g);
+                g.set_al(is_linked.into());
+            }
+            (MEMORY_POLICY, SET_UPPER_LINK) => memory::link(g, size & 1 != 0)?,
+            // The machine has no name on a network.
+            (NETWORK, 0) => g.set_cx(0),
+            (EXTENDED_COUNTRY, YES_OR_NO) => g.set_ax(match g.dl().to_ascii_uppercase() {
+                b'N' => 0,
+                b'Y' => 1,
+                _ => 2,
+            }),
             (SERVER, GET_SWAPPABLE_AREA) => {
                 g.set_pointer(Seg::Ds, Reg::Si, tables::SWAPPABLE_AREA);
                 g.set_cx(0x18);
@@ -339,7 +355,7 @@ impl Kernel<'_> {
                 g.set_bx(CODE_PAGE);
                 g.set_dx(CODE_PAGE);
             }
-            (SERIAL_NUMBER, 0) => g.store(buffer, b"\0\0\x95\x19\x01\x01NO NAME    FAT16   "),
+            (SERIAL_NUMBER, 0) => self.describe_volume(self.numbered_drive(size as u8)?, buffer)?,
             _ => return self.decline(),
         }
         Ok(())
@@ -393,7 +409,7 @@ impl Kernel<'_> {
             }
             WRITE => {
                 let bytes = self.g.fetch(buffer, count.into());
-                self.write(handle, &bytes)? as u16
+                self.write_in_turns(handle, &bytes)? as u16
             }
             DELETE => return self.delete(&path(self)?),
             SEEK => {
@@ -527,6 +543,7 @@ impl Kernel<'_> {
             }
             IS_HANDLE_REMOTE => self.g.set_dx(0),
             SET_RETRIES => {}
+            GENERIC_BLOCK => self.describe_device(drive?, self.g.cl(), self.g.at(Seg::Ds, Reg::Dx))?,
             GET_DRIVE_MAP | SET_DRIVE_MAP => {
                 drive?;
                 self.g.set_al(0);

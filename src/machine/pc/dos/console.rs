@@ -17,6 +17,8 @@ const BACKSPACE: u8 = 0x08;
 pub const CTRL_Z: u8 = 0x1A;
 const ESCAPE: u8 = 0x1B;
 const LONGEST_LINE: usize = 127;
+/// A call writes so much to the console, and then lets interrupts in and the frame end.
+pub const TURN: usize = 256;
 
 #[derive(Default)]
 pub struct Console {
@@ -32,10 +34,16 @@ pub struct Console {
     /// The attribute that an escape sequence has chosen.
     colours: Option<u8>,
     saved_cursor: Place,
+    /// A long write that is under way: the address of its caller's stack, and the bytes that are done.
+    writing: Option<(u32, u16)>,
 }
-state_struct!(Console { interrupted, second_half, typed, unread, sequence, colours, saved_cursor });
+state_struct!(Console { interrupted, second_half, typed, unread, sequence, colours, saved_cursor, writing @ 3 });
 
 impl Console {
+    pub fn is_writing(&self, stack: u32) -> bool {
+        self.writing.is_some_and(|(caller, _)| caller == stack)
+    }
+
     /// Whether the BIOS's teletype alone would do with this byte what [`Kernel::display`] does.
     pub fn is_plain(&self, byte: u8) -> bool {
         self.sequence.is_empty() && self.colours.is_none() && !matches!(byte, ESCAPE | b'\t')
@@ -95,6 +103,27 @@ impl Kernel<'_> {
         }
     }
 
+    /// As [`Self::write`], but a long text for the console takes several turns, each of which the call starts again for.
+    pub(super) fn write_in_turns(&mut self, handle: u16, bytes: &[u8]) -> Outcome<usize> {
+        if bytes.len() <= TURN || self.file(handle)?.device != Some(Device::Console) {
+            return self.write(handle, bytes);
+        }
+        let stack = self.g.stacked(0);
+        let done = self.dos.console.writing.take_if(|(caller, _)| *caller == stack).map_or(0, |(_, done)| done.into());
+        let end = bytes.len().min(done + TURN);
+        self.show(&bytes[done.min(end)..end]);
+        if end == bytes.len() {
+            return Ok(end);
+        }
+        // A handler that interrupts a long write with one of its own has its text in one go.
+        if self.dos.console.writing.is_some_and(|(caller, _)| (stack..stack + 0x400).contains(&caller)) {
+            self.show(&bytes[end..]);
+            return Ok(bytes.len());
+        }
+        self.dos.console.writing = Some((stack, end as u16));
+        Err(Error::Waiting)
+    }
+
     /// Edits a line of up to `most` characters from the standard input, across as many calls as it takes.
     pub(super) fn line(&mut self, most: usize) -> Outcome<Vec<u8>> {
         let is_typed = self.file(INPUT).is_ok_and(|file| file.device == Some(Device::Console));
@@ -142,7 +171,11 @@ impl Kernel<'_> {
             (0, ESCAPE) | (1, b'[') => console.sequence.push(byte),
             (2.., b'0'..=b'?') => _ = console.sequence.try_push(byte),
             (2.., _) => self.escape(byte, page),
-            (_, b'\t') => (video::cursor(self.g, page)[0] % 8..8).for_each(|_| self.display(b' ')),
+            (_, b'\t') => {
+                for _ in video::cursor(self.g, page)[0] % 8..8 {
+                    self.display(b' ');
+                }
+            }
             _ => {
                 console.sequence.clear();
                 let (colours, keep) = (console.colours.unwrap_or(GREY_ON_BLACK), console.colours.is_none());

@@ -3,8 +3,9 @@
 use super::drive::HARD_DISK;
 use super::mounts::Backing;
 use super::{Kernel, LETTERS, tables};
-use crate::dos::path::{Outcome, Path};
+use crate::dos::path::{Error, Outcome, Path};
 use crate::machine::pc::firmware::guest::follow;
+use crate::media::fat::{Attributes, Geometry, Name};
 
 const BLOCK_SIZE: u32 = 0x21;
 /// There is room for so many blocks in the chain.
@@ -54,6 +55,58 @@ impl Kernel<'_> {
         let space = self.drive(drive)?.space();
         self.write_block(drive, space);
         Ok((self.block_of(drive), self.block_of(drive) + MEDIA))
+    }
+
+    /// Fills in a driver's own block from the parameters of its disk.
+    pub(super) fn build_block(&mut self, parameters: u32, block: u32) {
+        let sector = [&[0; 11][..], &self.g.array::<25>(parameters)].concat();
+        let Some(geometry) = Geometry::from_boot_sector(&sector) else { return };
+        let in_sectors = |offset: usize| (offset / usize::from(geometry.sector_size)) as u16;
+        let (root, data) = (in_sectors(geometry.root_offset()), in_sectors(geometry.data_offset()));
+        self.g.set_word(block + 2, geometry.sector_size);
+        self.g.store(block + 4, &[geometry.cluster_sectors - 1, geometry.cluster_sectors.ilog2() as u8]);
+        self.g.set_word(block + 6, geometry.reserved_sectors);
+        self.g.set_byte(block + 8, geometry.tables);
+        self.g.set_words(
+            block + 9,
+            &[geometry.root_entries, data, geometry.clusters().end - 1, geometry.table_sectors, root],
+        );
+        self.g.set_byte(block + MEDIA, geometry.media);
+        self.g.set_words(block + 0x1D, &[0, 0xFFFF]);
+    }
+
+    pub(super) fn label(&mut self, drive: u8) -> Outcome<Option<Name>> {
+        let entries = self.drive(drive)?.list(&[])?;
+        Ok(entries.into_iter().find(|info| info.attributes.contains(Attributes::LABEL)).map(|info| info.name))
+    }
+
+    /// Its serial number, its label and its kind of FAT.
+    pub(super) fn describe_volume(&mut self, drive: u8, buffer: u32) -> Outcome {
+        let label = self.label(drive)?.unwrap_or(Name(*b"NO NAME    "));
+        let kind = if drive < HARD_DISK { b"FAT12   " } else { b"FAT16   " };
+        self.g.store(buffer, &[&b"\0\0\x95\x19\x01\x01"[..], &label.0, kind].concat());
+        Ok(())
+    }
+
+    /// The generic request of function 44h, for a drive's parameters or its volume's name.
+    pub(super) fn describe_device(&mut self, drive: u8, request: u8, buffer: u32) -> Outcome {
+        const GET_PARAMETERS: u8 = 0x60;
+        const GET_VOLUME: u8 = 0x66;
+        if self.dos.mount_of(drive).is_cd() || !matches!(request, GET_PARAMETERS | GET_VOLUME) {
+            self.g.unanswered(0x21);
+            return Err(Error::Function);
+        }
+        if request == GET_VOLUME {
+            return self.describe_volume(drive, buffer);
+        }
+        // The kind of drive, whether it is fixed, its cylinders, and then the parameters of its usual disk.
+        let description: &[u8] = if drive < HARD_DISK {
+            b"\x07\x02\0\x50\0\0\0\x02\x01\x01\0\x02\xE0\0\x40\x0B\xF0\x09\0\x12\0\x02\0\0\0\0\0\0\0\0\0"
+        } else {
+            b"\x05\x01\0\xFF\x03\0\0\x02\x20\x01\0\x02\0\x02\0\0\xF8\x80\0\x3F\0\x10\0\x3F\0\0\0\xC1\xFF\x0F\0"
+        };
+        self.g.store(buffer + 1, description);
+        Ok(())
     }
 
     /// Call it when a mount or a current folder has changed.

@@ -109,6 +109,9 @@ impl Kernel<'_> {
     /// Makes a file ready as `action` says. Returns what was done: 1 opened, 2 created, 3 replaced.
     pub(super) fn prepare(&mut self, path: &Path, writes: bool, action: u8, attributes: Attributes) -> Outcome<u16> {
         let (folder, name) = path.split()?;
+        if name.stem() == b"EMMXXXX0" && self.g.bus.config.lacks_ems {
+            return Err(Error::NoFile);
+        }
         if Device::named(name).is_some() {
             return self.require_folder(&folder).map(|()| 1);
         }

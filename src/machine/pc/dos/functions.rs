@@ -89,6 +89,7 @@ pub const CREATE_TEMPORARY: u8 = 0x5A;
 pub const CREATE_NEW: u8 = 0x5B;
 pub const LOCK: u8 = 0x5C;
 pub const SERVER: u8 = 0x5D;
+pub const NETWORK: u8 = 0x5E;
 pub const REDIRECTION: u8 = 0x5F;
 pub const TRUE_NAME: u8 = 0x60;
 pub const GET_PSP: u8 = 0x62;
@@ -121,6 +122,7 @@ pub const IS_REMOVABLE: u8 = 0x08;
 pub const IS_DRIVE_REMOTE: u8 = 0x09;
 pub const IS_HANDLE_REMOTE: u8 = 0x0A;
 pub const SET_RETRIES: u8 = 0x0B;
+pub const GENERIC_BLOCK: u8 = 0x0D;
 pub const GET_DRIVE_MAP: u8 = 0x0E;
 pub const SET_DRIVE_MAP: u8 = 0x0F;
 
@@ -134,6 +136,7 @@ pub const SET_EXECUTION_STATE: u8 = 0x05;
 pub const GET_STRATEGY: u8 = 0x00;
 pub const SET_STRATEGY: u8 = 0x01;
 pub const GET_UPPER_LINK: u8 = 0x02;
+pub const SET_UPPER_LINK: u8 = 0x03;
 
 // Of SERVER.
 pub const GET_SWAPPABLE_AREA: u8 = 0x06;
@@ -149,6 +152,7 @@ pub const DOUBLE_BYTE_TABLE: u8 = 0x07;
 pub const CAPITALISE_CHARACTER: u8 = 0x20;
 pub const CAPITALISE_COUNTED: u8 = 0x21;
 pub const CAPITALISE_STRING: u8 = 0x22;
+pub const YES_OR_NO: u8 = 0x23;
 
 // Of GLOBAL_CODE_PAGE.
 pub const GET_CODE_PAGE: u8 = 0x01;

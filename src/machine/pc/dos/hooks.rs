@@ -28,7 +28,9 @@ impl Kernel<'_> {
         let is_watched = self.g.is_hooked(0x29, Entry::FastConsole) || self.g.is_hooked(0x10, Entry::Video);
         if !is_watched || self.dos.hooks.output.try_extend_from_slice(text).is_err() {
             let earlier = self.dos.hooks.output.take();
-            earlier.iter().chain(text).for_each(|&byte| self.display(byte));
+            for &byte in earlier.iter().chain(text) {
+                self.display(byte);
+            }
         }
     }
 

@@ -257,7 +257,7 @@ impl Dos {
 
 impl State for Dos {
     fn sync(&mut self, s: &mut Stream) {
-        s.chunk(b"DOS ", 2, |s| {
+        s.chunk(b"DOS ", 3, |s| {
             sync_fields!(self, s; searched, next_search, drive; skip: folders, mounts, pack_folder, cd_request, psp,
                 transfer_area, ending, last_error, strategy, checks_break, verifies, console, hooks, drives, files);
             if s.version() == 1 {

@@ -165,8 +165,10 @@ impl Kernel<'_> {
         };
         let needed = PSP_PARAGRAPHS.saturating_add(paragraphs);
         let wanted = if most == 0 { u16::MAX } else { needed.saturating_add(most) };
-        let size = wanted.min(memory::largest(self.g)).max(needed.saturating_add(least));
-        let psp = memory::allocate(self.g, size, memory::SYSTEM, 0)
+        let (strategy, upper) = (self.dos.strategy & memory::UPPER_FIRST, memory::largest_upper(self.g));
+        let room = if strategy != 0 && upper >= needed.saturating_add(least) { upper } else { memory::largest(self.g) };
+        let size = wanted.min(room).max(needed.saturating_add(least));
+        let psp = memory::allocate(self.g, size, memory::SYSTEM, strategy)
             .inspect_err(|_| _ = memory::free(self.g, environment_segment))?;
         memory::set_owner(self.g, psp, psp)?;
         memory::set_owner(self.g, environment_segment, psp)?;

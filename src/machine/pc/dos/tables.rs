@@ -8,10 +8,13 @@ use crate::machine::pc::firmware::rom::Entry;
 const SEGMENT: u16 = 0x0080;
 /// What function 52h points to.
 pub const LIST_OF_LISTS: u32 = far(SEGMENT, 0x0026);
+pub const UPPER_IS_LINKED: u32 = LIST_OF_LISTS + 0x63;
+pub const FIRST_UPPER_BLOCK: u32 = LIST_OF_LISTS + 0x66;
 pub const CONSOLE_DRIVER: u32 = far(SEGMENT, 0x00A0);
 const FILE_TABLE: u32 = far(SEGMENT, 0x00CC);
-/// The critical error flag, and behind it the "in DOS" flag. A call is over before any interrupt, so both stay 0.
+/// The critical error flag, and behind it the "in DOS" flag. Only a call that waits is ever interrupted.
 pub const SWAPPABLE_AREA: u32 = far(SEGMENT, 0x0320);
+pub const IN_DOS: u32 = SWAPPABLE_AREA + 1;
 pub const CURRENT_PSP: u32 = SWAPPABLE_AREA + 0x10;
 pub const DRIVE_PARAMETERS: u32 = far(SEGMENT, 0x0380);
 pub const DRIVE_BLOCKS: u32 = far(SEGMENT, 0x0180);
@@ -45,7 +48,7 @@ pub fn install(g: &mut Guest) {
     g.set_word(list + 0x10, 512);
     g.store(list + 0x20, &[3, LAST_DRIVE]);
     g.store(list + 0x26, b"\x04\x80\0\0\0\0NUL     ");
-    g.set_word(list + 0x66, 0xFFFF);
+    g.set_word(follow(FIRST_UPPER_BLOCK), 0xFFFF);
     g.store(follow(CONSOLE_DRIVER), b"\xFF\xFF\xFF\xFF\x13\x80\0\0\0\0CON     ");
     // Programs add up the sizes of the tables to learn how many files they may open.
     g.set_words(follow(FILE_TABLE), &[0xFFFF, 0xFFFF, super::MOST_FILES as u16]);

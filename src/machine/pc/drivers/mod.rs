@@ -35,7 +35,7 @@ pub struct Drivers {
     a20_requests: u16,
     handles: [Option<ems::Handle>; ems::HANDLES],
 }
-state_struct!(Drivers, b"DRVS", 1, { mouse, owners, blocks, high_area_taken, a20_requests, handles });
+state_struct!(Drivers, b"DRVS", 2, { mouse, owners, blocks, high_area_taken, a20_requests, handles });
 
 impl Default for Drivers {
     fn default() -> Self {
@@ -57,9 +57,15 @@ fn all_pages(g: &Guest) -> Range<usize> {
 impl Drivers {
     pub fn install(&mut self, g: &mut Guest) {
         g.connect(0x33, Entry::Mouse);
-        let header = g.offset_of(Entry::EmsHeader);
-        g.set_vector(0x67, far(SEGMENT + header / 16, g.offset_of(Entry::Ems).wrapping_sub(header)));
+        if !g.bus.config.lacks_ems {
+            let header = g.offset_of(Entry::EmsHeader);
+            g.set_vector(0x67, far(SEGMENT + header / 16, g.offset_of(Entry::Ems).wrapping_sub(header)));
+        }
         self.mouse.reset(g);
+    }
+
+    pub fn has_lent_memory(&self) -> bool {
+        self.owners.iter().any(|&owner| owner != Owner::Free)
     }
 
     fn pages_of(&self, g: &Guest, owns: impl Fn(Owner) -> bool) -> Vec<usize> {

@@ -9,6 +9,7 @@ use crate::machine::pc::bios::video::modes::{Layout, Mode};
 use crate::machine::pc::bios::video::screen::Screen;
 use crate::machine::pc::bus::MOUSE_IRQ;
 use crate::machine::pc::firmware::guest::Guest;
+use crate::machine::pc::firmware::rom::Entry;
 use crate::state::state_struct;
 
 // Functions, in AX.
@@ -36,7 +37,28 @@ const GET_PAGE: u16 = 0x1E;
 const SOFT_RESET: u16 = 0x21;
 const GET_LANGUAGE: u16 = 0x23;
 const GET_VERSION: u16 = 0x24;
+const GET_INFO: u16 = 0x25;
 const GET_GREATEST: u16 = 0x26;
+const GET_MASKS_AND_MOTION: u16 = 0x27;
+const GET_HOT_SPOT: u16 = 0x2A;
+const RESET_HARDWARE: u16 = 0x2F;
+const GET_RANGES: u16 = 0x31;
+const LIST_FUNCTIONS: u16 = 0x32;
+const LIGHT_PEN_ON: u16 = 0x0D;
+const LIGHT_PEN_OFF: u16 = 0x0E;
+const SET_EXCLUSION: u16 = 0x10;
+const SET_DOUBLING: u16 = 0x13;
+const SET_SHIFTED_HANDLER: u16 = 0x18;
+const GET_SHIFTED_HANDLER: u16 = 0x19;
+const SET_RATE: u16 = 0x1C;
+const SET_PAGE: u16 = 0x1D;
+const DISABLE: u16 = 0x1F;
+const ENABLE: u16 = 0x20;
+const SET_LANGUAGE: u16 = 0x22;
+
+/// In a handler's mask: Shift, Ctrl and Alt.
+const SHIFT_KEYS: u16 = 0xE0;
+const PS_2: u16 = 4;
 
 const MOVED: u16 = 1;
 /// The size that function 15h reports. Functions 16h and 17h keep the state here and not in that buffer.
@@ -90,8 +112,14 @@ pub struct Mouse {
     covered: ArrayVec<u8, 256>,
     /// The video mode has changed since the ranges were set.
     new_mode: bool,
+    /// The left, top, right and bottom of where the pointer is not shown.
+    exclusion: Option<[i16; 4]>,
+    /// Handlers for while some of Shift, Ctrl and Alt are held, each with its mask.
+    shifted: ArrayVec<(u16, u32), 3>,
+    page: u16,
+    is_disabled: bool,
 }
-state_struct!(Mouse { setup, saved_setup, position, mickeys, buttons, clicks, events, drawn, covered, new_mode });
+state_struct!(Mouse { setup, saved_setup, position, mickeys, buttons, clicks, events, drawn, covered, new_mode, exclusion @ 2, shifted @ 2, page @ 2, is_disabled @ 2 });
 
 /// The size of the screen in the driver's coordinates, and the bits of each that a pixel or a cell spans.
 fn geometry(g: &Guest) -> ([i16; 2], [u32; 2]) {
@@ -163,23 +191,32 @@ impl Mouse {
             *clicks = Clicks { count: clicks.count.wrapping_add(1), place };
             events |= 2 << (2 * button + released);
         }
-        if events & self.setup.wanted != 0 {
+        if events & self.handler(g).0 != 0 && !self.is_disabled {
             self.events |= events;
             g.bus.pic.raise(MOUSE_IRQ);
         }
     }
 
+    /// The mask and the address of the handler for the keys that are held.
+    fn handler(&self, g: &Guest) -> (u16, u32) {
+        let state = u16::from(g.byte(data::SHIFT_STATE));
+        let keys = u16::from(state & 3 != 0) << 5 | (state & 12) << 4;
+        let shifted = self.shifted.iter().find(|(mask, _)| mask & SHIFT_KEYS == keys);
+        shifted.map_or((self.setup.wanted, self.setup.handler), |&(mask, handler)| (mask & !SHIFT_KEYS, handler))
+    }
+
     /// Calls the program's handler from the interrupt, to which it returns.
     pub fn call_handler(&mut self, g: &mut Guest) {
         let events = std::mem::take(&mut self.events);
-        if events & self.setup.wanted != 0 && self.setup.handler != 0 {
+        let (wanted, handler) = self.handler(g);
+        if events & wanted != 0 && handler != 0 {
             g.set_ax(events);
             self.report(g, self.buttons.into(), self.place(g));
             g.set_si(self.mickeys[0] as u16);
             g.regs[Reg::Di] = (self.mickeys[1] as u16).into();
             g.push_word(g.seg(Seg::Cs));
             g.push_word(g.eip as u16);
-            g.jump_to(self.setup.handler);
+            g.jump_to(handler);
         }
     }
 
@@ -199,7 +236,10 @@ impl Mouse {
                 g.set_ax(0xFFFF);
                 g.set_bx(2);
             }
-            SHOW => setup.hidden = setup.hidden.saturating_sub(1),
+            SHOW => {
+                setup.hidden = setup.hidden.saturating_sub(1);
+                self.exclusion = None;
+            }
             HIDE => setup.hidden = setup.hidden.saturating_add(1),
             GET_POSITION => self.report(g, self.buttons.into(), self.place(g)),
             SET_POSITION => self.position = signed.map(|value| i32::from(value) << 8),
@@ -238,13 +278,63 @@ impl Mouse {
             GET_SENSITIVITY => {
                 self.report(g, self.setup.sensitivity[0], [self.setup.sensitivity[1], self.setup.sensitivity[2]])
             }
-            GET_PAGE | GET_LANGUAGE => g.set_bx(0),
-            // Version 6.26, of a PS/2 mouse.
-            GET_VERSION => self.report(g, 0x0626, [0x0400, pair[1]]),
+            SET_PAGE => self.page = g.bx(),
+            GET_PAGE => g.set_bx(self.page),
+            GET_LANGUAGE => g.set_bx(0),
+            LIGHT_PEN_ON | LIGHT_PEN_OFF | SET_RATE | SET_LANGUAGE => {}
+            SET_DOUBLING => setup.sensitivity[2] = pair[1].min(100),
+            SET_EXCLUSION => self.exclusion = Some([signed[0], signed[1], g.si() as i16, g.regs[Reg::Di] as i16]),
+            SET_SHIFTED_HANDLER => {
+                self.shifted.retain(|(mask, _)| (*mask ^ pair[0]) & SHIFT_KEYS != 0);
+                if pair[0] & SHIFT_KEYS == 0 || self.shifted.try_push((pair[0], pointer)).is_err() {
+                    g.set_ax(0xFFFF);
+                }
+            }
+            GET_SHIFTED_HANDLER => {
+                let found = self.shifted.iter().find(|(mask, _)| (mask ^ pair[0]) & SHIFT_KEYS == 0);
+                let (mask, handler) = found.copied().unwrap_or((0, 0));
+                self.report(g, (handler >> 16) as u16, [mask, handler as u16]);
+            }
+            DISABLE => {
+                self.is_disabled = true;
+                g.set_pointer(Seg::Es, Reg::Bx, g.entry(Entry::Return));
+            }
+            ENABLE => self.is_disabled = false,
+            // Version 8.05.
+            GET_VERSION => self.report(g, 0x0805, [PS_2 << 8, pair[1]]),
+            // A pointer that is drawn, 100 reports a second; and it is neither locked nor busy.
+            GET_INFO => {
+                g.set_ax(if Screen::shown(g).layout == Layout::Text { 0x4300 } else { 0x6300 });
+                self.report(g, 0, [0, 0]);
+            }
+            GET_MASKS_AND_MOTION => {
+                let ([keep, invert], mickeys) = (setup.text_masks, std::mem::take(&mut self.mickeys));
+                g.set_ax(keep);
+                self.report(g, invert, mickeys.map(|count| count as u16));
+            }
+            GET_HOT_SPOT => {
+                let (hidden, [x, y]) = (setup.hidden, setup.hot_spot);
+                g.set_ax(hidden.wrapping_neg());
+                self.report(g, x as u16, [y as u16, PS_2]);
+            }
+            RESET_HARDWARE => g.set_ax(0xFFFF),
+            GET_RANGES => {
+                let [[left, right], [top, bottom]] = setup.ranges.map(|range| range.map(|end| end as u16));
+                g.set_ax(left);
+                self.report(g, top, [right, bottom]);
+            }
+            // A bit for each function from 25h on, the first at the top.
+            LIST_FUNCTIONS => {
+                g.set_ax(0xE42C);
+                self.report(g, 0, [0, 0]);
+            }
             GET_GREATEST => self.report(g, 0, self.setup.ranges.map(|[_, greatest]| greatest as u16)),
             _ => g.unanswered(0x33),
         }
-        if matches!(function, SHOW | HIDE | SET_POSITION | SET_X_RANGE..=SET_TEXT_CURSOR | RESTORE_STATE) {
+        if matches!(
+            function,
+            SHOW | HIDE | SET_POSITION | SET_X_RANGE..=SET_TEXT_CURSOR | RESTORE_STATE | SET_EXCLUSION
+        ) {
             self.confine();
             self.draw(g);
         }
@@ -275,7 +365,10 @@ impl Mouse {
 
     fn draw(&mut self, g: &mut Guest) {
         self.erase(g);
-        if self.setup.hidden != 0 {
+        let [x, y] = self.place(g).map(|coordinate| coordinate as i16);
+        let is_excluded =
+            |[left, top, right, bottom]: [i16; 4]| (left..=right).contains(&x) && (top..=bottom).contains(&y);
+        if self.setup.hidden != 0 || self.exclusion.is_some_and(is_excluded) {
             return;
         }
         let (screen, (_, grain), place) = (Screen::shown(g), geometry(g), self.place(g));

@@ -6,6 +6,7 @@
 use super::guest::{Guest, far};
 use super::rom::{CGA_FONT, ENTRIES, ENTRY_TABLE, Entry, IMAGE, SEGMENT};
 use crate::machine::pc::bus::SYSTEM_ROM;
+use crate::machine::pc::config::Video;
 use crate::machine::pc::{bios, charset};
 
 const COUNT: usize = ENTRY_TABLE as usize;
@@ -28,8 +29,17 @@ fn set_word(rom: &mut [u8], at: usize, value: usize) {
 }
 
 pub fn install(g: &mut Guest) {
+    /// Where programs read which computer this is. A Tandy passes for a PC, and has a mark of its own.
+    const MODEL: usize = 0xFFFE;
+    const TANDY_MARK: usize = 0xC000;
+    let video = g.bus.config.video;
     let rom = g.memory.bytes_mut(SYSTEM_ROM);
     rom.copy_from_slice(IMAGE.bytes);
+    match video {
+        Video::Tandy => (rom[MODEL], rom[TANDY_MARK]) = (0xFF, 0x21),
+        Video::Pcjr => rom[MODEL] = 0xFD,
+        _ => {}
+    }
     rom[CGA_FONT.into()..][..128 * 8].copy_from_slice(&charset::font(8)[..128 * 8]);
     set_word(rom, COUNT, ENTRIES.len());
     for (index, (routine, _)) in ENTRIES.iter().enumerate() {

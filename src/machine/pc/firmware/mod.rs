@@ -85,11 +85,12 @@ impl Firmware {
     pub fn begin_frame(&mut self, g: &mut Guest, controls: &Controls) {
         self.bios.video.begin_frame(g);
         self.drivers.mouse.begin_frame(g, controls);
+        super::pace::watch(g, || self.drivers.has_lent_memory());
     }
 }
 
 impl State for Firmware {
     fn sync(&mut self, s: &mut Stream) {
-        s.chunk(b"FIRM", 3, |s| sync_fields!(self, s; bios, drivers, dos, shell, stage));
+        s.chunk(b"FIRM", 4, |s| sync_fields!(self, s; bios, drivers, dos, shell, stage));
     }
 }

@@ -89,3 +89,51 @@ fn a_hook_of_int_16h_supplies_the_consoles_keys() {
 fn choice_takes_its_default_in_time() {
     assert_eq!(batch("choice /c:abc /t:b,1 Which\nif errorlevel 2 echo second", &[]), ["Which[A,B,C]?B", "second"]);
 }
+
+#[test]
+fn trees_are_copied_listed_and_deleted() {
+    let lines = "md old\r\nmd old\\sub\r\nmd old\\void\r\necho 1>old\\b.dat\r\necho 22>old\\sub\\a.dat\r\nxcopy old new/s/q\r\n\
+        dir new /s/b/a-d\r\nif not exist new\\void\\nul echo no void\r\nxcopy old old\\sub /s\r\nmove new\\b.dat new\\sub\r\n\
+        dir new\\sub /b /o-s /l\r\ndeltree /y new\r\nif not exist new\\nul echo gone\r\ndir /z";
+    let wanted = [
+        "        2 File(s) copied",
+        "C:\\NEW\\B.DAT",
+        "C:\\NEW\\SUB\\A.DAT",
+        "no void",
+        "Cannot perform a cyclic copy",
+        "a.dat",
+        "b.dat",
+        "gone",
+        "Invalid switch",
+    ];
+    assert_eq!(batch(lines, &[]), wanted);
+}
+
+#[test]
+fn the_clock_is_set_and_text_is_filtered() {
+    let lines = "date 03-04-97\r\ntime 3:05p\r\ndate\r\ntime\r\ndate 2-30-97\r\ntype a.txt | sort /r | find /i /n \"B\"\r\n\
+        attrib +r a.txt\r\ndel a.txt";
+    let wanted =
+        ["Current date is 03-04-1997", "Current time is 15:05", "Invalid date", "[1]cb", "[3]ab", "Access denied"];
+    assert_eq!(batch(lines, &[("a.txt", b"ab\r\ncb\r\nc\r\n")]), wanted);
+}
+
+#[test]
+fn programs_and_blocks_go_to_upper_memory_on_request() {
+    let is_high = checks("mov ax, cs / expect ax, a, 0C800h");
+    let asks = checks(
+        "service 21h, 4A00h, 1000h / service 21h, 5803h, 1 / expect nc / service 21h, 5801h, 80h / service 21h, 4800h, 100h / \
+         expect ax, e, 0C801h / service 21h, 5801h, 0 / service 21h, 5803h, 0 / mov ax, cs / expect ax, b, 1000h",
+    );
+    let files: [(&str, &[u8]); 2] = [("high.com", &is_high), ("asks.com", &asks)];
+    assert_eq!(batch("lh high\r\nasks\r\nasks", &files), ["passed"; 3]);
+}
+
+#[test]
+fn the_tables_of_drives_can_be_walked() {
+    assert_passes(
+        "service 21h, 5200h / lds si, [es:bx + 16h] / expect dword [si + 2 * 58h], e, 'C:\\' / les bx, [es:bx] / \
+         expect byte [es:bx], e, 0 / les bx, [es:bx + 19h] / expect byte [es:bx], e, 2 / expect word [es:bx + 19h], e, -1 / \
+         push cs / pop ds",
+    );
+}

@@ -1,8 +1,10 @@
 //! The whole PC, through a session: our own programs from `test_roms/pc`, and short ones written here.
 
+mod cards;
 mod dos;
 mod input;
 mod media;
+mod pace;
 mod sound;
 mod video;
 

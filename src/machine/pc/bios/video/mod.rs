@@ -2,6 +2,7 @@
 
 mod fonts;
 pub mod modes;
+pub mod old_cards;
 mod palette;
 pub mod rom;
 pub mod screen;
@@ -9,11 +10,12 @@ mod snapshot;
 pub mod vesa;
 
 use super::data;
+use crate::chip::cga::Kind;
 use crate::chip::vga::{attribute, crtc};
 use crate::cpu::x86::{Reg, Seg};
-use crate::machine::pc::charset;
 use crate::machine::pc::firmware::guest::Guest;
 use crate::machine::pc::port;
+use crate::machine::pc::{charset, config, pace};
 use crate::state::state_struct;
 use modes::{Layout, Mode};
 use screen::{Place, Screen};
@@ -81,7 +83,15 @@ pub fn set_cursor(g: &mut Guest, page: u8, place @ [column, row]: Place) {
         let address = u16::from(row)
             .wrapping_mul(g.word(data::COLUMNS))
             .wrapping_add(g.word(data::PAGE_START) / 2 + u16::from(column));
-        g.bus.vga.registers.crtc[crtc::CURSOR..][..2].copy_from_slice(&address.to_be_bytes());
+        set_crtc(g, crtc::CURSOR, address.to_be_bytes());
+    }
+}
+
+/// Sets two registers that the VGA and the 6845 both have.
+fn set_crtc(g: &mut Guest, first: usize, bytes: [u8; 2]) {
+    match &mut g.bus.old_card {
+        Some(card) => card.crtc[first..][..2].copy_from_slice(&bytes),
+        None => g.bus.vga.registers.crtc[first..][..2].copy_from_slice(&bytes),
     }
 }
 
@@ -91,6 +101,7 @@ fn set_cursor_shape(g: &mut Guest, shape: u16) {
     let ([first, last], height) = (shape.to_be_bytes(), g.byte(data::FONT_HEIGHT).min(32));
     let lines = match (first, last) {
         _ if first & 0x60 != 0 => [0x20, 0],
+        _ if g.bus.old_card.is_some() => [first, last],
         (..8, ..8) if height > 8 && g.byte(data::VIDEO_CONTROL) & 1 == 0 && first <= last => match last - first {
             _ if last < 4 => [first, last],
             0..=2 => [height - 2 - (last - first), height - 2],
@@ -98,7 +109,7 @@ fn set_cursor_shape(g: &mut Guest, shape: u16) {
         },
         _ => [first, last & 31],
     };
-    g.bus.vga.registers.crtc[crtc::CURSOR_START..][..2].copy_from_slice(&lines);
+    set_crtc(g, crtc::CURSOR_START, lines);
 }
 
 fn show_page(g: &mut Guest, page: u8) {
@@ -106,27 +117,36 @@ fn show_page(g: &mut Guest, page: u8) {
     g.set_byte(data::PAGE, page);
     g.set_word(data::PAGE_START, start);
     let address = if Screen::shown(g).layout == Layout::Text { start / 2 } else { start };
-    g.bus.vga.registers.crtc[crtc::START..][..2].copy_from_slice(&address.to_be_bytes());
+    set_crtc(g, crtc::START, address.to_be_bytes());
     set_cursor(g, page, cursor(g, page));
 }
 
 /// Lets the beam catch up before registers change behind the ports' back.
 fn catch_up(g: &mut Guest) {
     let now = g.now();
-    g.bus.vga.run_until(g.memory.split_mut().1, now);
+    g.bus.draw_until(&mut g.memory, now);
 }
 
 pub fn set_mode(g: &mut Guest, request: u8) {
     const CGA_MODES: [u8; 8] = [0x2C, 0x28, 0x2D, 0x29, 0x2A, 0x2E, 0x1E, 0x29];
+    if old_cards::set_mode(g, request) || vesa::set_tseng_mode(g, request) {
+        return;
+    }
     let Some(mut mode) = Mode::numbered(request & !KEEP_MEMORY) else { return };
+    let is_ega = g.bus.config.video == config::Video::Ega;
+    if matches!(mode.layout, Layout::Sixteen | Layout::Paired) || (is_ega && mode.number > 0x10) {
+        return;
+    }
+    g.bus.give_screen_to(&mut g.memory, None);
     let (options, is_text) = (g.byte(data::VIDEO_OPTIONS), mode.layout == Layout::Text);
-    if is_text && options & (LINES_400 | LINES_200) == 0 {
+    if is_text && (is_ega || options & (LINES_400 | LINES_200) == 0) {
         (mode.lines, mode.font_height) = (350, 14);
     }
     catch_up(g);
     let cga = [*CGA_MODES.get(usize::from(mode.number)).unwrap_or(&0x29), if mode.number == 6 { 0x3F } else { 0x30 }];
     let vga = &mut g.bus.vga;
     vga.set_cga(cga[0], cga[1]);
+    vga.leave_extensions();
     (vga.registers, vga.frame_buffer, vga.attribute_index) = (mode.registers(), None, attribute::SHOWN);
     if options & KEEP_COLOURS == 0 {
         (vga.dac.colours, vga.dac.mask) = (mode.colours(), 0xFF);
@@ -155,7 +175,11 @@ pub fn set_mode(g: &mut Guest, request: u8) {
 
 impl Video {
     pub fn power_on(&mut self, g: &mut Guest) {
-        g.store(data::VIDEO_SWITCHES, &[0x09, 0x41 | LINES_400, 0x0B]);
+        match old_cards::fitted(g.bus.config.video) {
+            None => g.store(data::VIDEO_SWITCHES, &[0x09, 0x41 | LINES_400, 0x0B]),
+            Some(Kind::Hercules) => g.set_byte(data::EQUIPMENT, g.byte(data::EQUIPMENT) | 0x30),
+            Some(_) => {}
+        }
         g.set_vector(0x1F, rom::FONT_8_UPPER);
         set_mode(g, 3);
     }
@@ -178,7 +202,17 @@ impl Video {
 
     pub fn service(&mut self, g: &mut Guest) {
         let page = g.bh();
+        match (g.ah(), g.al() & !KEEP_MEMORY) {
+            (SET_MODE, 4..=6) => pace::note_cga_graphics(g),
+            (SET_MODE, 0x0D..) | (FONTS | OPTIONS | DISPLAY_CODE | DESCRIBE | VESA, _) => g.bus.pace.note_later_card(),
+            _ => {}
+        }
+        if !is_offered(g) {
+            return g.unanswered(0x10);
+        }
         match g.ah() {
+            SHOW_PAGE if g.al() >= old_cards::GET_PAGES => old_cards::pages(g),
+            PALETTE if g.bus.old_card.is_some() => old_cards::palette(g),
             SET_MODE => {
                 g.bus.report.end_line();
                 let request = g.al();
@@ -305,6 +339,17 @@ impl Video {
         if !moves {
             set_cursor(g, page, before);
         }
+    }
+}
+
+/// Whether the BIOS of the card that is fitted has the function in AH.
+fn is_offered(g: &Guest) -> bool {
+    match g.ah() {
+        ..=PALETTE | WRITE_STRING => true,
+        _ if old_cards::fitted(g.bus.config.video).is_some() => false,
+        FONTS => true,
+        OPTIONS if g.bl() == GET_EGA_INFO => true,
+        _ => g.bus.config.video != config::Video::Ega,
     }
 }
 

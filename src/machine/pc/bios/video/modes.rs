@@ -8,6 +8,9 @@ pub enum Layout {
     /// Two bits a pixel, even and odd lines apart.
     CgaColour,
     CgaMono,
+    /// The Tandy's four bits a pixel, and its two with each in a byte of its own.
+    Sixteen,
+    Paired,
     Planar,
     Packed,
 }
@@ -29,6 +32,9 @@ impl Mode {
             2 | 3 | 7 => (Layout::Text, 80, 400, 16, 0x1000),
             4 | 5 => (Layout::CgaColour, 40, 200, 8, 0x4000),
             6 => (Layout::CgaMono, 80, 200, 8, 0x4000),
+            8 => (Layout::Sixteen, 20, 200, 8, 0x4000),
+            9 => (Layout::Sixteen, 40, 200, 8, 0x8000),
+            0x0A => (Layout::Paired, 80, 200, 8, 0x8000),
             0x0D => (Layout::Planar, 40, 200, 8, 0x2000),
             0x0E => (Layout::Planar, 80, 200, 8, 0x4000),
             0x0F | 0x10 => (Layout::Planar, 80, 350, 14, 0x8000),
@@ -43,6 +49,7 @@ impl Mode {
         matches!(self.number, 7 | 0x0F)
     }
 
+    /// The VGA's.
     pub fn registers(self) -> Registers {
         let (is_text, halved) = (self.layout == Layout::Text, self.columns == 40 && self.layout != Layout::Packed);
         // The map mask and memory mode; the graphics mode and memory map; the address mode; the attribute mode.
@@ -51,7 +58,7 @@ impl Mode {
             Layout::Text => ([0x03, 0x02], [0x10, 0x0E], [0x1F, 0xA3], 0x0C),
             Layout::CgaColour => ([0x03, 0x02], [0x30, 0x0F], [0x00, 0xA2], 0x01),
             Layout::CgaMono => ([0x01, 0x06], [0x00, 0x0D], [0x00, 0xC2], 0x01),
-            Layout::Planar => ([0x0F, 0x06], [0x00, 0x05], [0x00, 0xE3], 0x01),
+            Layout::Planar | Layout::Sixteen | Layout::Paired => ([0x0F, 0x06], [0x00, 0x05], [0x00, 0xE3], 0x01),
             Layout::Packed => ([0x0F, 0x0E], [0x40, 0x05], [0x40, 0xA3], 0x41),
         };
         // The sync polarity; the total and overflow; the retrace and the display's end; the blanking.

@@ -31,7 +31,9 @@ pub fn set_cga(g: &mut Guest) {
     let (old, choice, layout) = (g.byte(data::CGA_COLOUR), g.bl(), Screen::shown(g).layout);
     let new = if g.bh() == 0 { old & 0xE0 | choice & 0x1F } else { old & !0x20 | (choice & 1) << 5 };
     g.set_byte(data::CGA_COLOUR, new);
-    if layout == Layout::CgaColour {
+    if let Some(card) = &mut g.bus.old_card {
+        super::old_cards::set_colour(card, new, layout);
+    } else if layout == Layout::CgaColour {
         g.out(port::CGA_COLOUR, new);
     } else if g.bh() == 0 && layout != Layout::Text {
         g.bus.vga.registers.attribute[0] = choice & 7 | (choice & 8) << 1;
@@ -58,10 +60,10 @@ pub fn service(g: &mut Guest) {
         GET_REGISTER => g.set_bh(*registers.get(usize::from(low)).unwrap_or(&0)),
         GET_BORDER => g.set_bh(registers[OVERSCAN]),
         GET_REGISTERS => g.store(table, &[&registers[..16], &[registers[OVERSCAN]]].concat()),
-        SET_COLOUR => g.bus.vga.dac.colours[usize::from(low)] = [g.dh(), g.ch(), g.cl()].map(|part| part & 0x3F),
+        SET_COLOUR => g.bus.vga.dac.colours[usize::from(low)] = g.bus.vga.dac.fit([g.dh(), g.ch(), g.cl()]),
         SET_COLOURS => {
             for (at, colour) in (table..).step_by(3).zip(colours) {
-                g.bus.vga.dac.colours[colour] = g.array(at).map(|part| part & 0x3F);
+                g.bus.vga.dac.colours[colour] = g.bus.vga.dac.fit(g.array(at));
             }
             g.stall(8 * count as u32);
         }

@@ -3,6 +3,7 @@
 use super::vesa;
 use crate::machine::pc::bus::VIDEO_ROM;
 use crate::machine::pc::charset;
+use crate::machine::pc::config::Video;
 use crate::machine::pc::firmware::guest::{Guest, far};
 
 const SEGMENT: u16 = (VIDEO_ROM.start / 16) as u16;
@@ -26,15 +27,19 @@ pub fn font(height: u8) -> u32 {
 }
 
 pub fn install(g: &mut Guest) {
+    let video = g.bus.config.video;
     let rom = g.memory.bytes_mut(VIDEO_ROM);
     let mut put = |pointer: u32, bytes: &[u8]| rom[pointer as u16 as usize..][..bytes.len()].copy_from_slice(bytes);
-    put(0, &[0x55, 0xAA, (VIDEO_ROM.len() / 512) as u8, 0xCB]);
-    // Programs look for these letters here to tell that there is an EGA or better.
-    put(0x1E, b"IBM compatible");
-    put(NAME, b"Quartet VGA");
-    put(CAPABILITIES, &[0xFF, 0xE0, 0x0F, 0, 0, 0, 0, 0x07, 0x08, 0x02, 0xFF, 0x0C]);
-    put(VESA_MODES, &vesa::numbers().chain([0xFFFF]).flat_map(u16::to_le_bytes).collect::<Vec<_>>());
     for height in [8, 14, 16] {
         put(font(height), &charset::font(height.into()));
     }
+    if super::old_cards::fitted(video).is_some() {
+        return;
+    }
+    put(0, &[0x55, 0xAA, (VIDEO_ROM.len() / 512) as u8, 0xCB]);
+    // Programs look for these letters here to tell that there is an EGA or better, and for the maker's name.
+    put(0x1E, b"IBM compatible");
+    put(NAME, if video == Video::Et4000 { b"Quartet VGA, as a Tseng ET4000" } else { b"Quartet VGA" });
+    put(CAPABILITIES, &[0xFF, 0xE0, 0x0F, 0, 0, 0, 0, 0x07, 0x08, 0x02, 0xFF, 0x0C]);
+    put(VESA_MODES, &vesa::numbers().chain([0xFFFF]).flat_map(u16::to_le_bytes).collect::<Vec<_>>());
 }

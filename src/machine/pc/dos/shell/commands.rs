@@ -8,9 +8,10 @@ use crate::machine::pc::dos::process::ENVIRONMENT;
 use crate::machine::pc::firmware::guest::address;
 use crate::media::fat::Stamp;
 
-const HELP: &[u8] = b"Files:  CD COPY DEL DIR MD RD REN TYPE\r\n\
-    Batch:  CALL CHOICE ECHO FOR GOTO IF PAUSE REM SHIFT\r\n\
-    Others: BOOT CLS DATE EXIT LH MEM MODE MORE PATH PROMPT SET TIME VER\r\n";
+const HELP: &[u8] = b"Files:  ATTRIB CD COPY DEL DELTREE DIR MD MOVE RD REN TRUENAME TYPE VOL XCOPY\r\n\
+    Drives: BOOT IMGMOUNT MOUNT SUBST\r\n\
+    Batch:  CALL CHOICE ECHO FIND FOR GOTO IF MORE PAUSE REM SHIFT SORT\r\n\
+    Others: ARGS CLS DATE EXIT LH LOADFIX MEM MODE PATH PROMPT SET TIME VER\r\n";
 
 /// Settings, and programs that came with DOS or a PC, which have nothing to do here.
 const NEEDLESS: [&[u8]; 14] = [
@@ -50,18 +51,28 @@ impl Interpreter<'_, '_> {
         match &keyword.to_ascii_uppercase()[..] {
             b"" if rest.is_empty() => {}
             b"REM" => {}
-            &[letter, b':'] if first.is_empty() => {
+            &[letter, b':'] if matches!(rest.trim_ascii(), b"" | b"\\") => {
                 let drive = letter.wrapping_sub(b'A');
                 self.k.drive(drive)?;
                 self.k.dos.drive = drive;
             }
 
             b"CALL" => self.external(rest, true)?,
-            b"CD" | b"CHDIR" if first.is_empty() => self.say(self.k.current(None)?.text()),
-            b"CD" | b"CHDIR" => self.k.change_folder(&self.k.parse(first)?)?,
+            b"CD" | b"CHDIR" => match *rest.trim_ascii() {
+                [] => self.say(self.k.current(None)?.text()),
+                [_, b':'] => self.say(self.k.parse(first)?.text()),
+                ref name => {
+                    let name: Vec<u8> = name.iter().copied().filter(|&byte| byte != b'"').collect();
+                    self.k.change_folder(&self.k.parse(&name).or(Err(Error::NoPath))?)?;
+                }
+            },
+            b"DATE" => self.date(rest.trim_ascii()),
+            b"TIME" => self.time(rest.trim_ascii()),
+            b"TRUENAME" => self.say(self.k.parse(if first.is_empty() { b"." } else { first })?.text()),
+            b"VOL" => self.volume(first)?,
             b"CLS" => self.k.clear_screen(),
             b"COPY" => self.copy(rest)?,
-            b"DEL" | b"ERASE" => self.delete(first)?,
+            b"DEL" | b"ERASE" => self.delete(rest)?,
             b"DIR" => self.list(rest)?,
             b"ECHO" => match &rest.trim_ascii().to_ascii_uppercase()[..] {
                 b"" => self.say(if self.level.quiet { "ECHO is off" } else { "ECHO is on" }),
@@ -77,8 +88,20 @@ impl Interpreter<'_, '_> {
             b"FOR" => self.for_each(rest)?,
             b"GOTO" => self.go_to(first)?,
             b"IF" => self.conditional(rest)?,
-            b"LH" | b"LOADHIGH" | b"LOADFIX" => {
-                self.external(if first.starts_with(b"/") { others } else { rest }, called)?
+            keyword @ (b"LH" | b"LOADHIGH" | b"LOADFIX") => {
+                let mut command = rest;
+                while let ([b'/' | b'-', ..], others) = split_word(command) {
+                    command = others;
+                }
+                if keyword == b"LOADFIX" {
+                    self.level.filler = memory::fill_up_to(self.k.g, 0x1000);
+                } else if memory::link(self.k.g, true).is_ok() {
+                    self.level.loads_high = true;
+                    self.k.dos.strategy = memory::UPPER_FIRST;
+                }
+                if !command.trim_ascii().is_empty() {
+                    self.external(command, called)?;
+                }
             }
             b"MD" | b"MKDIR" => self.k.make_folder(&self.k.parse(first)?)?,
             b"PATH" if rest.is_empty() => {
@@ -93,7 +116,11 @@ impl Interpreter<'_, '_> {
             b"REN" | b"RENAME" => self.rename(first, split_word(others).0)?,
             b"SET" => match rest.iter().position(|&byte| byte == b'=') {
                 Some(at) => self.set(rest[..at].trim_ascii_start(), &rest[at + 1..]),
-                None => self.variables().into_iter().for_each(|variable| self.say(variable)),
+                None => {
+                    for variable in self.variables() {
+                        self.say(variable);
+                    }
+                }
             },
             b"SHIFT" => self.shift(),
             b"TYPE" => self.show_file(first)?,
@@ -119,8 +146,13 @@ impl Interpreter<'_, '_> {
             b"MOUNT" => self.mount(tail)?,
             b"IMGMOUNT" => self.mount_image(tail)?,
             b"CHOICE" => self.choice(tail),
-            b"DATE" => self.say(format!("Current date is {}", date(self.k.stamp()))),
-            b"TIME" => self.say(format!("Current time is {}", time(self.k.stamp()))),
+            b"ATTRIB" => self.attributes(tail)?,
+            b"DELTREE" => self.delete_tree(tail)?,
+            b"FIND" => self.find_text(tail)?,
+            b"MOVE" => self.move_files(tail)?,
+            b"SORT" => self.sort(tail)?,
+            b"SUBST" => self.substitute(tail)?,
+            b"XCOPY" => self.copy_tree(tail)?,
             b"HELP" => self.k.print(HELP),
             b"MEM" => {
                 let free = u32::from(memory::largest(self.k.g)) * 16;
@@ -139,24 +171,37 @@ impl Interpreter<'_, '_> {
         Ok(())
     }
 
-    fn choice(&mut self, mut text: &[u8]) {
-        let (mut keys, mut shows_keys) = (b"YN".to_vec(), true);
-        while let given @ [b'/', ..] = text.trim_ascii_start() {
-            let (switches, rest) = given.split_at(given.iter().take_while(|byte| !byte.is_ascii_whitespace()).count());
-            for switch in switches.to_ascii_uppercase().split(|&byte| byte == b'/') {
-                match switch {
-                    [b'C', b':', given @ ..] | [b'C', given @ ..] => keys = given.into(),
-                    [b'T', b':', key, b',', digits @ ..] | [b'T', key, b',', digits @ ..] => {
-                        let seconds = String::from_utf8_lossy(digits).parse::<u8>().unwrap_or(0);
-                        self.level.default_key = Some((*key, self.k.g.microseconds() + u64::from(seconds) * 1_000_000));
-                    }
-                    [b'N'] => shows_keys = false,
-                    _ => {}
-                }
+    fn choice(&mut self, text: &[u8]) {
+        let (mut keys, mut shows_keys, mut question) = (b"YN".to_vec(), true, Vec::new());
+        let (mut rest, mut is_quoted) = (text.trim_ascii_start(), false);
+        while let Some((&byte, after)) = rest.split_first() {
+            rest = after;
+            if byte == b'"' {
+                is_quoted ^= true;
+                continue;
             }
-            text = rest;
+            let length = rest.iter().take_while(|byte| !b" \t/".contains(byte)).count();
+            match &rest[..length].to_ascii_uppercase()[..] {
+                _ if byte != b'/' || is_quoted => {
+                    question.push(byte);
+                    continue;
+                }
+                [b'C', b':', given @ ..] | [b'C', given @ ..] => keys = given.into(),
+                [b'T', b':', key, b',', digits @ ..] | [b'T', key, b',', digits @ ..] => {
+                    let seconds = String::from_utf8_lossy(digits).parse::<u8>().unwrap_or(0);
+                    self.level.default_key = Some((*key, self.k.g.microseconds() + u64::from(seconds) * 1_000_000));
+                }
+                // A slash within a word is a part of the question.
+                [b'N' | b'S'] if question.last().is_some_and(|last| last.is_ascii_alphanumeric()) => {
+                    question.push(byte);
+                    continue;
+                }
+                [b'N'] => shows_keys = false,
+                _ => {}
+            }
+            rest = rest[length..].trim_ascii_start();
         }
-        self.k.print(&text.trim_ascii_start().iter().copied().filter(|&byte| byte != b'"').collect::<Vec<_>>());
+        self.k.print(&question);
         if shows_keys {
             self.k.print(&[&b"["[..], &keys.chunks(1).collect::<Vec<_>>().join(&b','), b"]?"].concat());
         }
@@ -198,9 +243,16 @@ impl Interpreter<'_, '_> {
                 Some(b'P') => self.k.print(&folder),
                 Some(b'N') => self.k.print(&folder[..1]),
                 Some(b'_') => self.k.print(b"\r\n"),
-                Some(code) => self
-                    .k
-                    .print(b"GLBQE$".iter().position(|&known| known == code).map_or(&[], |at| &b"><|=\x1B$"[at..=at])),
+                Some(b'D') => self.k.print(date(self.k.stamp()).as_bytes()),
+                Some(b'T') => self.k.print(time(self.k.stamp()).as_bytes()),
+                Some(b'G') => self.k.print(b">"),
+                Some(b'L') => self.k.print(b"<"),
+                Some(b'B') => self.k.print(b"|"),
+                Some(b'Q') => self.k.print(b"="),
+                Some(b'E') => self.k.print(b"\x1B"),
+                Some(b'H') => self.k.print(b"\x08 \x08"),
+                Some(b'$') => self.k.print(b"$"),
+                Some(_) => {}
             }
         }
     }

@@ -67,7 +67,7 @@ impl Interpreter<'_, '_> {
         self.k.dos.drive = HARD_DISK;
     }
 
-    fn set_mount(&mut self, drive: u8, mount: Mount) {
+    pub(super) fn set_mount(&mut self, drive: u8, mount: Mount) {
         self.k.dos.mounts[usize::from(drive)] = mount;
         self.k.dos.folders[usize::from(drive)].clear();
         self.k.describe_drives();

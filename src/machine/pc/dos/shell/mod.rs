@@ -7,7 +7,10 @@ mod batch;
 mod commands;
 mod dosbox;
 mod file_commands;
+mod jobs;
 mod start;
+mod switches;
+mod utilities;
 
 use arrayvec::ArrayVec;
 
@@ -19,15 +22,16 @@ use crate::cpu::x86::{Eflags, Reg, Seg};
 use crate::dos::path::{Error, Outcome, Path};
 use crate::machine::pc::firmware::rom::{self, Entry};
 
+use crate::machine::pc::config::{Config, Model, Video};
 use crate::machine::pc::firmware::guest::{address, far};
 use crate::media::fat::{Attributes, Name};
 use crate::state::{State, Stream, state_enum, sync_fields};
 use batch::Batch;
+use jobs::Job;
 
 /// A shell's PSP and stack, and its room for variables, in paragraphs.
 const OWN_SIZE: u16 = PSP_PARAGRAPHS + 0x20;
 const ENVIRONMENT_SIZE: u16 = 0x40;
-const VARIABLES: &[u8] = b"COMSPEC=Z:\\COMMAND.COM\0PATH=Z:\\\0PROMPT=$P$G\0BLASTER=A220 I7 D1 H5 P330 T6\0\0";
 
 const MOST_SHELLS: usize = 6;
 const MOST_BATCHES: usize = 8;
@@ -36,6 +40,26 @@ const PIPE_FILES: [&str; 2] = ["C:\\PIPE0.$$$", "C:\\PIPE1.$$$"];
 
 /// The instructions that a command takes.
 const COMMAND_TIME: u32 = 2000;
+
+/// The first shell's environment.
+fn variables(Config { blaster, ultrasound, .. }: &Config) -> Vec<u8> {
+    let on_the_bus = |line: u8| if line == 9 { 2 } else { line };
+    let mut text = String::from("COMSPEC=Z:\\COMMAND.COM\0PATH=Z:\\\0PROMPT=$P$G\0");
+    let [low, high] = blaster.channels;
+    let jumpers = format!("BLASTER=A{:X} I{} D{low}", blaster.base, on_the_bus(blaster.irq.unwrap_or(7)));
+    match blaster.model {
+        Model::Sixteen => text += &format!("{jumpers} H{high} P330 T6\0"),
+        Model::Pro => text += &format!("{jumpers} T4\0"),
+        Model::Two => text += &format!("{jumpers} T3\0"),
+        Model::One => text += &format!("{jumpers} T1\0"),
+        Model::AdLib => {}
+    }
+    if let Some(card) = ultrasound {
+        let (channel, irq) = (card.channel, on_the_bus(card.irq));
+        text += &format!("ULTRASND={:X},{channel},{channel},{irq},{irq}\0ULTRADIR=C:\\ULTRASND\0", card.base);
+    }
+    (text + "\0").into()
+}
 
 type Line = ArrayVec<u8, 255>;
 
@@ -65,8 +89,9 @@ enum Wait {
     Command,
     /// For one of these keys, or any if there are none.
     Key(ArrayVec<u8, 64>),
+    Job(Job),
 }
-state_enum!(Wait { 0 => Nothing, 1 => Program, 2 => Command, 3 => Key(choices) });
+state_enum!(Wait { 0 => Nothing, 1 => Program, 2 => Command, 3 => Key(choices), 4 => Job(job) });
 
 /// The disk that is to take the machine over.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -94,11 +119,16 @@ struct Level {
     /// Handles of the standard input and output as they were before a redirection.
     redirected: [Option<u16>; 2],
     has_mounted_cd: bool,
+    /// What LOADHIGH and LOADFIX have done for one program.
+    loads_high: bool,
+    filler: Option<u16>,
+    /// The program that is running, with its arguments.
+    running: Line,
 }
 
 impl State for Level {
     fn sync(&mut self, s: &mut Stream) {
-        sync_fields!(self, s; psp, wait, once, quiet, error_level, default_key, redirected, has_mounted_cd @ 3, has_failed @ 3; skip: batches, queue);
+        sync_fields!(self, s; psp, wait, once, quiet, error_level, default_key, redirected, has_mounted_cd @ 3, has_failed @ 3, loads_high @ 4, filler @ 4, running @ 4; skip: batches, queue);
         s.list(&mut self.batches, MOST_BATCHES);
         s.list(&mut self.queue, MOST_QUEUED);
     }
@@ -132,7 +162,11 @@ impl Shell {
 
     /// `program` is a path as the volume spells it, or a command such as `A:\NAME.EXT`.
     pub fn start(&mut self, k: &mut Kernel, program: Option<&str>, arguments: &str) {
-        k.create_first_process(OWN_SIZE, VARIABLES, ENVIRONMENT_SIZE).expect("all memory is free");
+        k.create_first_process(OWN_SIZE, &variables(&k.g.bus.config), ENVIRONMENT_SIZE).expect("all memory is free");
+        if k.g.bus.config.video == Video::Pcjr {
+            // Its picture is in the first 128 KiB, so programs go above them.
+            memory::fill_up_to(k.g, 0x2000);
+        }
         let mut level = Level { psp: k.dos.psp, ..Level::default() };
         k.g.set_pointer(Seg::Ss, Reg::Sp, far(level.psp, OWN_SIZE * 16));
         k.g.resume_at(Entry::Shell);
@@ -218,6 +252,7 @@ impl Interpreter<'_, '_> {
             Err(Error::DiskFull) => b"Insufficient disk space",
             Err(Error::ReadFault) => b"Read error",
             Err(Error::Function) => b"Syntax error",
+            Err(Error::Access) => b"Invalid switch",
             Err(_) => b"Access denied",
         };
         self.fail(message);
@@ -233,7 +268,13 @@ impl Interpreter<'_, '_> {
     fn advance(&mut self) -> Outcome<bool> {
         match self.level.wait.clone() {
             Wait::Nothing => {}
-            Wait::Program => (self.level.error_level, self.level.has_failed) = (self.k.dos.ending[0], false),
+            Wait::Program => self.end_program(),
+            Wait::Job(mut job) => {
+                let outcome = self.work(&mut job);
+                let goes_on = matches!(outcome, Ok(true) | Err(Error::Waiting));
+                self.level.wait = if goes_on { Wait::Job(job) } else { Wait::Nothing };
+                return outcome.map(|_| true);
+            }
             Wait::Command => {
                 let typed = self.k.line(127)?;
                 self.k.show(b"\n");
@@ -256,11 +297,35 @@ impl Interpreter<'_, '_> {
         }
         self.level.wait = Wait::Nothing;
         for (handle, saved) in (0..).zip(std::mem::take(&mut self.level.redirected)) {
-            saved.inspect(|&saved| _ = (self.k.duplicate(saved, Some(handle)), self.k.close(saved)));
+            if let Some(saved) = saved {
+                self.k.duplicate(saved, Some(handle)).ok();
+                self.k.close(saved).ok();
+            }
+        }
+        if std::mem::take(&mut self.level.loads_high) {
+            self.k.dos.strategy = 0;
+            memory::link(self.k.g, false).ok();
+        }
+        if let Some(filler) = self.level.filler.take() {
+            memory::free(self.k.g, filler).ok();
         }
         self.k.g.stall(COMMAND_TIME);
         let Some(command) = self.level.queue.pop().or_else(|| self.next_batch_line()) else { return Ok(false) };
         self.perform(&command).map(|()| true)
+    }
+
+    fn end_program(&mut self) {
+        self.level.error_level = self.k.dos.ending[0];
+        self.level.has_failed = false;
+        let (now, bus) = (self.k.g.microseconds(), &mut self.k.g.bus);
+        if self.level.error_level != 0 && self.level.queue.len() < MOST_QUEUED && bus.pace.wants_retry(now, &bus.config)
+        {
+            bus.report
+                .message(format_args!("The PC was too fast for the program, which starts again on a slower one."));
+            self.level.queue.push(self.level.running.clone());
+        } else {
+            bus.pace.end_program();
+        }
     }
 
     /// Queues commands to be done next, in this order.
@@ -348,9 +413,12 @@ impl Interpreter<'_, '_> {
         for (fcb, word) in arguments.fcbs.iter_mut().zip(words(tail).chain([&[][..]; 2])) {
             fcb::parse_name(word, 1, fcb);
         }
-        [Eflags::IF.bits() as u16, rom::SEGMENT, self.k.g.offset_of(Entry::Shell)]
-            .into_iter()
-            .for_each(|word| self.k.g.push_word(word));
+        for word in [Eflags::IF.bits() as u16, rom::SEGMENT, self.k.g.offset_of(Entry::Shell)] {
+            self.k.g.push_word(word);
+        }
+        let now = self.k.g.microseconds();
+        self.k.g.bus.pace.begin_program(now);
+        self.level.running = line(&[&path.text(), tail].concat());
         self.level.error_level = 0xFF;
         self.k.run(path, &arguments)?;
         self.level.wait = Wait::Program;

@@ -1,6 +1,6 @@
 //! The CD drive as a player of music. It moves on a frame at a time, and its place is all that a state holds of a disc.
 
-use super::sound::{Held, Output};
+use super::output::{Held, Output};
 use crate::chip::pit;
 use crate::media::cd::{Disc, RAW_SIZE};
 use crate::state::{state_enum, state_struct};
