@@ -5,8 +5,8 @@ use std::sync::Arc;
 use super::folder::{as_drive, identify_at};
 use super::{Content, DETECTORS, Input, LARGEST_ARCHIVE, Wishes, check_size, hash, unreadable};
 use crate::machine::settings::{MACHINE, Settings};
-use crate::media::source::{Volume, join};
 use crate::media::archive::{self, Archive};
+use crate::media::source::{Volume, join};
 use crate::media::{Kind, Refusal, playlist, text};
 
 /// More disks than any game came on. It also bounds the work on an archive of a whole collection.
@@ -42,7 +42,8 @@ pub fn identify(input: Input, wishes: Wishes) -> Result<Content, Refusal> {
 /// For `archive.zip#member`. The member's name may be in any case.
 pub fn identify_member(input: Input, member: &str, wishes: Wishes) -> Result<Content, Refusal> {
     let Opened { volume, paths, folders, damage } = open(input)?;
-    let missing = || Refusal::new(damage.unwrap_or(format!("the archive holds no {member}")), "load the archive itself");
+    let missing =
+        || Refusal::new(damage.unwrap_or(format!("the archive holds no {member}")), "load the archive itself");
     let path = find(&paths, &member.replace('\\', "/")).ok_or_else(missing)?;
     match text::extension(path).as_str() {
         "m3u" | "m3u8" => from_playlist(&volume, &paths, path, &folders, wishes),
@@ -122,7 +123,8 @@ fn from_images(
 ) -> Option<Result<Content, Refusal>> {
     let each = Wishes { first_medium: 0, ..wishes };
     let named = |path: &str, refusal: Refusal| Refusal::new(format!("{path}: {}", refusal.cause), refusal.remedy);
-    let identified = |path: &str, wishes| identify_at(volume, path, folders, wishes).map_err(|refusal| named(path, refusal));
+    let identified =
+        |path: &str, wishes| identify_at(volume, path, folders, wishes).map_err(|refusal| named(path, refusal));
     let results: Vec<_> = paths.iter().take(MOST_MEDIA).map(|path| identified(path, each)).collect();
     let preference = [Kind::Cartridge, Kind::Disk, Kind::Program, Kind::Tape, Kind::Listing].map(Some);
     let rank = |(_, content): &(&&str, &Content)| preference.iter().position(|&kind| kind == content.kind());

@@ -45,7 +45,8 @@ pub fn identify_at(
     }
     let folders: Vec<_> = folder.rsplit('/').map(String::from).chain(folders.iter().cloned()).collect();
     let beside = Mount::into_folder(folder).apply(volume.clone());
-    let (input, extension) = (Input { name, folders: &folders, source: &source, beside: Some(&beside) }, text::extension(name));
+    let (input, extension) =
+        (Input { name, folders: &folders, source: &source, beside: Some(&beside) }, text::extension(name));
     if archive::is_packed(&extension) {
         archive::identify(input, wishes)
     } else {

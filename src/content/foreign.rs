@@ -35,7 +35,9 @@ pub fn refuse_pc_listing(listing: &[u8]) -> Result<(), Refusal> {
         ["DEF SEG", "END SUB", "DECLARE SUB", "RANDOMIZE TIMER", "SELECT CASE", "VIEW PRINT", "PALETTE USING"];
     let text = String::from_utf8_lossy(listing).to_ascii_uppercase();
     let statements = text.lines().filter_map(|line| line.split(['"', '\'']).next()?.split("REM").next());
-    let starts = statements.flat_map(|code| code.split(':')).map(|code| code.trim_start_matches(|c: char| c.is_ascii_digit() || c == ' '));
+    let starts = statements
+        .flat_map(|code| code.split(':'))
+        .map(|code| code.trim_start_matches(|c: char| c.is_ascii_digit() || c == ' '));
     match starts.into_iter().find_map(|start| STATEMENTS.iter().find(|known| start.starts_with(*known))) {
         Some(statement) => Err(Refusal::new(
             format!("it is a listing for GW-BASIC or QBASIC, since it has {statement}"),

@@ -27,8 +27,8 @@ use std::sync::Arc;
 use crate::machine::System;
 use crate::machine::config::Partial;
 use crate::machine::settings::{AUTO, MACHINE, Settings};
-use crate::media::source::{Reader, Source, Volume};
 use crate::media::archive::{self as packed, Archive};
+use crate::media::source::{Reader, Source, Volume};
 use crate::media::{Kind, Refusal, text, tzx, wav};
 pub use catalogue::CATALOGUE;
 pub use claim::Plan;
@@ -153,7 +153,9 @@ fn identify_file(input: Input, extension: &str, wishes: Wishes) -> Result<Conten
             }
             Ok(wishes.apply(content))
         }
-        None if is_pulses => Err(Refusal::new("the tape holds nothing for the MSX", "load it with a Spectrum or CPC core")),
+        None if is_pulses => {
+            Err(Refusal::new("the tape holds nothing for the MSX", "load it with a Spectrum or CPC core"))
+        }
         None if is_recording => {
             Err(Refusal::new("no computer's data can be read from the recording", "record the tape again"))
         }

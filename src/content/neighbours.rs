@@ -22,8 +22,10 @@ pub fn of(name: &str, folder: &dyn Volume) -> Vec<String> {
 /// A name's words without the number or letter of its disk, if it has one. A bare `disk1.dsk` names no game.
 fn without_number(name: &str) -> Option<Vec<String>> {
     let name = name.to_lowercase();
-    let runs = name.as_bytes().chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit() && is_letter(*a) == is_letter(*b));
-    let words: Vec<_> = runs.filter(|run| run[0].is_ascii_digit() || is_letter(run[0])).map(String::from_utf8_lossy).collect();
+    let runs =
+        name.as_bytes().chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit() && is_letter(*a) == is_letter(*b));
+    let words: Vec<_> =
+        runs.filter(|run| run[0].is_ascii_digit() || is_letter(run[0])).map(String::from_utf8_lossy).collect();
     let is_number = |at: usize| {
         at > 1 && WORDS.contains(&&*words[at - 1]) && (words[at].len() == 1 || words[at].parse::<u8>().is_ok())
     };

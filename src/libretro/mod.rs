@@ -25,7 +25,8 @@ use crate::machine::Region;
 use frontend::Frontend;
 
 const VERSION: &str = concat!(env!("CARGO_PKG_VERSION"), "\0");
-static EXTENSIONS: LazyLock<CString> = LazyLock::new(|| frontend::c_string(&(crate::content::extensions().join("|") + "|/")));
+static EXTENSIONS: LazyLock<CString> =
+    LazyLock::new(|| frontend::c_string(&(crate::content::extensions().join("|") + "|/")));
 
 static CORE: Mutex<Option<Core>> = Mutex::new(None);
 

@@ -59,7 +59,8 @@ mod tests {
     /// One track with one sector.
     fn image(number: u8) -> Vec<u8> {
         let header = [&[0, 1, 0, 4, SINGLE_SIDED][..], &[0; 11], &[0x80, 0x80], &[0; 126]].concat();
-        let sector = [&[0xFE, 0, 0, number, 2, 0, 0][..], &[0x4E; 22], &[0; 12], b"\xA1\xA1\xA1\xFB", &[7; 512]].concat();
+        let sector =
+            [&[0xFE, 0, 0, number, 2, 0, 0][..], &[0x4E; 22], &[0; 12], b"\xA1\xA1\xA1\xFB", &[7; 512]].concat();
         let mut image = [header, sector].concat();
         image.resize(HEADER_SIZE + 0x400, 0x4E);
         image

@@ -28,7 +28,8 @@ pub fn parse(bytes: &[u8]) -> Vec<Item> {
             let (path, label) = line.split_once('|').map_or((line, pending), |(path, label)| (path, Some(label)));
             let label = label.map(str::trim).filter(|label| !label.is_empty()).map(String::from);
             let path = path.trim().trim_matches('"');
-            let is_image = |path: &str| ["d64", "d71", "d81", "g64", "t64", "tap"].contains(&&*super::text::extension(path));
+            let is_image =
+                |path: &str| ["d64", "d71", "d81", "g64", "t64", "tap"].contains(&&*super::text::extension(path));
             let named = path.rsplit_once(':').filter(|(path, _)| is_image(path));
             let (path, program) = named.map_or((path, None), |(path, program)| (path, Some(program.into())));
             items.push(Item { path: path.replace('\\', "/"), label, program });
@@ -57,7 +58,8 @@ mod tests {
     fn comments_labels_and_windows_habits_are_understood() {
         let list =
             "\u{FEFF}#EXTM3U\r\n# a note\r\n#EXTINF:0,Side A\r\n disks\\a.dsk \r\n\r\n\"b #2.dsk\"\r\nc.dsk|Save";
-        let item = |path: &str, label: Option<&str>| Item { path: path.into(), label: label.map(String::from), program: None };
+        let item =
+            |path: &str, label: Option<&str>| Item { path: path.into(), label: label.map(String::from), program: None };
         let expected = [item("disks/a.dsk", Some("Side A")), item("b #2.dsk", None), item("c.dsk", Some("Save"))];
         assert_eq!(parse(list.as_bytes()), expected);
         assert_eq!(parse(b"C:\\a.d64:game"), [Item { program: Some("game".into()), ..item("C:/a.d64", None) }]);

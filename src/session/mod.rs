@@ -491,6 +491,10 @@ const INSTALLED: &str = "C:\\";
 
 /// Returns whether one was added to the plan's programs.
 fn find_installed_game(content: &mut Content, rig: &mut Rig) -> bool {
+    // The programs on the image of a hard disk are on drive C: too, and no installer of ours put them there.
+    if content.plan.shelf.program.as_ref().is_some_and(|medium| medium.kind == Kind::Disk) {
+        return false;
+    }
     content.plan.programs.retain(|program| !program.starts_with(INSTALLED));
     let written = rig.machine.hard_disk().map(|mut disk| disk.written(&content::is_program));
     written.is_some_and(|programs| content::start_installed(&mut content.plan, programs))

@@ -126,11 +126,7 @@ fn wiring(rom: &[u8], header: &Header) -> (Mapper, &'static str) {
     let (mapper, votes) = ranked_mappers(rom)[0];
     // Up to 64K fit the slot. From 48K that takes a header in the second page, unless the ROM runs up to FFFFh.
     let fits = rom.len() <= 2 * PAGE || (rom.len() <= 4 * PAGE && (header.offset > 0 || votes < CLEAR_VOTE));
-    if fits {
-        (Mapper::Plain { page: first_page(rom, header) }, "by its addresses")
-    } else {
-        (mapper, BY_SWITCHES)
-    }
+    if fits { (Mapper::Plain { page: first_page(rom, header) }, "by its addresses") } else { (mapper, BY_SWITCHES) }
 }
 
 /// The BIOS looks for a header at 4000h and at 8000h, and the header's first pointer leads into the ROM.
@@ -177,7 +173,8 @@ fn ranked_mappers(rom: &[u8]) -> Vec<(Mapper, i32)> {
         let own: i32 = registers.iter().map(|&address| weight(address)).sum();
         let harmless: i32 = others.iter().map(|&address| weight(address)).sum();
         // A mapper that shares registers with ASCII16 must earn its others.
-        let shared = registers.iter().filter(|address| [0x6000, 0x7000].contains(address)).map(|&address| weight(address));
+        let shared =
+            registers.iter().filter(|address| [0x6000, 0x7000].contains(address)).map(|&address| weight(address));
         let handicap = if mapper == Mapper::Ascii16 { 0 } else { (shared.max().unwrap_or(0) / 3).max(2) };
         (mapper, own + harmless / 2 - handicap)
     });

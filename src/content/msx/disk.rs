@@ -7,8 +7,8 @@ use crate::machine::msx::autostart::title;
 use crate::machine::msx::config::Model;
 use crate::machine::msx::disk::survey::{self, AUTOEXEC_BAS, AUTOEXEC_BAT, Boot, Program};
 use crate::machine::msx::disk::{self, DOUBLE_SIDED, SECTOR_SIZE};
-use crate::media::fat::{Attributes, Entry, Fat, Name, ROOT, Stamp};
 use crate::machine::settings::MACHINE;
+use crate::media::fat::{Attributes, Entry, Fat, Name, ROOT, Stamp};
 use crate::media::{Kind, Medium, Refusal, dmk};
 
 pub const EXTENSIONS: [&str; 3] = ["dsk", "di1", "di2"];

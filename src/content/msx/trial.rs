@@ -32,7 +32,8 @@ pub fn refine(plan: &mut Plan, options: &Settings) {
         && options.get(MAPPER) == AUTO
         && let Ok(config) = Config::settle(found, &options, &plan.shelf, &NoRoms)
         && Probe::new(config, &plan.shelf).crashes_within(CRASH_FRAMES)
-        && let Some(&mapper) = found.rival_mappers.iter().find(|&&mapper| comes_up(Config { mapper, ..config }, &plan.shelf))
+        && let Some(&mapper) =
+            found.rival_mappers.iter().find(|&&mapper| comes_up(Config { mapper, ..config }, &plan.shelf))
     {
         found.mappers[0] = Some(mapper);
         let guess = format!("{}: {BY_SWITCHES}", config.mapper.name());

@@ -1,6 +1,6 @@
 //! The cards that a game's files ask for.
 
-use super::program::mentions;
+use super::program::{EXAMINED, mentions};
 use crate::machine::pc::config::{Partial, Video};
 use crate::media::source::Volume;
 use crate::media::text;
@@ -30,7 +30,18 @@ pub fn find(found: &mut Partial, volume: &dyn Volume, files: &[(String, u64)], p
     let knows_only_it = mentions(program, b"ULTRASND") && !mentions(program, b"BLASTER");
     found.has_ultrasound = is_demo || knows_only_it || volume.locate("ultrasnd").is_some();
 
+    found.has_dpmi = needs_a_host(program) && !named(&|name| name.contains("dpmi") || name.contains("rtm."));
+
     if notes_say(&["cfg", "ini"], &["=tseng", "= tseng", "=et4000", "= et4000"]) {
         found.video = Video::Et4000;
     }
+}
+
+/// Whether a program looks for a DPMI host, and has no code that would enter protected mode or start a host.
+fn needs_a_host(program: &[u8]) -> bool {
+    const MOV_AX_1687: &[u8] = b"\xB8\x87\x16";
+    const MOV_CR0: &[u8] = b"\x0F\x22\xC0";
+    const LMSW: &[u8] = b"\x0F\x01\xF0";
+    let has_another_way = [MOV_CR0, LMSW, b"CWSDPMI"].into_iter().any(|mark| mentions(program, mark));
+    mentions(program, MOV_AX_1687) && !has_another_way && program.len() < EXAMINED
 }

@@ -11,6 +11,7 @@
 mod access;
 mod alu;
 mod cache;
+mod context;
 mod decode;
 mod execute;
 mod extended;
@@ -28,6 +29,7 @@ mod task;
 mod tests;
 mod transfer;
 
+pub use context::{Context, Tables};
 pub use flags::{Eflags, Flags};
 pub use memory::Memory;
 pub use segment::{Seg, Segment};

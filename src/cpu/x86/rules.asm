@@ -68,6 +68,12 @@
     jmp {to: x86_near} => 0xEB @ to
     jmpf {segment: u16},{offset: u16} => 0xEA @ $le(offset) @ $le(segment)
     trap {number: u8} => 0x0FFF @ number
+    traps_64 {number: u8} => {
+        one = 0x0FFF @ number
+        four = one @ one @ one @ one
+        sixteen = four @ four @ four @ four
+        sixteen @ sixteen @ sixteen @ sixteen
+    }
 }
 
 #subruledef x86_dword {

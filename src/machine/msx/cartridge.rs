@@ -173,7 +173,12 @@ impl Cartridge {
             Mapper::Konami => narrow([2, 3, 2, 3, 4, 5, 4, 5][window]),
             Mapper::KonamiScc => narrow([4, 5, 2, 3, 4, 5, 2, 3][window]),
             Mapper::Ascii8 | Mapper::Generic8 | Mapper::Korean80 if inside => narrow(window),
-            Mapper::Ascii16 | Mapper::Generic16 | Mapper::HarryFox | Mapper::Korean126 | Mapper::SuperSwangi | Mapper::CrossBlaim
+            Mapper::Ascii16
+            | Mapper::Generic16
+            | Mapper::HarryFox
+            | Mapper::Korean126
+            | Mapper::SuperSwangi
+            | Mapper::CrossBlaim
                 if inside =>
             {
                 broad(self.banks[window / 2])

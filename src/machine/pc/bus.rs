@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use super::debug_port;
 use super::config::{Config, USUAL_YEAR, Video};
+use super::debug_port;
 use super::game_port::GamePort;
 use super::pace::Pace;
 use super::port;
@@ -234,8 +234,8 @@ impl Bus {
             port::FAST_GATE => (self.keyboard.a20, self.keyboard.reset) = (byte & 2 != 0, byte & 1 != 0),
             port::GAME..=port::GAME_LAST => self.game_port.trigger(now / MICROSECOND),
             debug_port::TEXT | debug_port::EXIT | debug_port::COM1..=debug_port::COM1_LAST => {
- return debug_port::write(&mut self.report, port, byte);
-}
+                return debug_port::write(&mut self.report, port, byte);
+            }
             _ => self.sound.write(now, port, byte, &mut Board { dma: &mut self.dma, memory, report: &mut self.report }),
         }
         memory.set_a20(self.keyboard.a20);

@@ -20,6 +20,7 @@ const PRINTER_PORT: &str = "quartet_pc_printer_port";
 const MIDI: &str = "quartet_pc_midi";
 const EMS: &str = "quartet_pc_ems";
 const UPPER_MEMORY: &str = "quartet_pc_upper_memory";
+const DPMI: &str = "quartet_pc_dpmi";
 const YEAR: &str = "quartet_pc_year";
 
 const SWITCH: &[(&str, &str)] = &[(AUTO, "Auto"), ("enabled", "On"), ("disabled", "Off")];
@@ -145,6 +146,14 @@ pub const SETTINGS: &[Setting] = &[
         needs_restart: true,
     },
     Setting {
+        key: DPMI,
+        name: "PC DPMI host",
+        about: "Auto offers it to a program that has no other way into protected mode. A program can always start it by \
+                running CWSDPMI.",
+        values: SWITCH,
+        needs_restart: true,
+    },
+    Setting {
         key: YEAR,
         name: "PC date",
         about: "The clock starts on 1 January of this year. Auto is 1995, or 1999 for a game with a 32-bit extender.",
@@ -256,6 +265,7 @@ pub struct Partial {
     pub midi: Midi,
     pub lacks_ems: bool,
     pub lacks_upper_memory: bool,
+    pub has_dpmi: bool,
     pub year: Option<u16>,
 }
 
@@ -275,6 +285,7 @@ pub struct Config {
     pub midi: Midi,
     pub lacks_ems: bool,
     pub has_upper_memory: bool,
+    pub has_dpmi: bool,
     pub year: Option<u16>,
 }
 
@@ -282,7 +293,7 @@ impl State for Config {
     fn sync(&mut self, s: &mut Stream) {
         s.chunk(b"PCCF", 2, |s| {
             sync_fields!(self, s; mebibytes, speed, adapts @ 2, video @ 2, blaster @ 2, ultrasound @ 2, has_disney @ 2,
-                has_tandy_sound @ 2, midi @ 2, lacks_ems @ 2, has_upper_memory @ 2, year @ 2);
+                has_tandy_sound @ 2, midi @ 2, lacks_ems @ 2, has_upper_memory @ 2, has_dpmi @ 2, year @ 2);
         });
         s.require((2..=64).contains(&self.mebibytes), "memory size");
         s.require(SPEEDS.contains(&self.speed), "speed");
@@ -333,6 +344,7 @@ impl Hardware for Config {
             midi: options.choice(MIDI, &synthesisers).unwrap_or(found.midi),
             lacks_ems: !switch(EMS).unwrap_or(!found.lacks_ems),
             has_upper_memory: switch(UPPER_MEMORY).unwrap_or(!found.lacks_upper_memory),
+            has_dpmi: switch(DPMI).unwrap_or(found.has_dpmi),
             year: options.get(YEAR).parse().ok().or(found.year),
         };
         Ok(config.tuned(found, options))

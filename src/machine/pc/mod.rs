@@ -12,6 +12,7 @@ mod debug;
 mod debug_port;
 mod display;
 mod dos;
+mod dpmi;
 mod drivers;
 mod firmware;
 pub mod floppy;

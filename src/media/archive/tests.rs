@@ -1,49 +1,50 @@
-    use std::io::Write;
+
+use std::io::Write;
 
 use proptest::prelude::*;
 
 use super::zip::WINDOW;
 use super::*;
-    use crate::testkit::zipped;
+use crate::testkit::zipped;
 
-    fn open(bytes: Vec<u8>) -> Result<Archive, Refusal> {
-        Archive::new(Arc::new(bytes))
-    }
+fn open(bytes: Vec<u8>) -> Result<Archive, Refusal> {
+    Archive::new(Arc::new(bytes))
+}
 
-    #[test]
-    fn names_cannot_leave_the_archive() {
-        let zip = open(zipped(&[("../../up.txt", b"1"), ("/abs/x", b"2"), ("a\\b.c", b"3"), ("__MACOSX/._a", b"4")]));
-        let zip = zip.unwrap();
-        assert_eq!(zip.paths(), ["a/b.c", "abs/x", "up.txt"]);
-        assert_eq!(zip.list("a"), [Entry { name: "b.c".into(), is_folder: false, size: 1 }]);
-    }
+#[test]
+fn names_cannot_leave_the_archive() {
+    let zip = open(zipped(&[("../../up.txt", b"1"), ("/abs/x", b"2"), ("a\\b.c", b"3"), ("__MACOSX/._a", b"4")]));
+    let zip = zip.unwrap();
+    assert_eq!(zip.paths(), ["a/b.c", "abs/x", "up.txt"]);
+    assert_eq!(zip.list("a"), [Entry { name: "b.c".into(), is_folder: false, size: 1 }]);
+}
 
-    #[test]
-    fn a_member_larger_than_the_window_reads_in_any_order() {
-        let data: Vec<u8> = (0..WINDOW + 300_000).map(|n| (n >> 12) as u8).collect();
-        let file = open(zipped(&[("big", &data)])).unwrap().open("big").unwrap();
-        for offset in [WINDOW + 200_000, 5, WINDOW / 2 - 7, data.len() - 9000] {
-            let mut piece = [0; 9000];
-            file.read_at(offset as u64, &mut piece).unwrap();
-            assert_eq!(piece, data[offset..offset + 9000]);
-        }
+#[test]
+fn a_member_larger_than_the_window_reads_in_any_order() {
+    let data: Vec<u8> = (0..WINDOW + 300_000).map(|n| (n >> 12) as u8).collect();
+    let file = open(zipped(&[("big", &data)])).unwrap().open("big").unwrap();
+    for offset in [WINDOW + 200_000, 5, WINDOW / 2 - 7, data.len() - 9000] {
+        let mut piece = [0; 9000];
+        file.read_at(offset as u64, &mut piece).unwrap();
+        assert_eq!(piece, data[offset..offset + 9000]);
     }
+}
 
-    #[test]
-    fn bad_archives_are_refused_by_name() {
-        let good = zipped(&[("game.com", &[7; 5000])]);
-        let directory = good.windows(4).position(|bytes| bytes == b"PK\x01\x02").unwrap();
-        let changed = |at: usize, byte: u8| [&good[..at], &[byte], &good[at + 1..]].concat();
-        for (bytes, word) in [
-            (good[..good.len() / 2].to_vec(), "cut short"),
-            (changed(directory + 8, 1), "encrypted"),
-            (changed(directory + 16, 1), "checksum"),
-            (changed(directory + 27, 0x70), "bomb"),
-        ] {
-            let cause = open(bytes).err().unwrap().cause;
-            assert!(cause.contains(word), "{cause}");
-        }
+#[test]
+fn bad_archives_are_refused_by_name() {
+    let good = zipped(&[("game.com", &[7; 5000])]);
+    let directory = good.windows(4).position(|bytes| bytes == b"PK\x01\x02").unwrap();
+    let changed = |at: usize, byte: u8| [&good[..at], &[byte], &good[at + 1..]].concat();
+    for (bytes, word) in [
+        (good[..good.len() / 2].to_vec(), "cut short"),
+        (changed(directory + 8, 1), "encrypted"),
+        (changed(directory + 16, 1), "checksum"),
+        (changed(directory + 27, 0x70), "bomb"),
+    ] {
+        let cause = open(bytes).err().unwrap().cause;
+        assert!(cause.contains(word), "{cause}");
     }
+}
 
 #[test]
 fn one_bad_member_leaves_the_rest() {
@@ -70,7 +71,8 @@ fn gzipped(bytes: &[u8]) -> Vec<u8> {
 
 /// `A`, which holds `1`, stored in each format.
 const LZH: &[u8] = b"\x17\x57-lh0-\x01\0\0\0\x01\0\0\0\0\0\0\0\x20\0\x01A\xC1\xD41\0";
-const SEVEN_ZIP: &[u8] = b"\x37\x7A\xBC\xAF\x27\x1C\x00\x04\x92\x08\x4B\x08\x01\x00\x00\x00\x00\x00\x00\x00\x2E\x00\x00\x00\
+const SEVEN_ZIP: &[u8] =
+    b"\x37\x7A\xBC\xAF\x27\x1C\x00\x04\x92\x08\x4B\x08\x01\x00\x00\x00\x00\x00\x00\x00\x2E\x00\x00\x00\
     \x00\x00\x00\x00\xFC\x47\x12\xB3\x31\x01\x04\x06\x00\x01\x09\x01\x00\x07\x0B\x01\x00\x01\x01\x00\
     \x0C\x01\x00\x08\x0A\x01\xB7\xEF\xDC\x83\x00\x00\x05\x01\x11\x05\x00\x41\x00\x00\x00\x15\x06\x01\
     \x00\x20\x80\xA4\x81\x00\x00";

@@ -48,7 +48,8 @@ pub fn list_lha(source: &Arc<dyn Source>, budget: &mut Budget) -> Result<Listing
     loop {
         let (name, size) = (reader.header().parse_pathname_to_str(), reader.header().original_size);
         budget.admit(size)?;
-        let content = if reader.header().is_directory() { Content::Folder } else { budget.unpack(&mut reader, size)? };
+        let content =
+            if reader.header().is_directory() { Content::Folder } else { budget.unpack(&mut reader, size)? };
         let is_wrong = matches!(content, Content::Held(_)) && !reader.crc_is_ok();
         listing.push((name, if is_wrong { Content::Unreadable("its checksum is wrong".into()) } else { content }));
         match reader.next_file() {

@@ -75,7 +75,9 @@ pub fn list(source: &Arc<dyn Source>, budget: &mut Budget) -> Result<Listing, Re
             _ if is_link => continue,
             _ if name.ends_with('/') => Content::Folder,
             _ if is_encrypted => Content::Unreadable("it is encrypted".into()),
-            _ if start.saturating_add(packed) > source.size() || (method == CompressionMethod::STORE && packed != size) => {
+            _ if start.saturating_add(packed) > source.size()
+                || (method == CompressionMethod::STORE && packed != size) =>
+            {
                 Content::Unreadable("it does not fit in the zip".into())
             }
             CompressionMethod::STORE | CompressionMethod::DEFLATE => {
@@ -182,4 +184,3 @@ impl Unpacker {
         self.window_start + self.window.len() as u64
     }
 }
-

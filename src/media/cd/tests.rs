@@ -3,8 +3,8 @@
 use std::f64::consts::TAU;
 
 use super::*;
-use crate::media::source::Volume;
 use crate::media::archive::Archive;
+use crate::media::source::Volume;
 use crate::testkit::zipped;
 
 /// A disc called TESTDISC with these files in its root, each written on 2 March 1994.

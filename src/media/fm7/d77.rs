@@ -61,8 +61,7 @@ pub fn split(mut file: &[u8]) -> Result<Vec<&[u8]>, Refusal> {
         })?;
         // Unused entries are zero, or by some tools the size. Beyond a 2D disk's tracks they may hold anything.
         let is_stray = |offset| offset != 0 && !(HEADER_SIZES[0]..=size).contains(&offset);
-        if let Some(track) = offsets(disk).take(80).position(is_stray)
-        {
+        if let Some(track) = offsets(disk).take(80).position(is_stray) {
             return Err(Refusal::damaged(format!("the offset of track {track} lies outside the image")));
         }
         disks.push(disk);

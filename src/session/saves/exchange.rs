@@ -10,9 +10,9 @@ use crate::content;
 use crate::machine::Machine;
 use crate::machine::files::HardDisk;
 use crate::media::Refusal;
+use crate::media::archive::Archive;
 use crate::media::source::Volume;
 use crate::media::text::Text;
-use crate::media::archive::Archive;
 use crate::session::host::name_of;
 use crate::session::outbox::Outbox;
 

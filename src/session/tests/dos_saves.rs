@@ -3,8 +3,8 @@
 use std::fs;
 use std::sync::Arc;
 
-use crate::media::source::Volume;
 use crate::media::archive::Archive;
+use crate::media::source::Volume;
 use crate::session::host::name_of;
 use crate::session::{Files, NativeFiles, Purpose};
 use crate::testkit::{Home, Player, zipped};

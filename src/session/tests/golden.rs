@@ -9,8 +9,8 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use crate::machine::input::Button;
-use crate::media::source::Volume;
 use crate::media::archive::Archive;
+use crate::media::source::Volume;
 use crate::session::host::name_of;
 use crate::session::{Files, NativeFiles};
 use crate::testkit::{Home, Player, zipped};

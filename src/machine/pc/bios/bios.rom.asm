@@ -53,6 +53,14 @@ TRAP_TAKEN = 37
 TRAP_CLOCK = 38
 TRAP_CD_STRATEGY = 39
 TRAP_CD_INTERRUPT = 40
+TRAP_DPMI_INSTALL = 41
+TRAP_DPMI_ENTER = 42
+TRAP_DPMI_STUB = 43
+TRAP_DPMI_BACK = 44
+TRAP_DPMI_RETURN = 45
+TRAP_DPMI_RECOVER = 46
+TRAP_DPMI_SWITCH = 47
+TRAP_DPMI_UNHANDLED = 48
 
 FILL = 0x0FFF00
 
@@ -374,6 +382,31 @@ REDIRECTED_INTERRUPT:
     pop ax
     int 0x0A
     iret
+
+; CWSDPMI.EXE is a jump to here. Those who run it expect it to stay resident.
+DPMI_INSTALL:
+    trap TRAP_DPMI_INSTALL
+    mov ax,0x3100
+    mov dx,6
+    int 0x21
+; None of these goes on to the next instruction.
+DPMI_ENTER:
+    trap TRAP_DPMI_ENTER
+DPMI_BACK:
+    trap TRAP_DPMI_BACK
+DPMI_RETURN:
+    trap TRAP_DPMI_RETURN
+DPMI_RECOVER:
+    trap TRAP_DPMI_RECOVER
+DPMI_SWITCH:
+    trap TRAP_DPMI_SWITCH
+DPMI_UNHANDLED:
+    trap TRAP_DPMI_UNHANDLED
+DPMI_STUBS:
+    traps_64 TRAP_DPMI_STUB
+    traps_64 TRAP_DPMI_STUB
+    traps_64 TRAP_DPMI_STUB
+    traps_64 TRAP_DPMI_STUB
 
 #addr 0xE000
     #d "Quartet BIOS, IBM COMPATIBLE", 0x00

@@ -1,6 +1,5 @@
 //! The drives. To begin with, a floppy is A:, the game's files are C:, a CD is D: and the shell is on Z:.
 
-use std::io;
 use std::sync::Arc;
 
 use super::mounts::{Backing, ImageFile, Mount, Names, Within};
@@ -12,7 +11,7 @@ use crate::machine::pc::floppy;
 use crate::media::fat::Shelved;
 use crate::media::pool::Pool;
 use crate::media::shelf::{self, Shelf};
-use crate::media::source::{Entry, Source, Volume};
+use crate::media::source::Loose;
 use crate::media::{Kind, hard_disk};
 
 pub const FLOPPY: u8 = 0;
@@ -34,20 +33,6 @@ pub fn plain_mounts() -> Mounts {
     })
 }
 
-/// A volume of one file, or none.
-struct Lone(Option<(String, Arc<dyn Source>)>);
-
-impl Volume for Lone {
-    fn list(&self, folder: &str) -> Vec<Entry> {
-        let files = self.0.iter().filter(|_| folder.is_empty());
-        files.map(|(name, file)| Entry { name: name.clone(), is_folder: false, size: file.size() }).collect()
-    }
-
-    fn open(&self, _: &str) -> io::Result<Arc<dyn Source>> {
-        self.0.as_ref().map(|(_, file)| file.clone()).ok_or(io::ErrorKind::NotFound.into())
-    }
-}
-
 pub struct Drives {
     pub hard_disk: Overlay,
     built_in: Overlay,
@@ -57,10 +42,14 @@ pub struct Drives {
 
 impl Drives {
     pub fn new(shelf: &Shelf) -> Self {
-        let program = || Arc::new(Lone(shelf.program.clone().map(|program| (program.label, program.source)))) as _;
+        let program =
+            || Arc::new(Loose(shelf.program.clone().map(|file| (file.label, file.source)).into_iter().collect())) as _;
         Self {
             hard_disk: Overlay::new(shelf.volume.clone().unwrap_or_else(program)),
-            built_in: Overlay::new(Arc::new(Lone(Some(("COMMAND.COM".into(), Arc::new(shell())))))),
+            built_in: Overlay::new(Arc::new(Loose(vec![
+                ("COMMAND.COM".into(), Arc::new(jump_to(rom::Entry::ShellStart))),
+                ("CWSDPMI.EXE".into(), Arc::new(jump_to(rom::Entry::DpmiInstall))),
+            ]))),
             no_pool: Pool::default(),
         }
     }
@@ -107,8 +96,8 @@ impl Drives {
     }
 }
 
-/// COMMAND.COM: `push SEGMENT`, `pop es`, `push es`, `push word [es:place]` and `retf`.
-fn shell() -> Vec<u8> {
-    let [segment, place] = [rom::SEGMENT, image::table_place(rom::Entry::ShellStart)].map(u16::to_le_bytes);
+/// A program that lives in the ROM: `push SEGMENT`, `pop es`, `push es`, `push word [es:place]` and `retf`.
+fn jump_to(entry: rom::Entry) -> Vec<u8> {
+    let [segment, place] = [rom::SEGMENT, image::table_place(entry)].map(u16::to_le_bytes);
     [&[0x68][..], &segment, &[0x07, 0x06, 0x26, 0xFF, 0x36], &place, &[0xCB]].concat()
 }

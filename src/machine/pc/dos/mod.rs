@@ -12,7 +12,7 @@ mod folders;
 mod functions;
 mod hooks;
 mod host_files;
-mod memory;
+pub mod memory;
 pub mod mounts;
 mod mscdex;
 mod overlay;
@@ -129,6 +129,10 @@ impl Dos {
             g.connect(number, entry);
         }
         tables::install(g);
+    }
+
+    pub fn psp(&self) -> u16 {
+        self.psp
     }
 
     fn mount_of(&self, drive: u8) -> Mount {

@@ -3,6 +3,7 @@
 //! Both kinds of memory are handed out from the same RAM above the high memory area, in pages of 16 KiB.
 
 mod ems;
+mod loans;
 mod mouse;
 mod xms;
 
@@ -23,8 +24,10 @@ enum Owner {
     Extended(u8),
     /// A handle, and the page's number within it.
     Expanded(u8, u16),
+    /// A client of the DPMI host, and the first page of its block.
+    Client(u8, u16),
 }
-state_enum!(Owner { 0 => Free, 1 => Extended(handle), 2 => Expanded(handle, number) });
+state_enum!(Owner { 0 => Free, 1 => Extended(handle), 2 => Expanded(handle, number), 3 => Client(client, first) });
 
 pub struct Drivers {
     pub mouse: mouse::Mouse,

@@ -14,6 +14,7 @@ use guest::Guest;
 use super::bios::{self, Bios};
 use super::dos::Dos;
 use super::dos::shell::{Boot, Shell};
+use super::dpmi::Dpmi;
 use super::drivers::Drivers;
 use super::floppy;
 use crate::machine::input::Controls;
@@ -35,6 +36,7 @@ pub struct Firmware {
     pub bios: Bios,
     drivers: Drivers,
     pub dos: Dos,
+    dpmi: Dpmi,
     shell: Shell,
     stage: Stage,
 }
@@ -45,6 +47,7 @@ impl Firmware {
             bios: Bios::default(),
             drivers: Drivers::default(),
             dos: Dos::new(shelf),
+            dpmi: Dpmi::default(),
             shell: Shell::default(),
             stage: Stage::Off,
         }
@@ -57,7 +60,7 @@ impl Firmware {
     /// Starts `program` under DOS. With none, a disk that boots is booted, and otherwise DOS shows its prompt.
     pub fn power_on(&mut self, g: &mut Guest, program: Option<&str>, arguments: &str) {
         g.reset();
-        (self.bios, self.drivers, self.shell) = Default::default();
+        (self.bios, self.drivers, self.dpmi, self.shell) = Default::default();
         self.bios.power_on(g);
         if program.is_none() && self.stage == Stage::BootedHardDisk {
             return self.boot(g, Boot::HardDisk);
@@ -91,6 +94,6 @@ impl Firmware {
 
 impl State for Firmware {
     fn sync(&mut self, s: &mut Stream) {
-        s.chunk(b"FIRM", 4, |s| sync_fields!(self, s; bios, drivers, dos, shell, stage));
+        s.chunk(b"FIRM", 4, |s| sync_fields!(self, s; bios, drivers, dos, shell, stage, dpmi @ 4));
     }
 }

@@ -1,9 +1,10 @@
 //! Which of the BIOS, DOS and the drivers each trap belongs to.
 
 use super::guest::{Guest, address};
-use super::rom::{Entry, Trap};
+use super::rom::{DosTrap, Entry, Trap};
 use super::{Firmware, Stage};
 use crate::cpu::x86::{Eflags, Seg};
+use crate::machine::pc::dpmi::FIND_HOST;
 use crate::machine::pc::{bios, debug};
 
 /// The instructions that any service takes.
@@ -21,7 +22,7 @@ const PRINTER_TIMEOUT: u8 = 0x01;
 
 impl Firmware {
     pub fn trap(&mut self, number: u8, g: &mut Guest) {
-        let Self { bios, drivers, dos, shell, stage } = self;
+        let Self { bios, drivers, dos, dpmi, shell, stage } = self;
         g.stall(SERVICE_TIME);
         match Trap::numbered(number).unwrap_or(Trap::Stray) {
             Trap::Reset if bios::system::resume_after_shutdown(g) => {}
@@ -71,8 +72,20 @@ impl Firmware {
             Trap::MouseEvent => drivers.mouse.call_handler(g),
             Trap::Xms => drivers.xms(g),
             Trap::Ems => drivers.ems(g),
-            Trap::Dos(_) | Trap::ShellStart | Trap::Shell if *stage != Stage::Dos => g.resume_at(Entry::Stopped),
-            Trap::Dos(trap) => dos.on(&mut bios.video, g).trap(trap),
+            Trap::Dos(_) | Trap::Dpmi(_) | Trap::ShellStart | Trap::Shell if *stage != Stage::Dos => {
+                g.resume_at(Entry::Stopped)
+            }
+            Trap::Dos(DosTrap::Multiplex) if g.ax() == FIND_HOST && dpmi.is_offered(g) => dpmi.describe(g),
+            Trap::Dos(trap) => {
+                dos.on(&mut bios.video, g).trap(trap);
+                dpmi.forget_ended(g, drivers);
+            }
+            Trap::Dpmi(trap) => {
+                if let Err(cause) = dpmi.trap(trap, g, drivers, dos.psp()) {
+                    g.bus.report.message(format_args!("The program was stopped by {cause}."));
+                    self.abandon_program(g);
+                }
+            }
             Trap::ShellStart => shell.enter(&mut dos.on(&mut bios.video, g)),
             Trap::Shell => {
                 if let Some(from) = shell.step(&mut dos.on(&mut bios.video, g)) {
@@ -103,6 +116,7 @@ impl Firmware {
     fn abandon_program(&mut self, g: &mut Guest) {
         if self.stage == Stage::Dos {
             self.dos.on(&mut self.bios.video, g).abort();
+            self.dpmi.forget_ended(g, &mut self.drivers);
         } else {
             g.resume_at(Entry::Stopped);
         }

@@ -2,6 +2,7 @@
 
 mod cards;
 mod dos;
+mod dpmi;
 mod input;
 mod media;
 mod pace;

@@ -60,8 +60,8 @@ fn a_saved_video_state_brings_back_the_mode_and_its_colours() {
 
 #[test]
 fn the_cgas_hundred_rows_of_text_fill_the_screen() {
-    let code = "port 3D4h, 6 / port 3D5h, 100 / port 3D4h, 9 / port 3D5h, 1 / push 0B800h / pop es / \
-        mov word [es:99 * 160], 41DEh / jmp $";
+    let code = "port 3D4h, 4 / port 3D5h, 127 / port 3D4h, 6 / port 3D5h, 100 / port 3D4h, 7 / port 3D5h, 112 / \
+        port 3D4h, 9 / port 3D5h, 1 / push 0B800h / pop es / mov word [es:99 * 160], 41DEh / jmp $";
     let picture = Player::start("rows.com", checks(code), &[]).run(8).picture();
     assert_eq!((picture.len(), picture[197][0], picture[198][0], picture[199][7]), (200, 0, 0xAA_0000, 0xAA));
 }
