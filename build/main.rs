@@ -73,7 +73,7 @@ fn build_test_roms(out: &Path) {
     let mut list = String::from("&[\n");
     for path in built {
         let (name, file) = (path.trim_start_matches("test_roms/"), out.join(&path));
-        writeln!(list, "    ({name:?}, include_bytes!({file:?}) as &[u8]),").unwrap();
+        writeln!(list, "    ({name:?}, include_bytes!({path:?}) as &[u8]),").unwrap();
         write_if_changed(&profile_dir(out).join(&path), &fs::read(file).expect("it was just built"));
     }
     write_if_changed(&out.join("test_roms.rs"), (list + "]\n").as_bytes());
