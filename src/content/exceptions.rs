@@ -71,9 +71,9 @@ mod tests {
 
     #[test]
     fn good_lines_count_and_bad_ones_are_named() {
+        let known: Vec<_> = crate::machine::SYSTEMS.iter().flat_map(|system| system.settings).copied().collect();
         let values = &[("auto", ""), ("pal", "")];
-        let region = Setting { key: REGION, name: "", about: "", values, needs_restart: true };
-        let known = [&[region], crate::machine::plus4::SYSTEM.settings].concat();
+        let known = [known, vec![Setting { key: REGION, name: "", about: "", values, needs_restart: true }]].concat();
         let file = "\u{FEFF}crc32\tsettings\r\n00C0FFEE\tregion=PAL start=A.EXE\tA=B\r\n".replace("A=B", "A title")
             + "1\tregion=secam\nxyz\tregion=pal\n2\tcolour=red\n3\n";
         let (table, complaints) = Exceptions::new(file.as_bytes(), &known);

@@ -5,8 +5,10 @@
 //! [`Exceptions`] and the player's options overrule the catalogue, and that overrules what was found.
 
 mod archive;
+pub mod asked;
 mod bare;
 mod beside;
+pub mod bundled;
 mod catalogue;
 mod claim;
 mod exceptions;
@@ -77,6 +79,8 @@ pub struct Content {
     /// What the table of exceptions says of it.
     pub exception: Settings,
     pub catalogued: Option<catalogue::Row>,
+    /// Which of [`bundled::GAMES`] it is.
+    pub bundled: Option<u8>,
 }
 
 /// Every extension that the core opens, sorted.
@@ -193,7 +197,14 @@ fn decide(
             plan.reason += "; another machine would fit too";
             plan.notice = Some(format!("Starting as {name}. If it is for another machine, set Machine ({MACHINE})."));
         }
-        Content { system: detector.system, crc32, plan, exception: Settings::default(), catalogued: None }
+        Content {
+            system: detector.system,
+            crc32,
+            plan,
+            exception: Settings::default(),
+            catalogued: None,
+            bundled: None,
+        }
     }))
 }
 
@@ -235,12 +246,22 @@ impl Content {
     pub fn none(system: &'static System) -> Self {
         let (found, reason) = ((system.nothing_found)(), "no content".into());
         let plan = Plan { shelf: Default::default(), found, programs: Vec::new(), reason, notice: None };
-        Self { system, crc32: 0, plan, exception: Settings::default(), catalogued: None }
+        Self { system, crc32: 0, plan, exception: Settings::default(), catalogued: None, bundled: None }
     }
 
     /// The player's options, with the table of exceptions and then the catalogue where they leave the choice open.
     pub fn settings(&self, options: &Settings) -> Settings {
         self.catalogued.clone().unwrap_or_default().settings.under(&self.exception.under(options))
+    }
+
+    /// The plan's programs, and then the others on a DOS game's drive, such as its SETUP.
+    pub fn all_programs(&self) -> Vec<String> {
+        let mut programs = self.plan.programs.clone();
+        if let Some(volume) = self.plan.shelf.volume.as_ref().filter(|_| self.system.id == pc::DETECTOR.system.id) {
+            let others = folder::files(volume.as_ref()).into_iter().map(|(path, _)| path);
+            programs.extend(others.filter(|path| is_program(path) && !self.plan.programs.contains(path)));
+        }
+        programs
     }
 
     /// Adds to what is shown when the game starts.

@@ -12,6 +12,8 @@ use sheet::Sheet;
 
 static NARROW: LazyLock<Sheet<8>> = LazyLock::new(|| Sheet::parse(include_str!("narrow.txt")));
 
+static TALL: LazyLock<Sheet<12>> = LazyLock::new(|| Sheet::parse(include_str!("tall.txt")));
+
 static TINY: LazyLock<Sheet<5>> = LazyLock::new(|| Sheet::parse(include_str!("tiny.txt")));
 
 /// What stands for a character that has no glyph: a hollow box.
@@ -24,6 +26,31 @@ pub const MISSING: [u8; 8] = [0xF8, 0x88, 0x88, 0x88, 0x88, 0x88, 0xF8, 0x00];
 pub fn narrow(c: char) -> [u8; 8] {
     let drawn = |c| NARROW.glyph(c);
     drawn(c).or_else(|| shapes::draw(c)).or_else(|| accents::compose(c, drawn)).unwrap_or(MISSING)
+}
+
+/// The bold glyph of `c` that is 8 dots wide: ten rows for a capital, and two below the line.
+pub fn tall(c: char) -> Option<[u8; 12]> {
+    TALL.glyph(c)
+}
+
+/// Any character for our own menus: its width of 8 or 16, and its rows with the leftmost dot in bit 15.
+pub fn sixteen_lines(c: char) -> (usize, [u16; 16]) {
+    let from_rows = |row: &dyn Fn(usize) -> u8| (8, std::array::from_fn(|y| u16::from(row(y)) << 8));
+    if let Some(rows) = tall(c).or((c == ' ').then_some([0; 12])) {
+        return from_rows(&|y| rows.get(y.wrapping_sub(3)).copied().unwrap_or(0));
+    }
+    if c.is_alphabetic() && c >= '\u{3000}' {
+        match *encoding_rs::EUC_JP.encode(c.encode_utf8(&mut [0; 4])).0 {
+            [0x8E, code] => return from_rows(&|y| kanji::half_width(code)[y]),
+            [row, cell] => return (16, kanji::full_width(row & 0x7F, cell & 0x7F).map(u16::from_be_bytes)),
+            _ => {}
+        }
+    }
+    let rows = narrow(c);
+    if c.is_alphabetic() || c < '\u{2000}' {
+        return from_rows(&|y| rows[y / 2] >> 1);
+    }
+    (16, std::array::from_fn(|y| (0..8).map(|x| u16::from(rows[y / 2] >> x & 1) * (3 << (2 * x))).sum()))
 }
 
 /// Two small capitals or figures in one 8x8 glyph, the second lower than the first, as control codes are shown.

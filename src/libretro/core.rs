@@ -168,8 +168,10 @@ impl Core {
         let format = Format::new(&picture, rate);
         // A new rate makes the frontend restart its drivers, which a new size alone must not.
         if format.rate != self.format.rate {
+            // SAFETY: The command takes a `retro_system_av_info`, which holds no pointers.
             unsafe { frontend.tell(RETRO_ENVIRONMENT_SET_SYSTEM_AV_INFO, format.av_info()) };
         } else if format != self.format {
+            // SAFETY: The command takes a `retro_game_geometry`, which holds no pointers.
             unsafe { frontend.tell(RETRO_ENVIRONMENT_SET_GEOMETRY, format.av_info().geometry) };
         }
         self.format = format;
@@ -250,6 +252,8 @@ impl Core {
         });
         let descriptors: Vec<_> = described.collect();
         let map = retro_memory_map { descriptors: descriptors.as_ptr(), num_descriptors: descriptors.len() as c_uint };
+        // SAFETY: The frontend copies the descriptors. The memory stays allocated until the game is closed, even if
+        // its machine is replaced.
         unsafe { frontend.tell(RETRO_ENVIRONMENT_SET_MEMORY_MAPS, map) };
     }
 }

@@ -28,7 +28,7 @@ pub fn declare(frontend: &Frontend) {
         get_image_path: Some(get_image_path),
         get_image_label: Some(get_image_label),
     };
-    // The older structure is the start of the newer one.
+    // SAFETY: Both commands copy a table of functions, and the older structure is the start of the newer one.
     unsafe {
         if frontend.ask::<c_uint>(RETRO_ENVIRONMENT_GET_DISK_CONTROL_INTERFACE_VERSION, 0) >= Some(1) {
             frontend.tell(RETRO_ENVIRONMENT_SET_DISK_CONTROL_EXT_INTERFACE, all);
@@ -62,6 +62,7 @@ extern "C" fn get_num_images() -> c_uint {
 }
 
 unsafe extern "C" fn replace_image_index(index: c_uint, info: *const retro_game_info) -> bool {
+    // SAFETY: `info` is null or valid for this call, and its path is null or a C string.
     let path = unsafe { info.as_ref() }.and_then(|info| unsafe { path_from(info.path) });
     with_core(|core| core.session.replace_medium(index as usize, path.as_deref()))
 }
@@ -79,10 +80,12 @@ extern "C" fn set_initial_image(index: c_uint, _path: *const c_char) -> bool {
 }
 
 unsafe extern "C" fn get_image_path(index: c_uint, out: *mut c_char, size: usize) -> bool {
+    // SAFETY: The frontend gives `size` bytes at `out`.
     unsafe { copy_out(with_core(|core| core.session.medium_path(index as usize)), out, size) }
 }
 
 unsafe extern "C" fn get_image_label(index: c_uint, out: *mut c_char, size: usize) -> bool {
+    // SAFETY: The frontend gives `size` bytes at `out`.
     unsafe { copy_out(with_core(|core| Some(core.session.media().get(index as usize)?.label.clone())), out, size) }
 }
 
@@ -91,6 +94,7 @@ unsafe extern "C" fn get_image_label(index: c_uint, out: *mut c_char, size: usiz
 unsafe fn copy_out(text: Option<String>, out: *mut c_char, size: usize) -> bool {
     let Some(text) = text.filter(|text| !text.is_empty() && !out.is_null() && size > 0) else { return false };
     let length = text.floor_char_boundary(size - 1);
+    // SAFETY: `out` is not null, and `length` is less than `size`.
     let out = unsafe { std::slice::from_raw_parts_mut(out.cast::<u8>(), length + 1) };
     out[..length].copy_from_slice(&text.as_bytes()[..length]);
     out[length] = 0;

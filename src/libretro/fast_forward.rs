@@ -27,6 +27,7 @@ impl FastForward {
         if std::mem::replace(&mut self.requested, wanted) != wanted {
             let request =
                 Override { ratio: PLAYERS_RATIO, fast_forward: wanted, notification: false, inhibit_toggle: false };
+            // SAFETY: `Override` is laid out as `retro_fastforwarding_override`.
             unsafe { Frontend::get().tell(SET_FASTFORWARDING_OVERRIDE, request) };
         }
     }

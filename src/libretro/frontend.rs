@@ -67,22 +67,26 @@ impl Frontend {
     /// # Safety
     /// `data` points to what `libretro.h` says that `command` takes.
     pub unsafe fn call<T>(&self, command: c_uint, data: *mut T) -> bool {
+        // SAFETY: The caller vouches for `data`, and the callback lasts as long as the core is loaded.
         self.environment.is_some_and(|environment| unsafe { environment(command, data.cast()) })
     }
 
     /// # Safety
     /// `command` fills in a `T`.
     pub unsafe fn ask<T>(&self, command: c_uint, mut value: T) -> Option<T> {
+        // SAFETY: `value` is a `T` that outlives the call.
         unsafe { self.call(command, &raw mut value) }.then_some(value)
     }
 
     /// # Safety
     /// `command` reads a `T`, and any pointers in it are valid for as long as the frontend keeps them.
     pub unsafe fn tell<T>(&self, command: c_uint, value: T) -> bool {
+        // SAFETY: The caller vouches for the same as `ask` needs.
         unsafe { self.ask(command, value) }.is_some()
     }
 
     pub fn declare_abilities(&self) {
+        // SAFETY: Both commands take a `bool`.
         unsafe {
             self.tell(RETRO_ENVIRONMENT_SET_SUPPORT_NO_GAME, true);
             self.tell(RETRO_ENVIRONMENT_SET_SUPPORT_ACHIEVEMENTS, true);
@@ -90,34 +94,42 @@ impl Frontend {
     }
 
     pub fn use_xrgb8888(&self) -> bool {
+        // SAFETY: The command takes a `retro_pixel_format`.
         unsafe { self.tell(RETRO_ENVIRONMENT_SET_PIXEL_FORMAT, retro_pixel_format_RETRO_PIXEL_FORMAT_XRGB8888) }
     }
 
     pub fn system_folder(&self) -> Option<PathBuf> {
+        // SAFETY: The command gives a C string or null, which is copied at once.
         unsafe { super::path_from(self.ask(RETRO_ENVIRONMENT_GET_SYSTEM_DIRECTORY, ptr::null::<c_char>())?) }
     }
 
     pub fn save_folder(&self) -> Option<PathBuf> {
+        // SAFETY: The command gives a C string or null, which is copied at once.
         unsafe { super::path_from(self.ask(RETRO_ENVIRONMENT_GET_SAVE_DIRECTORY, ptr::null::<c_char>())?) }
     }
 
     pub fn option(&self, key: &str) -> Option<String> {
         let key = c_string(key);
         let asked = retro_variable { key: key.as_ptr(), value: ptr::null() };
+        // SAFETY: The command takes a `retro_variable`, whose key outlives the call.
         let value = unsafe { self.ask(RETRO_ENVIRONMENT_GET_VARIABLE, asked) }?.value;
+        // SAFETY: A value that is not null is a C string, valid until the next call.
         (!value.is_null()).then(|| unsafe { CStr::from_ptr(value) }.to_string_lossy().into())
     }
 
     pub fn options_changed(&self) -> bool {
+        // SAFETY: The command fills in a `bool`.
         unsafe { self.ask(RETRO_ENVIRONMENT_GET_VARIABLE_UPDATE, false) == Some(true) }
     }
 
     pub fn enabled(&self) -> Enabled {
+        // SAFETY: The command fills in an `int`.
         let bits = unsafe { self.ask::<c_int>(RETRO_ENVIRONMENT_GET_AUDIO_VIDEO_ENABLE, 0) };
         bits.map_or(Enabled::VIDEO | Enabled::AUDIO, Enabled::from_bits_retain)
     }
 
     pub fn state_purpose(&self) -> Purpose {
+        // SAFETY: The command fills in an `int`.
         match unsafe { self.ask(GET_SAVESTATE_CONTEXT, CONTEXT_NORMAL) } {
             Some(CONTEXT_NORMAL) => Purpose::Keep,
             Some(CONTEXT_RUN_AHEAD) => Purpose::RunAhead,
@@ -140,6 +152,7 @@ impl Frontend {
             type_: retro_message_type_RETRO_MESSAGE_TYPE_NOTIFICATION,
             progress: -1,
         };
+        // SAFETY: Each command gets its own structure, and the frontend copies `text` during the call.
         unsafe {
             if self.ask::<c_uint>(RETRO_ENVIRONMENT_GET_MESSAGE_INTERFACE_VERSION, 0) >= Some(1) {
                 self.tell(RETRO_ENVIRONMENT_SET_MESSAGE_EXT, extended);
@@ -153,6 +166,7 @@ impl Frontend {
     }
 
     pub fn shut_down(&self) {
+        // SAFETY: The command takes no data.
         unsafe { self.call(RETRO_ENVIRONMENT_SHUTDOWN, ptr::null_mut::<c_void>()) };
     }
 
@@ -160,6 +174,7 @@ impl Frontend {
         let Picture { pixels, width, height, pitch, .. } = *picture;
         assert!(width <= pitch && height > 0 && (height - 1) * pitch + width <= pixels.len(), "the picture is whole");
         if let Some(video) = self.video {
+            // SAFETY: The assertion has shown that the frontend reads only within `pixels`.
             unsafe { video(pixels.as_ptr().cast(), width as c_uint, height as c_uint, pitch * size_of::<u32>()) };
         }
     }
@@ -167,12 +182,14 @@ impl Frontend {
     /// Has the last picture shown again.
     pub fn repeat_picture(&self, width: c_uint, height: c_uint) {
         if let Some(video) = self.video {
+            // SAFETY: A null picture stands for the last one, and nothing is read.
             unsafe { video(ptr::null(), width, height, 0) };
         }
     }
 
     pub fn play(&self, mut samples: &[Sample]) {
         while let Some(audio) = self.audio.filter(|_| !samples.is_empty()) {
+            // SAFETY: A `Sample` is the left and the right `int16_t` of one frame, and `samples` has that many.
             let taken = unsafe { audio(samples.as_ptr().cast(), samples.len()) };
             samples = samples.get(taken..).filter(|_| taken > 0).unwrap_or(&[]);
         }
@@ -187,28 +204,34 @@ impl Frontend {
 
     /// Returns whether the frontend has an output for them.
     pub fn send_midi(&self, bytes: &[u8]) -> bool {
-        // RetroArch takes the address of the structure itself.
         let blank =
             retro_midi_interface { input_enabled: None, output_enabled: None, read: None, write: None, flush: None };
-        if let Some(retro_midi_interface {
-            output_enabled: Some(enabled), write: Some(write), flush: Some(flush), ..
-        }) = unsafe { self.ask(RETRO_ENVIRONMENT_GET_MIDI_INTERFACE, blank) }
-            && unsafe { enabled() }
-        {
-            bytes.iter().for_each(|&byte| _ = unsafe { write(byte, 0) });
-            unsafe { flush() };
-            return true;
+        // SAFETY: RetroArch fills in the structure itself, and its functions take only numbers.
+        unsafe {
+            let midi = self.ask(RETRO_ENVIRONMENT_GET_MIDI_INTERFACE, blank).unwrap_or(blank);
+            let (Some(enabled), Some(write), Some(flush)) = (midi.output_enabled, midi.write, midi.flush) else {
+                return false;
+            };
+            if !enabled() {
+                return false;
+            }
+            for &byte in bytes {
+                write(byte, 0);
+            }
+            flush();
         }
-        false
+        true
     }
 
     pub fn poll_input(&self) {
         if let Some(poll) = self.input_poll {
+            // SAFETY: The callback takes nothing.
             unsafe { poll() };
         }
     }
 
     pub fn input(&self, port: c_uint, device: c_uint, index: c_uint, id: c_uint) -> i16 {
+        // SAFETY: The callback takes only numbers, and answers 0 to those that it does not know.
         self.input_state.map_or(0, |state| unsafe { state(port, device, index, id) })
     }
 }

@@ -42,6 +42,7 @@ pub fn declare_controllers(frontend: &Frontend) {
     const PORT: retro_controller_info =
         retro_controller_info { types: TYPES.as_ptr(), num_types: TYPES.len() as c_uint };
     const PORTS: &[retro_controller_info] = &[PORT, PORT, retro_controller_info { types: ptr::null(), num_types: 0 }];
+    // SAFETY: The list is constant and ends in a null entry, and the frontend only reads it.
     unsafe { frontend.call(RETRO_ENVIRONMENT_SET_CONTROLLER_INFO, PORTS.as_ptr().cast_mut()) };
 }
 
@@ -69,6 +70,7 @@ impl Reader {
         if !shadow {
             listen(frontend);
         }
+        // SAFETY: The command takes no data.
         let has_bitmasks = unsafe { frontend.call(RETRO_ENVIRONMENT_GET_INPUT_BITMASKS, ptr::null_mut::<c_void>()) };
         Self {
             input: HostInput::default(),
@@ -93,6 +95,7 @@ impl Reader {
             id: id as c_uint,
             description: strings.add(&text),
         });
+        // SAFETY: All zeros end the list. The frontend copies it, and its strings live on in `self.descriptions`.
         unsafe { frontend.call(RETRO_ENVIRONMENT_SET_INPUT_DESCRIPTORS, terminated(descriptors).as_mut_ptr()) };
         self.descriptions = strings;
     }
@@ -117,8 +120,8 @@ impl Reader {
         self.input.mouse_buttons.set(MouseButtons::RIGHT, mouse(RETRO_DEVICE_ID_MOUSE_RIGHT) != 0);
         self.input.mouse_buttons.set(MouseButtons::MIDDLE, mouse(RETRO_DEVICE_ID_MOUSE_MIDDLE) != 0);
         let pointer = |id| frontend.input(0, RETRO_DEVICE_POINTER, 0, id);
-        self.input.pointer = (pointer(RETRO_DEVICE_ID_POINTER_PRESSED) != 0)
-            .then(|| [RETRO_DEVICE_ID_POINTER_X, RETRO_DEVICE_ID_POINTER_Y].map(pointer));
+        self.input.pointer = [RETRO_DEVICE_ID_POINTER_X, RETRO_DEVICE_ID_POINTER_Y].map(pointer);
+        self.input.is_touching = pointer(RETRO_DEVICE_ID_POINTER_PRESSED) != 0;
         if in_netplay {
             self.read_shared_keys(frontend);
         } else {
@@ -164,6 +167,7 @@ fn poll_keys(frontend: &Frontend, ports: std::ops::Range<c_uint>) -> KeySet {
 }
 
 fn listen(frontend: &Frontend) {
+    // SAFETY: The command copies a `retro_keyboard_callback`.
     unsafe {
         frontend.tell(RETRO_ENVIRONMENT_SET_KEYBOARD_CALLBACK, retro_keyboard_callback { callback: Some(on_key) })
     };

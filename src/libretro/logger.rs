@@ -17,6 +17,7 @@ fn print() -> MutexGuard<'static, retro_log_printf_t> {
 
 /// RetroArch sets the environment again after init and offers no log then, so the first one is kept.
 pub fn connect(frontend: &Frontend) {
+    // SAFETY: The command fills in a `retro_log_callback`.
     let offered = unsafe { frontend.ask(RETRO_ENVIRONMENT_GET_LOG_INTERFACE, retro_log_callback { log: None }) };
     if let Some(retro_log_callback { log: log @ Some(_) }) = offered {
         *print() = log;
@@ -49,6 +50,7 @@ impl Log for Bridge {
         };
         let (line, print) = (escaped(&record.args().to_string()), *print());
         match print {
+            // SAFETY: The format is ours, and takes the one C string that follows.
             Some(print) => unsafe { print(level, c"[Quartet] %s\n".as_ptr(), c_string(&line).as_ptr()) },
             None => _ = writeln!(std::io::stderr(), "[Quartet] {line}"),
         }

@@ -70,6 +70,7 @@ fn replace_core(core: Option<Core>) {
 /// # Safety
 /// `text` is null or a C string.
 unsafe fn path_from(text: *const c_char) -> Option<PathBuf> {
+    // SAFETY: The caller vouches for `text`, and it is not null.
     let bytes =
         (!text.is_null()).then(|| unsafe { CStr::from_ptr(text) }.to_bytes()).filter(|bytes| !bytes.is_empty())?;
     #[cfg(unix)]
@@ -156,6 +157,7 @@ unsafe extern "C" fn retro_get_system_info(info: *mut retro_system_info) {
             need_fullpath: true,
             block_extract: true,
         };
+        // SAFETY: The frontend gives room for one, and the strings are static.
         unsafe { info.write(filled) };
     }
 }
@@ -164,6 +166,7 @@ unsafe extern "C" fn retro_get_system_info(info: *mut retro_system_info) {
 unsafe extern "C" fn retro_get_system_av_info(info: *mut retro_system_av_info) {
     if !info.is_null() {
         let format = with_core(|core| core.format);
+        // SAFETY: The frontend gives room for one.
         unsafe { info.write(format.av_info()) };
     }
 }
@@ -192,11 +195,13 @@ extern "C" fn retro_serialize_size() -> usize {
 
 #[unsafe(no_mangle)]
 unsafe extern "C" fn retro_serialize(data: *mut c_void, size: usize) -> bool {
+    // SAFETY: The frontend gives `size` bytes at `data` for this call.
     !data.is_null() && with_core(|core| core.save_state(unsafe { std::slice::from_raw_parts_mut(data.cast(), size) }))
 }
 
 #[unsafe(no_mangle)]
 unsafe extern "C" fn retro_unserialize(data: *const c_void, size: usize) -> bool {
+    // SAFETY: The frontend gives `size` bytes at `data` for this call.
     !data.is_null() && with_core(|core| core.load_state(unsafe { std::slice::from_raw_parts(data.cast(), size) }))
 }
 
@@ -208,6 +213,7 @@ extern "C" fn retro_cheat_reset() {
 #[unsafe(no_mangle)]
 unsafe extern "C" fn retro_cheat_set(index: c_uint, enabled: bool, code: *const c_char) {
     if !code.is_null() {
+        // SAFETY: `code` is a C string for this call.
         with_core(|core| core.session.set_cheat(index, enabled, &unsafe { CStr::from_ptr(code) }.to_string_lossy()));
     }
 }
@@ -215,6 +221,7 @@ unsafe extern "C" fn retro_cheat_set(index: c_uint, enabled: bool, code: *const 
 #[unsafe(no_mangle)]
 unsafe extern "C" fn retro_load_game(game: *const retro_game_info) -> bool {
     replace_core(None);
+    // SAFETY: `game` is null or valid for this call, and its path is null or a C string.
     let path = unsafe { game.as_ref() }.and_then(|game| unsafe { path_from(game.path) });
     let core = guarded(|| Core::load(path.as_deref())).flatten();
     let loaded = core.is_some();

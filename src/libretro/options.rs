@@ -31,6 +31,7 @@ pub fn declare(frontend: &Frontend) {
         categories.iter().flat_map(|category| category.settings.iter().map(move |setting| (category, setting)));
     let mut definitions: Vec<_> =
         settings.clone().map(|(category, setting)| define(category, setting, strings)).collect();
+    // SAFETY: The command fills in an `unsigned`.
     match unsafe { frontend.ask::<c_uint>(RETRO_ENVIRONMENT_GET_CORE_OPTIONS_VERSION, 0) }.unwrap_or(0) {
         0 => {
             let variables = settings.zip(&definitions).map(|((category, setting), definition)| {
@@ -38,6 +39,7 @@ pub fn declare(frontend: &Frontend) {
                 let value = strings.add(&format!("{}; {}", full_name(category, setting), values.join("|")));
                 retro_variable { key: definition.key, value }
             });
+            // SAFETY: All zeros end the list, and `strings` outlives the call, in which the frontend copies it.
             unsafe { frontend.call(RETRO_ENVIRONMENT_SET_VARIABLES, terminated(variables).as_mut_ptr()) };
         }
         1 => {
@@ -46,8 +48,10 @@ pub fn declare(frontend: &Frontend) {
                     retro_core_option_definition { key, desc, info, values, default_value }
                 },
             );
+            // SAFETY: All zeros end the list, and `strings` outlives the call, in which the frontend copies it.
             unsafe { frontend.call(RETRO_ENVIRONMENT_SET_CORE_OPTIONS, terminated(older).as_mut_ptr()) };
         }
+        // SAFETY: All zeros end both lists, and they and `strings` outlive the call, in which the frontend copies them.
         _ => unsafe {
             let mut categories = terminated(categories.iter().map(|category| retro_core_option_v2_category {
                 key: strings.add(category.key),
@@ -68,6 +72,7 @@ pub fn show_for(frontend: &Frontend, running: Option<&str>) {
         for setting in category.settings {
             let key = c_string(setting.key);
             let display = retro_core_option_display { key: key.as_ptr(), visible: category.shows_for(running) };
+            // SAFETY: The command takes a `retro_core_option_display`, whose key outlives the call.
             unsafe { frontend.tell(RETRO_ENVIRONMENT_SET_CORE_OPTIONS_DISPLAY, display) };
         }
     }
@@ -78,6 +83,7 @@ pub fn show_for(frontend: &Frontend, running: Option<&str>) {
 /// # Safety
 /// All zeros is a valid `T`.
 pub unsafe fn terminated<T>(items: impl Iterator<Item = T>) -> Vec<T> {
+    // SAFETY: The caller vouches that all zeros is a `T`.
     items.chain([unsafe { std::mem::zeroed() }]).collect()
 }
 

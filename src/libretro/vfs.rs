@@ -17,6 +17,7 @@ const VERSION: u32 = 3;
 
 pub fn files(frontend: &Frontend) -> Arc<dyn Files> {
     let asked = retro_vfs_interface_info { required_interface_version: VERSION, iface: ptr::null_mut() };
+    // SAFETY: The command fills in a pointer to a table of functions, or null. The table is copied at once.
     match unsafe { frontend.ask(RETRO_ENVIRONMENT_GET_VFS_INTERFACE, asked).and_then(|given| given.iface.as_ref()) } {
         Some(&interface) => Arc::new(Vfs(interface)),
         None => Arc::new(NativeFiles),
@@ -27,6 +28,7 @@ pub fn files(frontend: &Frontend) -> Arc<dyn Files> {
 macro_rules! call {
     ($vfs:expr, $function:ident($($argument:expr),*)) => {{
         let function = $vfs.0.$function.ok_or(io::ErrorKind::Unsupported)?;
+        // SAFETY: Each use passes C strings and buffers that outlive the call, and handles that are still open.
         unsafe { function($($argument),*) }
     }};
 }
@@ -63,6 +65,7 @@ impl Vfs {
         check(!listing.is_null())?;
         while call!(self, readdir(listing)) {
             let name = call!(self, dirent_get_name(listing));
+            // SAFETY: The name is null or a C string, valid until the next `readdir`.
             let name = unsafe { super::path_from(name) }.filter(|name| name.file_name().is_some());
             paths.extend(name.map(|name| folder.join(name)));
         }
@@ -125,12 +128,13 @@ struct Handle {
     file: NonNull<retro_vfs_file_handle>,
 }
 
-// A handle is a C stream, which any one thread at a time may use.
+// SAFETY: A handle is a C stream, which any one thread at a time may use.
 unsafe impl Send for Handle {}
 
 impl Drop for Handle {
     fn drop(&mut self) {
         if let Some(close) = self.vfs.0.close {
+            // SAFETY: The handle is open, and nothing uses it after this.
             unsafe { close(self.file.as_ptr()) };
         }
     }

@@ -26,7 +26,7 @@ pub fn host_key(name: &str) -> Option<u16> {
 }
 
 pub struct Layout {
-    /// The keys as they lie on the real keyboard, top row first. At most 7 rows of 64 quarter keys fit the screen.
+    /// The keys as they lie on the real keyboard, top row first. The overlay has room for 7 rows of 64 quarter keys.
     pub rows: &'static [&'static [Cap]],
     /// The ways to type a character: plain first, shifted second, then any others.
     pub layers: &'static [Layer],
@@ -57,7 +57,7 @@ pub struct Cap {
     pub code: u8,
     /// The names of the host keys that press it, with spaces between.
     pub host: &'static str,
-    /// Shown on the on-screen keyboard, 3 characters to a plain key's width. If empty, what the key types is shown.
+    /// Shown on the on-screen keyboard, 6 characters to a plain key's width. If empty, what the key types is shown.
     pub label: &'static str,
     /// The character that it types in each layer, `\0` for none. Return types `\n`. A letter that is missing is typed
     /// in its other case.
@@ -84,11 +84,16 @@ impl Cap {
 
     /// What to call it in a menu.
     pub fn name(&self) -> String {
-        match (self.label, self.character(0)) {
+        let name = match (self.label, self.character(0).or(self.character(1))) {
             (_, Some(' ')) => "Space".into(),
             ("", Some(character)) => character.to_uppercase().collect(),
-            (label, _) => label.into(),
-        }
+            (label, _) => label.to_owned(),
+        };
+        if self.is_on_keypad() { format!("Keypad {name}") } else { name }
+    }
+
+    pub fn is_on_keypad(&self) -> bool {
+        self.host.starts_with("kp")
     }
 
     pub fn character(&self, layer: usize) -> Option<char> {
@@ -99,6 +104,24 @@ impl Cap {
 impl Layout {
     pub fn caps(&self) -> impl Iterator<Item = &'static Cap> + use<> {
         self.rows.iter().copied().flatten()
+    }
+
+    pub fn cap(&self, code: u8) -> Option<&'static Cap> {
+        self.caps().find(|cap| cap.code == code)
+    }
+
+    /// The layer that keys type in while these modifiers are held.
+    pub fn layer(&self, held: &[u8], is_locked: impl Fn(u8) -> bool) -> usize {
+        // Either Shift key will do, though a layer names only one.
+        let label = |key: u8| self.cap(key).map(|cap| cap.label);
+        let is_held = |key: &u8| held.iter().any(|&other| label(other) == label(*key));
+        let mut best = (0, 0);
+        for (index, layer) in self.layers.iter().enumerate() {
+            if layer.hold.iter().all(is_held) && layer.lock.is_none_or(&is_locked) {
+                best = best.max((layer.hold.len() + usize::from(layer.lock.is_some()), index));
+            }
+        }
+        best.1
     }
 
     /// The keys in a host key's place, modifiers first.
@@ -115,7 +138,7 @@ impl Layout {
         let find = |character| {
             let strokes = self.caps().filter_map(|cap| {
                 let layer = cap.types.chars().position(|c| c == character && c != '\0')?;
-                Some((cap.host.starts_with("kp"), layer, cap.code))
+                Some((cap.is_on_keypad(), layer, cap.code))
             });
             strokes.min().map(|(_, layer, code)| (code, layer))
         };

@@ -81,7 +81,7 @@ pub trait Machine: State + debug::Inspect + Send {
     /// Whether a key typed now would be read: the firmware is up, autostart is over and the key buffer is empty.
     fn ready_for_key(&self) -> bool;
 
-    /// What the first pad's buttons do by default. Select is taken, for the on-screen keyboard.
+    /// What the first pad's buttons do by default. Select is taken, for the overlay. None may end a game.
     fn pad(&self) -> &'static [(Button, Action)];
 
     /// Whether the program has lately been reading the first joystick. While it has, a button that is both a joystick

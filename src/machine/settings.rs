@@ -1,6 +1,6 @@
 //! Core options as the frontend has them: keys and values. Each machine's `config.rs` reads its own into typed form.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 /// The value that leaves a choice to detection, and failing that to the machine.
 pub const AUTO: &str = "auto";
@@ -24,12 +24,16 @@ pub struct Setting {
 
 /// The values of options, from the frontend or from a line of the player's table.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Settings(BTreeMap<String, String>);
+pub struct Settings {
+    values: BTreeMap<String, String>,
+    /// The keys that the player has left as they were.
+    untouched: BTreeSet<String>,
+}
 
 impl Settings {
     /// A key that was never set is [`AUTO`].
     pub fn get(&self, key: &str) -> &str {
-        self.0.get(key).map_or(AUTO, String::as_str)
+        self.values.get(key).map_or(AUTO, String::as_str)
     }
 
     pub fn enabled(&self, key: &str) -> bool {
@@ -47,13 +51,26 @@ impl Settings {
     }
 
     pub fn set(&mut self, key: &str, value: &str) {
-        self.0.insert(key.into(), value.into());
+        self.values.insert(key.into(), value.into());
+        self.untouched.remove(key);
     }
 
-    /// These settings, overruled by each of `stronger` that is not [`AUTO`].
+    /// For an option that has its first value, which overrules nothing.
+    pub fn set_default(&mut self, key: &str, value: &str) {
+        self.set(key, value);
+        self.untouched.insert(key.into());
+    }
+
+    /// These settings, overruled by each of `stronger` that is neither [`AUTO`] nor a default.
     pub fn under(&self, stronger: &Self) -> Self {
         let mut merged = self.clone();
-        merged.0.extend(stronger.0.iter().filter(|(_, value)| *value != AUTO).map(|(k, v)| (k.clone(), v.clone())));
+        for (key, value) in stronger.values.iter().filter(|(_, value)| *value != AUTO) {
+            if !stronger.untouched.contains(key) {
+                merged.set(key, value);
+            } else if !merged.values.contains_key(key) {
+                merged.set_default(key, value);
+            }
+        }
         merged
     }
 }

@@ -50,11 +50,7 @@ impl Session {
         if open {
             let (selected, shelf) = (self.selected_medium(), self.rig.machine.shelf());
             self.tray = Tray { open, selected, ejected: shelf.leading_index() };
-            let kind = shelf.leading().map(|medium| medium.kind);
-            shelf.eject();
-            if let Some(kind) = kind {
-                self.rig.machine.medium_changed(kind);
-            }
+            self.eject();
         } else {
             let Tray { selected, ejected, .. } = std::mem::take(&mut self.tray);
             // A disk stays in its drive when the player goes on to a tape.
@@ -113,10 +109,23 @@ impl Session {
         let count = self.media().len();
         if count > 0 {
             let next = (self.selected_medium() + 1) % count;
-            self.tray = Tray::default();
-            self.insert(next);
-            let message = format!("Inserted {} of {count}: {}", next + 1, self.media()[next].label);
-            self.rig.machine.report().events.push(Event::Message(message));
+            self.change_medium(next);
+        }
+    }
+
+    pub(super) fn change_medium(&mut self, index: usize) {
+        self.tray = Tray::default();
+        self.insert(index);
+        let message = format!("Inserted {} of {}: {}", index + 1, self.media().len(), self.media()[index].label);
+        self.rig.machine.report().events.push(Event::Message(message));
+    }
+
+    pub(super) fn eject(&mut self) {
+        let shelf = self.rig.machine.shelf();
+        let kind = shelf.leading().map(|medium| medium.kind);
+        shelf.eject();
+        if let Some(kind) = kind {
+            self.rig.machine.medium_changed(kind);
         }
     }
 

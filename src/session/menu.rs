@@ -1,38 +1,26 @@
-//! A list to pick from before a machine starts: the programs of a disk or an archive, or the four machines.
+//! A list to pick from before a machine starts: the programs of a disk or an archive, or what the start screen offers.
 
 use super::input::host::HostInput;
 use super::input::{Buttons, Presses};
+use super::overlay::{Pointer, Rect};
 use crate::machine::input::Button;
-use crate::machine::keyboard::host_key;
 use crate::state::{State, Stream, sync_fields};
 
 pub const VISIBLE_ROWS: usize = 14;
-/// Where the rows are, in lines of the menu's picture.
-pub const TOP: usize = 44;
-pub const ROW_HEIGHT: usize = 12;
-pub const SIZE: (usize, usize) = (320, 240);
-
 /// A remembered choice starts by itself after three seconds.
 const COUNTDOWN_FRAMES: u16 = 180;
-
-const KEYS: [(&str, Button); 7] = [
-    ("up", Button::Up),
-    ("down", Button::Down),
-    ("pageup", Button::Left),
-    ("pagedown", Button::Right),
-    ("return", Button::B),
-    ("kpenter", Button::B),
-    ("space", Button::B),
-];
 
 #[derive(Default)]
 pub struct Menu {
     pub title: String,
     pub items: Vec<String>,
+    /// The start screen's list leaves room for a picture.
+    pub is_narrow: bool,
     pub cursor: usize,
     pub countdown: Option<u16>,
     presses: Presses,
     touching: bool,
+    pub pointer: Option<Pointer>,
 }
 
 impl Menu {
@@ -42,22 +30,17 @@ impl Menu {
         Self { title: title.into(), items, cursor: cursor.unwrap_or(0), countdown, ..Self::default() }
     }
 
-    /// The first item on the cursor's page.
-    pub fn first_visible(&self) -> usize {
-        self.cursor - self.cursor % VISIBLE_ROWS
+    /// The items on the cursor's page, each with its place.
+    pub fn places(&self) -> impl Iterator<Item = (usize, Rect)> {
+        let (first, width) = (self.cursor - self.cursor % VISIBLE_ROWS, if self.is_narrow { 196 } else { 592 });
+        (first..self.items.len())
+            .zip(0..VISIBLE_ROWS)
+            .map(move |(item, row)| (item, Rect::new(24, 76 + 26 * row, width, 26)))
     }
 
     /// Returns the item once it is picked.
     pub fn update(&mut self, pad: Buttons, host: &HostInput) -> Option<usize> {
-        let is_down = |name| {
-            host_key(name).is_some_and(|key| {
-                host.keys.contains(key) || host.key_events.iter().any(|event| event.down && event.key == key)
-            })
-        };
-        let held = KEYS.iter().filter(|(name, _)| is_down(name)).fold(pad.0, |held, key| held | 1 << key.1 as u16);
-        let presses = self.presses.update(Buttons(held));
-        let touch = host.pointer.filter(|_| !self.touching);
-        self.touching = host.pointer.is_some();
+        let presses = self.presses.update(host.with_menu_keys(pad));
         let (count, page) = (self.items.len().max(1), VISIBLE_ROWS);
         for (button, cursor) in [
             (Button::Up, (self.cursor + count - 1) % count),
@@ -69,25 +52,25 @@ impl Menu {
                 self.cursor = cursor;
             }
         }
-        if let Some(item) = touch.and_then(|[_, y]| self.item_at(y)) {
+        let pointer = self.pointer.get_or_insert_with(|| Pointer::resting(host));
+        let (has_moved, point) = (pointer.follow(host), pointer.point());
+        let is_touched = !std::mem::replace(&mut self.touching, host.is_touching) && host.is_touching;
+        let under = self.places().find(|(_, place)| place.contains(point)).filter(|_| has_moved || is_touched);
+        if let Some((item, _)) = under {
             self.cursor = item;
-            return Some(item);
         }
-        self.countdown = self.countdown.filter(|_| presses.0 == 0).map(|frames| frames.saturating_sub(1));
-        let confirmed = [Button::A, Button::B, Button::Start].into_iter().any(|button| presses.has(button));
-        (confirmed || self.countdown == Some(0)).then_some(self.cursor)
-    }
-
-    fn item_at(&self, y: i16) -> Option<usize> {
-        let line = ((i32::from(y) - i32::from(i16::MIN)) as usize * SIZE.1) >> 16;
-        let row = Some(line.checked_sub(TOP)? / ROW_HEIGHT).filter(|&row| row < VISIBLE_ROWS)?;
-        Some(self.first_visible() + row).filter(|&item| item < self.items.len())
+        self.countdown =
+            self.countdown.filter(|_| presses.0 == 0 && under.is_none()).map(|left| left.saturating_sub(1));
+        let is_picked = presses.has_any(&[Button::A, Button::B, Button::Start]) || (is_touched && under.is_some());
+        (is_picked || self.countdown == Some(0)).then_some(self.cursor)
     }
 }
 
 impl State for Menu {
     fn sync(&mut self, s: &mut Stream) {
-        s.chunk(b"MENU", 1, |s| sync_fields!(self, s; cursor, countdown, presses, touching; skip: title, items));
+        s.chunk(b"MENU", 2, |s| {
+            sync_fields!(self, s; cursor, countdown, presses, touching, pointer @ 2; skip: title, items, is_narrow);
+        });
         // A later detection may list other programs than the one that wrote the state.
         self.cursor = self.cursor.min(self.items.len().saturating_sub(1));
     }

@@ -5,6 +5,7 @@
 mod automation;
 pub mod cheats;
 mod disks;
+mod frame;
 mod host;
 pub mod input;
 mod menu;
@@ -12,10 +13,12 @@ mod netplay;
 mod open;
 pub mod options;
 mod outbox;
+mod overlay;
 mod rig;
 mod roms;
 mod saves;
 mod screen;
+mod start_screen;
 mod states;
 #[cfg(test)]
 mod tests;
@@ -23,19 +26,18 @@ mod written;
 
 use std::path::{Path, PathBuf};
 
-use crate::audio::{LONGEST_FRAME, SAMPLE_RATE, Sample};
+use crate::audio::{LONGEST_FRAME, Sample};
 use crate::content::{self, Content, Exceptions, Game, Wishes};
-use crate::machine::report::Event;
 use crate::machine::settings::{MACHINE, Settings};
-use crate::machine::{Mapped, Picture, Region, SYSTEMS};
+use crate::machine::{Mapped, Region, SYSTEMS};
 use crate::media::{Kind, Refusal};
 pub use automation::Automation;
 use cheats::Cheats;
 pub use host::{Files, Host, NativeFiles, Stat};
 use host::{folder_of, name_of, stem};
 use input::Input;
-use input::host::HostInput;
-use input::pad::Command;
+use input::pad::BUTTON_SETTINGS;
+use input::profile::{PACED, Profile};
 use menu::Menu;
 use options::{CONSOLE_LOG, MEMORY_MAP, QUIT_ON_EXIT};
 pub use outbox::{LONGEST_GUESS, Outbox, escaped};
@@ -45,7 +47,9 @@ use screen::Screen;
 pub use states::Purpose;
 
 const LARGEST_TEXT: usize = 1 << 20;
-/// The suffixes of what the save directory remembers: the program picked from the menu, and a need for more memory.
+/// The suffixes of what the save directory remembers: the overlay's settings, the program picked from the menu, and a
+/// need for more memory.
+const PROFILE: &str = "controls";
 const CHOICE: &str = "start";
 const MEMORY_NEED: &str = "memory";
 
@@ -93,6 +97,8 @@ pub struct Session {
     started: bool,
     menu: Menu,
     input: Input,
+    /// The game's controls as the save directory has them.
+    kept_profile: Profile,
     screen: Screen,
     cheats: Cheats,
     tray: disks::Tray,
@@ -118,6 +124,7 @@ impl Session {
             session.outbox.refuse(&script, &refusal);
             return Err(Box::new(session.outbox));
         }
+        session.read_profile();
         session.begin();
         session.fix_state_size();
         Ok(session)
@@ -188,6 +195,7 @@ impl Session {
             started: false,
             menu: Menu::default(),
             input: Input::default(),
+            kept_profile: Profile::default(),
             screen: Screen::default(),
             cheats: Cheats::default(),
             tray: disks::Tray::default(),
@@ -206,7 +214,7 @@ impl Session {
         let programs = &self.content.plan.programs;
         match &self.path {
             None => {
-                self.menu = Menu::new("Quartet", SYSTEMS.iter().map(|system| system.name.into()).collect(), None);
+                self.menu = start_screen::menu();
                 if self.options.get(MACHINE) == self.content.system.id {
                     self.start(None);
                 }
@@ -229,13 +237,18 @@ impl Session {
         self.rig.machine.start(program, self.automation.as_ref().map_or("", |automation| &automation.arguments));
         self.started = true;
         self.revision += 1;
-        if self.path.is_none() && !self.outbox.guessing() && !self.shadow {
+        if self.path.is_none() {
             self.announce();
+        }
+        let is_watched = !self.shadow && !self.outbox.guessing() && !self.options.enabled(CONSOLE_LOG);
+        if let Some(button) = self.input.pad.overlay_buttons().next().filter(|_| is_watched && self.frames == 0) {
+            let name = BUTTON_SETTINGS[button].name;
+            self.outbox.messages.push(format!("Press {name} for the keyboard, controls and disks."));
         }
     }
 
     fn announce(&mut self) {
-        if self.shadow {
+        if self.shadow || self.outbox.guessing() {
             return;
         }
         let field = |(name, value): &(&str, String)| match *name {
@@ -287,17 +300,48 @@ impl Session {
         if self.is_in_netplay() {
             self.outbox.tell("Options that steer the game take effect when netplay ends.".into());
         }
+        // The latest word counts, be it in the overlay or in the frontend's menu.
+        for (key, pace) in PACED.iter().zip(&mut self.input.profile.paces) {
+            if options.get(key) != self.options.get(key) && !self.netplay.goes_on() {
+                *pace = None;
+            }
+        }
         self.options = options;
         self.configure();
+    }
+
+    /// What the overlay, the options and the tables say, in that order of strength.
+    fn settings(&self) -> Settings {
+        self.input.profile.over(&self.content.settings(&self.options))
+    }
+
+    fn read_profile(&mut self) {
+        let text = Saves::recall(&self.host, &self.set, PROFILE).unwrap_or_default();
+        let (profile, bad_lines) = Profile::parse(&text, self.rig.machine.layout());
+        if let Some(line) = bad_lines.first() {
+            self.outbox
+                .warn(format!("{}.{PROFILE}, line {line}: it is not understood, and is left out.", self.set.name));
+        }
+        self.kept_profile = profile.clone();
+        self.input.profile = profile;
+    }
+
+    /// In netplay the controls are the host's, and last only as long as that.
+    fn keep_profile(&mut self) {
+        if self.input.profile != self.kept_profile && !self.is_in_netplay() && self.automation.is_none() {
+            self.kept_profile = self.input.profile.clone();
+            self.saves.remember(PROFILE, &self.kept_profile.spell(self.rig.machine.layout()), &mut self.outbox);
+        }
     }
 
     fn configure(&mut self) {
         if self.is_in_netplay() {
             self.input.follow_preferences(self.rig.machine.as_ref());
         } else {
-            let settings = self.content.settings(&self.options);
+            let settings = self.settings();
             self.rig.machine.tune(self.rig.machine.config().tuned(&self.content.plan.found, &settings));
-            self.input.configure(&self.options, self.rig.machine.as_ref());
+            self.input.configure(&settings, self.rig.machine.as_ref());
+            self.outbox.hurry.is_allowed = settings.enabled(options::FAST_FORWARD);
         }
         self.outbox.logs_console = self.options.enabled(CONSOLE_LOG);
         self.rig.machine.report().console = self.outbox.logs_console;
@@ -309,21 +353,28 @@ impl Session {
     /// Switches the machine off and on, with the options as they are now. Saves and battery RAM stay.
     pub fn reset(&mut self, options: Settings) {
         self.options = options;
+        self.restart(None);
+    }
+
+    /// With no program, it begins as when the game was loaded.
+    fn restart(&mut self, program: Option<&str>) {
         find_installed_game(&mut self.content, &mut self.rig);
         match self.fresh_rig() {
-            Ok(fresh) => self.restart_with(fresh),
+            Ok(fresh) => self.restart_with(fresh, program),
             Err(refusal) => self.outbox.refuse("restart", &refusal),
         }
     }
 
-    fn restart_with(&mut self, fresh: Rig) {
+    fn restart_with(&mut self, fresh: Rig, program: Option<&str>) {
         self.power_on(fresh);
-        let (script, preferences) = (self.input.script.restarted(), self.input.preferences);
-        self.input = Input::default();
-        self.input.script = script;
-        self.input.preferences = preferences;
+        self.input = self.input.restarted();
         self.tray = disks::Tray::default();
-        self.begin();
+        if program.is_some() {
+            self.configure();
+            self.start(program);
+        } else {
+            self.begin();
+        }
     }
 
     /// As the options have it, unless its states would outgrow their size.
@@ -337,86 +388,6 @@ impl Session {
         }
         self.outbox.tell("More memory takes effect when the game is closed and loaded again.".into());
         Rig::boot(&self.host, &self.content, self.rig.setup())
-    }
-
-    pub fn run(&mut self, host: &HostInput, wanted: Wanted) {
-        self.shadow = wanted.shadow;
-        self.count_netplay_frame(host);
-        self.audio.clear();
-        if !self.started {
-            return self.run_menu(host);
-        }
-        let (controls, command) = self.input.update(host, self.rig.machine.as_mut());
-        match command {
-            Some(Command::NextMedium) => self.next_medium(),
-            Some(Command::RewindTape) => self.rewind_tape(),
-            Some(Command::Keyboard) | None => {}
-        }
-        let machine = self.rig.machine.as_mut();
-        self.cheats.apply(machine);
-        machine.run_frame(&controls, wanted.picture, &mut self.audio);
-        self.screen.end_frame(machine.report().activity);
-        self.frames += 1;
-        self.run_checks();
-        let machine = self.rig.machine.as_mut();
-        let complains = |event: &Event| matches!(event, Event::Console(line) if content::asks_for_memory(line));
-        let lacks_memory = machine.report().events.iter().any(complains);
-        let stands = !self.shadow && !self.outbox.guessing();
-        if !self.shadow {
-            self.outbox.hurry.end_frame(machine.report().busy_loading && self.options.enabled(options::FAST_FORWARD));
-            self.outbox.end_frame(&mut machine.report().events);
-            machine.report().midi_is_taken = self.outbox.midi_is_taken;
-        }
-        if !self.shadow && self.automation.is_none() {
-            self.saves.end_frame(machine, stands, &mut self.outbox);
-        }
-        machine.report().clear();
-        if lacks_memory && !self.shadow && !self.is_in_netplay() {
-            self.restart_with_more_memory();
-        }
-    }
-
-    /// A DOS game gets no more memory than lets it be rewound, until it says that this is too little.
-    fn restart_with_more_memory(&mut self) {
-        let setup = |session: &Self| rig::Setup::settle(&session.host, &session.content, &session.options).ok();
-        let before = setup(self);
-        if content::give_all_memory(&mut self.content.plan)
-            && setup(self) != before
-            && let Ok(fresh) = Rig::as_chosen(&self.host, &self.content, &self.options)
-        {
-            self.saves.remember(MEMORY_NEED, "This game needs more than 8 MiB.\n", &mut self.outbox);
-            self.outbox
-                .tell("The game needs more memory, and restarts with it. Load it again to use save states.".into());
-            self.restart_with(fresh);
-        }
-    }
-
-    fn run_menu(&mut self, host: &HostInput) {
-        self.audio.resize((SAMPLE_RATE / MENU_RATE) as usize, [0; 2]);
-        self.outbox.end_frame(&mut Vec::new());
-        let Some(item) = self.menu.update(self.input.pad.for_menu(host), host) else { return };
-        if self.path.is_some() {
-            let program = self.menu.items[item].clone();
-            if !self.shadow && !self.outbox.guessing() {
-                self.saves.remember(CHOICE, &program, &mut self.outbox);
-            }
-            self.start(Some(&program));
-        } else {
-            match Rig::as_chosen(&self.host, &Content::none(SYSTEMS[item]), &self.options) {
-                Ok(fresh) => self.power_on(fresh),
-                Err(refusal) => return self.outbox.refuse(SYSTEMS[item].name, &refusal),
-            }
-            self.start(None);
-        }
-        self.input.ignore_held_keys(host);
-    }
-
-    pub fn picture(&mut self) -> Picture<'_> {
-        if self.started {
-            self.screen.show(self.rig.machine.as_ref(), &self.input.onscreen)
-        } else {
-            self.screen.show_menu(&self.menu)
-        }
     }
 
     pub fn audio(&self) -> &[Sample] {
@@ -480,6 +451,7 @@ impl Session {
             self.hand_over_files();
             log::info!("summary: frames={} cycles={}", self.frames, self.rig.machine.snapshot().cycles);
         } else {
+            self.keep_profile();
             self.saves.close(self.rig.machine.as_mut(), &mut self.outbox);
         }
     }

@@ -15,9 +15,15 @@ pub struct Netplay {
     told_of_keyboard: bool,
 }
 
+impl Netplay {
+    pub fn goes_on(&self) -> bool {
+        self.frames_left > 0
+    }
+}
+
 impl Session {
     pub fn is_in_netplay(&self) -> bool {
-        self.netplay.frames_left > 0
+        self.netplay.goes_on()
     }
 
     /// The frontend has saved or loaded a state for netplay.
@@ -45,6 +51,7 @@ impl Session {
         }
         self.netplay.frames_left -= 1;
         if !self.is_in_netplay() {
+            self.input.profile = self.kept_profile.clone();
             self.configure();
         }
     }

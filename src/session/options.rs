@@ -10,6 +10,8 @@ pub const INDICATOR: &str = "quartet_drive_indicator";
 pub const KEYBOARD: &str = "quartet_keyboard";
 pub const LEFT_STICK: &str = "quartet_left_stick";
 pub const RIGHT_STICK: &str = "quartet_right_stick";
+pub const AUTOFIRE: &str = "quartet_autofire";
+pub const GAME_SPEED: &str = "quartet_game_speed";
 pub const MOUSE_SPEED: &str = "quartet_mouse_speed";
 pub const SWAP_JOYSTICKS: &str = "quartet_swap_joysticks";
 pub const MEMORY_MAP: &str = "quartet_memory_map";
@@ -54,6 +56,13 @@ const SYSTEM: &[Setting] = &[
         about: "Adds an empty one to the end of the disk list, for games that save to their own.",
         values: &[("none", "None"), ("disk", "Disk"), ("tape", "Tape")],
         needs_restart: true,
+    },
+    Setting {
+        key: GAME_SPEED,
+        name: "Game speed",
+        about: "Runs the whole machine faster, its sound too. It helps with slow BASIC games.",
+        values: &[("100", "100%"), ("200", "200%"), ("400", "400%")],
+        needs_restart: false,
     },
     Setting {
         key: MEMORY_MAP,
@@ -117,6 +126,13 @@ const INPUT: &[Setting] = &[
             ("50", "50%"),
             ("75", "75%"),
         ],
+        needs_restart: false,
+    },
+    Setting {
+        key: AUTOFIRE,
+        name: "Autofire",
+        about: "How fast a button repeats that was given autofire in the overlay.",
+        values: &[("normal", "Normal"), ("fast", "Fast"), ("slow", "Slow")],
         needs_restart: false,
     },
     Setting {
@@ -184,13 +200,17 @@ pub fn all() -> Vec<Setting> {
 
 /// Every option's value. One that is missing or unknown gets its default.
 pub fn read(value_of: impl Fn(&str) -> Option<String>) -> Settings {
-    let chosen = |setting: &Setting| {
-        let given = value_of(setting.key);
-        let known = setting.values.iter().find(|(value, _)| Some(*value) == given.as_deref());
-        if let (Some(given), None) = (&given, known) {
-            log::warn!("warning: {} cannot be {given}; using {}", setting.key, setting.values[0].0);
+    let mut settings = Settings::default();
+    for setting in all() {
+        let (given, default) = (value_of(setting.key), setting.values[0].0);
+        match given.as_deref().filter(|&given| given != default) {
+            Some(given) if setting.values.iter().any(|value| value.0 == given) => settings.set(setting.key, given),
+            Some(given) => {
+                log::warn!("warning: {} cannot be {given}; using {default}", setting.key);
+                settings.set_default(setting.key, default);
+            }
+            None => settings.set_default(setting.key, default),
         }
-        (setting.key, known.unwrap_or(&setting.values[0]).0)
-    };
-    all().iter().map(chosen).collect()
+    }
+    settings
 }

@@ -19,6 +19,7 @@ const MOST_REORDERED: usize = 64;
 #[derive(Default)]
 pub struct Hurry {
     pub wanted: bool,
+    pub(super) is_allowed: bool,
     /// Rises with each frame of loading, and falls with each other.
     evidence: u8,
 }
@@ -26,7 +27,8 @@ pub struct Hurry {
 impl Hurry {
     pub(super) fn end_frame(&mut self, busy_loading: bool) {
         const ENOUGH: u8 = 10;
-        self.evidence = self.evidence.saturating_add_signed(if busy_loading { 1 } else { -1 }).min(ENOUGH);
+        let step = if busy_loading && self.is_allowed { 1 } else { -1 };
+        self.evidence = self.evidence.saturating_add_signed(step).min(ENOUGH);
         self.wanted = self.evidence == ENOUGH || self.wanted && self.evidence > 0;
     }
 }

@@ -20,8 +20,10 @@ pub struct Setup {
     pub config: Config,
     /// The kind of empty medium at the end of the list.
     pub blank: Option<Kind>,
+    /// The game that was picked on the start screen.
+    pub bundled: Option<u8>,
 }
-state_struct!(Setup { config, blank });
+state_struct!(Setup { config, blank, bundled });
 
 impl Setup {
     /// As the options and the ROMs at hand have it.
@@ -29,7 +31,7 @@ impl Setup {
         let settings = content.settings(options);
         let blank = blank_kind(&settings).filter(|&kind| (content.system.blank)(kind).is_some());
         let config = content.plan.found.settle(&settings, &shelf(content, blank), &SystemRoms::new(host))?;
-        Ok(Self { config, blank })
+        Ok(Self { config, blank, bundled: content.bundled })
     }
 
     /// For a state of format 1, whose recipe has set `options`. What detection finds now must not add to that.
@@ -42,7 +44,12 @@ impl Setup {
     }
 
     pub fn is_built_like(self, other: Self) -> bool {
-        self.blank == other.blank && self.config.is_built_like(other.config)
+        self.blank == other.blank && self.bundled == other.bundled && self.config.is_built_like(other.config)
+    }
+
+    /// Each game and machine of the start screen has saves of its own.
+    pub fn shares_saves_with(self, other: Self) -> bool {
+        self.bundled == other.bundled && self.config.system().id == other.config.system().id
     }
 }
 
@@ -69,14 +76,14 @@ fn shelf(content: &Content, blank: Option<Kind>) -> Shelf {
 
 pub struct Rig {
     pub machine: Box<dyn Machine>,
-    blank: Option<Kind>,
+    built_for: Setup,
 }
 
 impl Rig {
     /// Its pool is yet to be given.
     pub fn boot(host: &Host, content: &Content, setup: Setup) -> Result<Self, Refusal> {
         let machine = setup.config.boot(shelf(content, setup.blank), &SystemRoms::new(host))?;
-        Ok(Self { machine, blank: setup.blank })
+        Ok(Self { machine, built_for: setup })
     }
 
     /// With the setup that the options give.
@@ -87,7 +94,7 @@ impl Rig {
     }
 
     pub fn setup(&self) -> Setup {
-        Setup { config: self.machine.config(), blank: self.blank }
+        Setup { config: self.machine.config(), ..self.built_for }
     }
 }
 
@@ -97,8 +104,8 @@ impl Session {
         if !self.shadow && !self.outbox.guessing() {
             self.saves.flush(self.rig.machine.as_mut(), &mut self.outbox);
         }
-        let same_system = fresh.machine.config().system().id == self.content.system.id;
-        if same_system {
+        let same_saves = fresh.setup().shares_saves_with(self.rig.setup());
+        if same_saves {
             fresh.machine.shelf().pool = self.rig.machine.shelf().pool.clone();
             if !self.is_in_netplay() {
                 self.saves.take_newest(&mut fresh.machine.shelf().pool);
@@ -115,7 +122,7 @@ impl Session {
         } else {
             self.spares.push(std::mem::replace(&mut self.rig, fresh));
         }
-        self.rig_changed(!same_system);
+        self.rig_changed(!same_saves);
     }
 
     /// Makes the running machine one that is built like this, if it is or a spare is.
@@ -132,11 +139,13 @@ impl Session {
 
     /// With no content each machine has saves of its own, which `read_saves` puts in its pool.
     pub(super) fn rig_changed(&mut self, read_saves: bool) {
-        let system = self.rig.machine.config().system();
-        if self.content.system.id != system.id {
-            self.content = Content::none(system);
+        let (system, bundled) = (self.rig.machine.config().system(), self.rig.setup().bundled);
+        if (self.content.system.id, self.content.bundled) != (system.id, bundled)
+            && let Ok(content) = self.content_for(system.id, bundled)
+        {
+            self.content = content;
             self.game = Game::default();
-            self.set = Set::of_machine(system.id);
+            self.set = bundled.map_or_else(|| Set::of_machine(system.id), Set::of_bundled);
             let pool = &mut self.rig.machine.shelf().pool;
             let mut saved = pool.clone();
             self.saves = Saves::open(&self.host, &self.set, &self.game.identity, &mut saved, &mut self.outbox);
@@ -145,6 +154,7 @@ impl Session {
             } else {
                 pool.set_store(self.saves.store());
             }
+            self.read_profile();
         }
         self.configure();
     }

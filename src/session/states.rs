@@ -172,6 +172,7 @@ impl Session {
             self.saves.flush(self.rig.machine.as_mut(), &mut self.outbox);
         }
         let (was_started, running, preferences) = (self.started, self.rig.setup(), self.input.preferences);
+        let profile = self.input.profile.clone();
         if own.is_some() && heading.setup == running {
             body.load(|s| self.sync(s))?;
         } else if body.format == 1 {
@@ -184,7 +185,11 @@ impl Session {
         if purpose == Purpose::Netplay {
             self.netplay_goes_on();
         }
-        if self.rig.setup() != running || self.input.preferences != preferences {
+        if purpose == Purpose::Keep {
+            // Like the options, the controls are the player's and do not go back in time.
+            self.input.profile = profile.clone();
+        }
+        if self.rig.setup() != running || self.input.preferences != preferences || self.input.profile != profile {
             self.rig_changed(false);
             self.make_room_in_states();
         }
@@ -236,7 +241,7 @@ impl Session {
     /// Format 1 does not say whether there was a blank medium, so each kind is tried.
     fn load_format_1(&mut self, body: Body, recipe: &str) -> Result<(), Refusal> {
         let recipe: Settings = recipe.split(' ').filter_map(|pair| pair.split_once('=')).collect();
-        let content = self.content_for(recipe.get(MACHINE))?;
+        let content = self.content_for(recipe.get(MACHINE), None)?;
         let content = Content { exception: Settings::default(), ..content };
         let with_blank = |session: &Self, blank: Option<Kind>| {
             let mut options = session.options.under(&recipe);
@@ -274,11 +279,11 @@ impl Session {
     fn switch_rig(&mut self, wanted: Setup) -> Result<(), Refusal> {
         let system = wanted.config.system();
         let mut pool = self.rig.machine.shelf().pool.clone();
-        if system.id != self.rig.machine.config().system().id {
+        if !wanted.shares_saves_with(self.rig.setup()) {
             pool = Pool::new((system.pool_size)(&self.options));
         }
         if !self.take_built_like(wanted) {
-            let built = Rig::boot(&self.host, &self.content_for(system.id)?, wanted)?;
+            let built = Rig::boot(&self.host, &self.content_for(system.id, wanted.bundled)?, wanted)?;
             self.spares.push(std::mem::replace(&mut self.rig, built));
         }
         self.rig.machine.shelf().pool = pool;
@@ -286,10 +291,10 @@ impl Session {
     }
 
     /// What a state's machine, named by its id, would be running here.
-    fn content_for(&self, id: &str) -> Result<Content, Refusal> {
+    pub(super) fn content_for(&self, id: &str, bundled: Option<u8>) -> Result<Content, Refusal> {
         match SYSTEMS.iter().find(|system| system.id == id) {
-            Some(system) if system.id == self.content.system.id => Ok(self.content.clone()),
-            Some(system) if self.path.is_none() => Ok(Content::none(system)),
+            Some(_) if (id, bundled) == (self.content.system.id, self.content.bundled) => Ok(self.content.clone()),
+            Some(system) if self.path.is_none() => bundled.map_or(Ok(Content::none(system)), Content::bundled),
             _ => Err(Refusal::new("it is from another machine", format!("set {MACHINE} as it was then"))),
         }
     }
@@ -320,8 +325,8 @@ impl State for Session {
         self.states.heading.sync(s);
         s.chunk(b"SESS", 2, |s| {
             sync_fields!(self, s; started, menu, input, screen, tray;
-                skip: outbox, host, options, exceptions, content, path, hashes, automation, frames, game, set, netplay, rig, spares, saves, cheats, states, audio,
-                shadow, revision);
+                skip: outbox, host, options, exceptions, content, path, hashes, automation, frames, game, set,
+                netplay, rig, spares, saves, kept_profile, cheats, states, audio, shadow, revision);
         });
         let machine = self.rig.machine.as_mut();
         machine.shelf().sync(s);

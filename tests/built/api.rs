@@ -23,15 +23,18 @@ struct Counting;
 #[global_allocator]
 static COUNTING: Counting = Counting;
 
+// SAFETY: Every call is passed on to the system's allocator.
 unsafe impl GlobalAlloc for Counting {
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
         ALLOCATIONS.set(ALLOCATIONS.get() + 1);
         BYTES_IN_USE.set(BYTES_IN_USE.get() + layout.size() as isize);
+        // SAFETY: The caller vouches for `layout`.
         unsafe { System.alloc(layout) }
     }
 
     unsafe fn dealloc(&self, pointer: *mut u8, layout: Layout) {
         BYTES_IN_USE.set(BYTES_IN_USE.get() - layout.size() as isize);
+        // SAFETY: The caller vouches that `alloc` gave this pointer.
         unsafe { System.dealloc(pointer, layout) }
     }
 }
@@ -51,6 +54,7 @@ fn shipped(content: &Path) -> (Frontend, TempDir) {
 fn the_info_file_agrees_with_the_core() {
     let (frontend, _folder) = shipped(&bundled(GAMES[0]));
     let info = fs::read_to_string(root().join("info/quartet_libretro.info")).unwrap();
+    // SAFETY: The structure is plain data, and the core fills it with static C strings.
     unsafe {
         let mut system = std::mem::zeroed::<retro_system_info>();
         (frontend.api.get_system_info)(&raw mut system);
@@ -103,6 +107,7 @@ fn every_machine_keeps_sound_in_step_and_its_memory_in_place() {
         let expected = 1000.0 * 48_000.0 / shared().rate;
         assert!((shared().samples as f64 - expected).abs() <= 1.0, "{game:?}");
         assert!(frontend.restore(&state));
+        // SAFETY: A game is loaded.
         unsafe { (frontend.api.reset)() };
         assert_eq!((frontend.ram().as_ptr().addr(), frontend.state_size()), (ram, size), "{game:?}");
     }
@@ -184,6 +189,7 @@ fn disks_are_listed_and_swapped_through_the_disk_control_interface() {
     fs::write(&list, format!("{0}|Side A\n{0}|Side B\n", disk.display())).unwrap();
     let frontend = Frontend::new(Api::open(&core()), folder.path(), &[], 2);
     let disks = shared().disks.unwrap();
+    // SAFETY: The path is a C string, and the label has the length that is passed.
     unsafe {
         assert!(disks.set_initial_image.unwrap()(1, c"".as_ptr()) && frontend.load(Some(&list)));
         assert_eq!((disks.get_num_images.unwrap()(), disks.get_image_index.unwrap()()), (2, 1));
@@ -199,9 +205,11 @@ fn disks_are_listed_and_swapped_through_the_disk_control_interface() {
 #[test]
 fn a_cheat_holds_its_byte() {
     let (mut frontend, _folder) = shipped(&bundled(GAMES[0]));
+    // SAFETY: The code is a C string.
     unsafe { (frontend.api.cheat_set)(0, true, c"POKE &HD123,77".as_ptr()) };
     frontend.run(100);
     assert_eq!(frontend.ram()[0xD123], 77);
+    // SAFETY: A game is loaded.
     unsafe { (frontend.api.cheat_reset)() };
     frontend.ram()[0xD123] = 1;
     frontend.run(1);

@@ -19,7 +19,9 @@ macro_rules! api {
         impl Api {
             /// The library stays loaded for good.
             pub fn open(path: &Path) -> Self {
+                // SAFETY: A libretro core runs nothing when it is loaded.
                 let library = Box::leak(Box::new(unsafe { libloading::Library::new(path) }.unwrap()));
+                // SAFETY: The table gives each export the type that `libretro.h` gives it.
                 Self { $($name: *unsafe { library.get(concat!("retro_", stringify!($name)).as_bytes()) }.unwrap(),)* }
             }
 
@@ -108,6 +110,7 @@ impl Frontend {
         let turn = TURN.lock().unwrap_or_else(PoisonError::into_inner);
         let options = options.iter().map(|&(key, value)| (key.into(), CString::new(value).unwrap())).collect();
         *shared() = Shared { options, options_version, folder: c_path(folder), ..Shared::default() };
+        // SAFETY: These calls come in the order that `libretro.h` asks for, and the callbacks are static.
         unsafe {
             (api.set_environment)(Some(environment));
             (api.init)();
@@ -121,14 +124,18 @@ impl Frontend {
     }
 
     pub fn load(&self, path: Option<&Path>) -> bool {
+        // SAFETY: Both structures are plain data.
         let (mut info, mut av) = unsafe { std::mem::zeroed::<(retro_system_info, retro_system_av_info)>() };
+        // SAFETY: `info` has room for the answer.
         unsafe { (self.api.get_system_info)(&raw mut info) };
         let bytes = path.filter(|_| !info.need_fullpath).map(|path| std::fs::read(path).unwrap().leak());
         let (data, size) = bytes.map_or((ptr::null(), 0), |bytes| (bytes.as_ptr().cast(), bytes.len()));
         let path = path.map(c_path);
         let game = path.as_ref().map(|path| retro_game_info { path: path.as_ptr(), data, size, meta: ptr::null() });
+        // SAFETY: The path outlives the call, and the data are leaked.
         let loaded = unsafe { (self.api.load_game)(game.as_ref().map_or(ptr::null(), ptr::from_ref)) };
         if loaded {
+            // SAFETY: A game is loaded, and `av` has room for the answer.
             unsafe { (self.api.get_system_av_info)(&raw mut av) };
             shared().rate = av.timing.fps;
         }
@@ -136,23 +143,28 @@ impl Frontend {
     }
 
     pub fn unload(&self) {
+        // SAFETY: The core is initialised.
         unsafe { (self.api.unload_game)() };
     }
 
     pub fn run(&self, frames: usize) {
+        // SAFETY: The callbacks are set.
         (0..frames).for_each(|_| unsafe { (self.api.run)() });
     }
 
     pub fn state_size(&self) -> usize {
+        // SAFETY: The core is initialised.
         unsafe { (self.api.serialize_size)() }
     }
 
     pub fn save(&self, state: &mut Vec<u8>) {
         state.resize(self.state_size(), 0);
+        // SAFETY: `state` has the length that is passed.
         assert!(unsafe { (self.api.serialize)(state.as_mut_ptr().cast(), state.len()) });
     }
 
     pub fn restore(&self, state: &[u8]) -> bool {
+        // SAFETY: `state` has the length that is passed.
         unsafe { (self.api.unserialize)(state.as_ptr().cast(), state.len()) }
     }
 
@@ -168,6 +180,7 @@ impl Frontend {
 
     pub fn ram(&mut self) -> &mut [u8] {
         let id = RETRO_MEMORY_SYSTEM_RAM;
+        // SAFETY: The core keeps this memory while the game is loaded, and `&mut self` keeps it from running.
         unsafe { std::slice::from_raw_parts_mut((self.api.get_memory_data)(id).cast(), (self.api.get_memory_size)(id)) }
     }
 }
@@ -175,6 +188,7 @@ impl Frontend {
 impl Drop for Frontend {
     fn drop(&mut self) {
         self.unload();
+        // SAFETY: The game is unloaded, and no call follows.
         unsafe { (self.api.deinit)() };
     }
 }
@@ -186,16 +200,19 @@ pub fn c_path(path: &Path) -> CString {
 /// # Safety
 /// `pointer` is a C string.
 pub unsafe fn text(pointer: *const c_char) -> String {
+    // SAFETY: The caller vouches for `pointer`.
     unsafe { CStr::from_ptr(pointer) }.to_string_lossy().into()
 }
 
 /// A C array up to the entry whose `key` is null.
 unsafe fn entries<'a, T: 'a>(first: *const T, key: fn(&T) -> *const c_char) -> impl Iterator<Item = &'a T> {
+    // SAFETY: Nothing is read beyond the entry that ends the array.
     (0..).map(move |index| unsafe { &*first.add(index) }).take_while(move |entry| !key(entry).is_null())
 }
 
 impl Shared {
     unsafe fn declare(&mut self, key: *const c_char, values: Vec<String>, default: *const c_char) {
+        // SAFETY: The core declares its options with C strings.
         let (key, default) = unsafe { (text(key), if default.is_null() { values[0].clone() } else { text(default) }) };
         self.options.entry(key.clone()).or_insert_with(|| CString::new(default).unwrap());
         self.declared.push((key, values));
@@ -204,6 +221,7 @@ impl Shared {
 
 unsafe extern "C" fn environment(command: c_uint, data: *mut c_void) -> bool {
     let shared = &mut *shared();
+    // SAFETY: `data` points to what `libretro.h` says that each command takes.
     unsafe {
         let values =
             |list: &[retro_core_option_value]| entries(list.as_ptr(), |v| v.value).map(|v| text(v.value)).collect();
@@ -270,7 +288,9 @@ unsafe extern "C" fn environment(command: c_uint, data: *mut c_void) -> bool {
 }
 
 unsafe extern "C" fn log(_level: c_uint, format: *const c_char, line: *const c_char) {
+    // SAFETY: The format is a C string.
     if unsafe { CStr::from_ptr(format) } == c"[Quartet] %s\n" {
+        // SAFETY: This format is followed by one C string.
         shared().log.push(unsafe { text(line) });
     }
 }
@@ -280,6 +300,7 @@ unsafe extern "C" fn video(data: *const c_void, width: c_uint, height: c_uint, p
     if !data.is_null() && !shared.timing {
         shared.picture.clear();
         for y in 0..height as usize {
+            // SAFETY: The core gives `height` rows of `pitch` bytes.
             let row = unsafe { std::slice::from_raw_parts(data.byte_add(y * pitch).cast::<u32>(), width as usize) };
             shared.picture.extend(row.iter().map(|pixel| pixel & 0xFF_FFFF));
         }

@@ -1,5 +1,7 @@
 //! Cartridge images. They are bare ROM, so where one belongs and which mapper it has is read from its code.
 
+use std::collections::HashSet;
+
 use super::needs::Needs;
 use super::{Claim, Plan};
 use crate::content::claim::{Evidence, File};
@@ -153,8 +155,13 @@ pub const BY_SWITCHES: &str = "by its bank switches";
 /// comes first.
 fn ranked_mappers(rom: &[u8]) -> Vec<(Mapper, i32)> {
     let mut weights = [0; 0x10];
+    let mut odd_addresses = HashSet::new();
     for (offset, code) in rom.windows(7).take(SEARCHED).enumerate() {
-        if let Some((address, weight)) = bank_switch(code, offset < 2 * PAGE) {
+        let Some((address, weight)) = store(code) else { continue };
+        // A register answers throughout its 2K. So many addresses turn up in data too, and one of them counts only in the
+        // first banks' code, where it is the clearest kind of switch or comes again.
+        let is_in_range = (0x6000..0x8000).contains(&address) && offset < 2 * PAGE && weight > 2;
+        if is_usual_register(address) || (is_in_range && (weight == CLEAR_VOTE || !odd_addresses.insert(address))) {
             // The bank that is in place at power-on is sure to hold code.
             weights[usize::from(address - 0x4000) >> 11] += weight * if offset < PAGE { 2 } else { 1 };
         }
@@ -185,8 +192,8 @@ fn ranked_mappers(rom: &[u8]) -> Vec<(Mapper, i32)> {
     ranked
 }
 
-/// A write to a mapper's register that ends with `code`'s last byte, and how unlikely it is to be chance.
-fn bank_switch(code: &[u8], is_early: bool) -> Option<(u16, i32)> {
+/// The address of a write that ends with `code`'s last byte, and how unlikely that is to be chance.
+fn store(code: &[u8]) -> Option<(u16, i32)> {
     const LD_A_N: u8 = 0x3E;
     const LD_A_NN: u8 = 0x3A;
     const LD_NN_A: u8 = 0x32;
@@ -202,12 +209,12 @@ fn bank_switch(code: &[u8], is_early: bool) -> Option<(u16, i32)> {
         [.., LD_HL_NN, low, high, 0x36 | 0x70..=0x73 | 0x77] => ([low, high], 2),
         _ => return None,
     };
-    let address = u16::from_le_bytes(address);
-    let is_register = matches!(address, 0x4000 | 0x5000 | 0x8000 | 0x9000 | 0xA000 | 0xB000)
-        || ((0x6000..0x8000).contains(&address) && matches!(address & 0x7FF, 0 | 0x7FF));
-    // A register answers throughout its 2K. So many addresses turn up in data too, but hardly in the first banks' code.
-    let is_in_range = (0x6000..0x8000).contains(&address) && is_early && weight >= 3;
-    (is_register || is_in_range).then_some((address, weight))
+    Some((u16::from_le_bytes(address), weight))
+}
+
+fn is_usual_register(address: u16) -> bool {
+    matches!(address, 0x4000 | 0x5000 | 0x8000 | 0x9000 | 0xA000 | 0xB000)
+        || ((0x6000..0x8000).contains(&address) && matches!(address & 0x7FF, 0 | 0x7FF))
 }
 
 #[cfg(test)]

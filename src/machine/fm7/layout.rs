@@ -43,11 +43,11 @@ const fn named(code: u8, host: &'static str, label: &'static str) -> Cap {
 pub static LAYOUT: Layout = Layout {
     rows: &[
         &[
-            named(BREAK, "pause f12", "BRK"), named(PF1, "f1", "PF1"), named(0x5E, "f2", "PF2"),
+            named(BREAK, "pause f12", "BREAK"), named(PF1, "f1", "PF1"), named(0x5E, "f2", "PF2"),
             named(0x5F, "f3", "PF3"), named(0x60, "f4", "PF4"), named(0x61, "f5", "PF5"), named(0x62, "f6", "PF6"),
-            named(0x63, "f7", "PF7"), named(0x64, "f8", "PF8"), named(0x65, "f9", "PF9"), named(PF10, "f10", "P10"),
+            named(0x63, "f7", "PF7"), named(0x64, "f8", "PF8"), named(0x65, "f9", "PF9"), named(PF10, "f10", "PF10"),
             named(0x49, "end", "EL"), named(0x4A, "pageup", "CLS"), named(0x4C, "pagedown", "DUP"),
-            named(0x4E, "home", "HOM"), named(0x48, "insert", "INS"),
+            named(0x4E, "home", "HOME"), named(0x48, "insert", "INS"),
         ],
         &[
             named(0x01, "escape", "ESC"), key(ONE, "1", "1!ﾇ\0市"), key(0x03, "2", "2\"ﾌ\0区"),
@@ -72,7 +72,7 @@ pub static LAYOUT: Layout = Layout {
             Cap::named(SHIFT, "lshift", "SHIFT", 8), key(0x2A, "z", "zZﾂｯ▁"), key(0x2B, "x", "xXｻ\0▂"),
             key(0x2C, "c", "cCｿ\0▃"), key(0x2D, "v", "vVﾋ\0▄"), key(0x2E, "b", "bBｺ\0▅"), key(0x2F, "n", "nNﾐ\0▆"),
             key(0x30, "m", "mMﾓ\0▇"), key(0x31, ",", ",<ﾈ､█"), key(0x32, ".", ".>ﾙ｡▏"), key(0x33, "/", "/?ﾒ･▕"),
-            key(0x34, "oem102 menu", "\"_ﾛ\0═"), named(RIGHT_SHIFT, "rshift", "SFT"), named(UP, "up", "↑"),
+            key(0x34, "oem102 menu", "\"_ﾛ\0═"), named(RIGHT_SHIFT, "rshift", "SHIFT"), named(UP, "up", "↑"),
             key(0x3D, "kp=", "====╲"),
         ],
         &[
@@ -85,7 +85,7 @@ pub static LAYOUT: Layout = Layout {
             key(0x46, "kp0", "0000"), key(0x42, "kp1", "1111└"), key(0x43, "kp2", "2222┴"), key(0x44, "kp3", "3333┘"),
             key(0x3E, "kp4", "4444├"), key(0x3F, "kp5", "5555┼"), key(0x40, "kp6", "6666┤"), key(0x3A, "kp7", "7777╞"),
             key(0x3B, "kp8", "8888╪"), key(0x3C, "kp9", "9999╡"), key(0x47, "kp.", "...."), key(0x41, "numlock", ",,,,"),
-            Cap::named(0x45, "kpenter", "ENTER", 8),
+            Cap::named(0x45, "kpenter", "ENTER", 16),
         ],
     ],
     layers: &[
@@ -100,7 +100,7 @@ pub static LAYOUT: Layout = Layout {
 };
 
 /// The directions reach the keypad by way of the joystick. BREAK is the usual fire button, being the only key whose
-/// release a program can see; it stops a BASIC program, so it is kept off the first two buttons.
+/// release a program can see; it stops a BASIC program, so the session lets only machine code have it.
 pub const PAD: &[(Button, Action)] = &[
     (Button::Up, Action::joystick(Joystick::UP)),
     (Button::Down, Action::joystick(Joystick::DOWN)),
@@ -113,7 +113,7 @@ pub const PAD: &[(Button, Action)] = &[
     (Button::Start, Action::key("space")),
     (Button::L, Action::key("f1")),
     (Button::R, Action::key("f2")),
-    (Button::L2, Action::key("escape")),
+    (Button::L2, Action::key("n")),
     (Button::R2, Action::key("return")),
     (Button::L3, Action::key("1")),
     (Button::R3, Action::key("y")),

@@ -82,7 +82,7 @@ const PAD: &[(Button, Action)] = &[
     (Button::Start, Action::key("space")),
     (Button::L, Action::key("f1")),
     (Button::R, Action::key("f2")),
-    (Button::L2, Action::key("escape")),
+    (Button::L2, Action::key("n")),
     (Button::R2, Action::key("f5")),
     (Button::L3, Action::key("1")),
     (Button::R3, Action::key("y")),

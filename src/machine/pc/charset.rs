@@ -17,7 +17,6 @@ const BOXES: &str = "1100 1110 1120 2210 0210 0120 2220 2200 0220 2020 2010 1020
 const MARKED: (&str, &str) = ("üéâäàåêëèïîìÄÅÉôöòûùÿÖÜáíóúñÑ", "ueaaaaeeeıııAAEooouuyOUaıounN");
 
 static SMALL: LazyLock<Sheet<8>> = LazyLock::new(|| Sheet::parse(include_str!("font8.txt")));
-static TALL: LazyLock<Sheet<12>> = LazyLock::new(|| Sheet::parse(include_str!("font12.txt")));
 
 pub fn character(code: u8) -> char {
     match code {
@@ -85,7 +84,7 @@ fn small(c: char) -> [u8; 8] {
 
 fn tall(c: char) -> [u8; 16] {
     let bare = MARKED.0.chars().zip(MARKED.1.chars()).find_map(|(marked, bare)| (marked == c).then_some(bare));
-    let Some(drawn) = TALL.glyph(bare.unwrap_or(c)) else {
+    let Some(drawn) = font::tall(bare.unwrap_or(c)) else {
         let rows = small(c);
         // Pictures that fill their cell still do.
         let edge = if rows[0] == 0xFF { 0xFF } else { 0 };

@@ -74,7 +74,7 @@ const PAD: &[(Button, Action)] = &[
     (Button::Y, Action::key("lctrl")),
     (Button::X, Action::key("lalt")),
     (Button::Start, Action::key("return")),
-    (Button::L, Action::key("escape")),
+    (Button::L, Action::key("tab")),
     (Button::R, Action::key("y")),
     (Button::L2, Action::mouse(MouseButtons::RIGHT)),
     (Button::R2, Action::mouse(MouseButtons::LEFT)),

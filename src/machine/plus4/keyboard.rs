@@ -75,7 +75,7 @@ impl State for Keys {
 
 pub static LAYOUT: Layout = Layout {
     rows: ROWS,
-    layers: &[Layer::held(&[]), Layer::held(&[SHIFT])],
+    layers: &[Layer::held(&[]), Layer::held(&[SHIFT]), Layer::held(&[COMMODORE])],
     modifiers: &[SHIFT, CONTROL, COMMODORE],
     chords: &[
         ("f4", &[SHIFT, 4]),
@@ -96,28 +96,29 @@ const ROWS: &[&[Cap]] = &[
     &[
         Cap::named(4, "f1", "F1", 8), Cap::named(5, "f2", "F2", 8), Cap::named(6, "f3", "F3", 8),
         Cap::named(3, "f8", "Help", 8), Cap::named(48, "left", "←", 4), Cap::named(43, "up", "↑", 4),
-        Cap::named(40, "down", "↓", 4), Cap::named(51, "right", "→", 4), Cap::named(57, "home", "Home", 8),
+        Cap::named(40, "down", "↓", 4), Cap::named(51, "right", "→", 4), Cap::named(57, "home", "Home", 16),
     ],
     &[
         Cap::named(52, "`", "Esc", 4), key(56, "1 kp1", "1!"), key(59, "2 kp2", "2\""), key(8, "3 kp3", "3#"),
         key(11, "4 kp4", "4$"), key(16, "5 kp5", "5%"), key(19, "6 kp6", "6&"), key(24, "7 kp7", "7'"),
         key(27, "8 kp8", "8("), key(32, "9 kp9", "9)"), key(35, "0 kp0", "0^"), key(54, "] kp+", "+"),
-        key(46, "- kp-", "-"), key(53, "= kp=", "="), Cap::named(0, "backspace delete", "Del", 6),
+        key(46, "- kp-", "-"), key(53, "= kp=", "="), Cap::named(0, "backspace delete", "Del", 8),
     ],
     &[
-        Cap::named(CONTROL, "lctrl rctrl", "Ctrl", 6), key(62, "q", "q"), key(9, "w", "w"), key(14, "e", "e"),
-        key(17, "r", "r"), key(22, "t", "t"), key(25, "y", "y"), key(30, "u", "u"), key(33, "i", "i"), key(38, "o", "o"),
-        key(41, "p", "p"), key(7, "[", "@"), key(2, "pageup", "£"), key(49, "\\ kp*", "*"),
+        Cap::named(CONTROL, "lctrl rctrl", "Ctrl", 12), key(62, "q", "Q●├"), key(9, "w", "W○┤"), key(14, "e", "E🭶┴"),
+        key(17, "r", "R🭻┬"), key(22, "t", "T🭰▔"), key(25, "y", "Y🭵🮂"), key(30, "u", "U╭🮃"), key(33, "i", "I╮▄"),
+        key(38, "o", "O🭽▃"), key(41, "p", "P🭾▂"), key(7, "[", "@"), key(2, "pageup", "£"), key(49, "\\ kp*", "*"),
     ],
     &[
-        Cap::named(63, "escape", "Stop", 7), key(10, "a", "a"), key(13, "s", "s"), key(18, "d", "d"), key(21, "f", "f"),
-        key(26, "g", "g"), key(29, "h", "h"), key(34, "j", "j"), key(37, "k", "k"), key(42, "l", "l"), key(45, ";", ":["),
-        key(50, "'", ";]"), Cap::named(1, "return kpenter", "Return", 10).types("\n"),
+        Cap::named(63, "escape", "Stop", 10), key(10, "a", "A♠┌"), key(13, "s", "S♥┐"), key(18, "d", "D🭷▗"),
+        key(21, "f", "F🭺▖"), key(26, "g", "G🭱▏"), key(29, "h", "H🭴▎"), key(34, "j", "J╰▍"), key(37, "k", "K╯▌"),
+        key(42, "l", "L🭼🮈"), key(45, ";", ":["), key(50, "'", ";]"),
+        Cap::named(1, "return kpenter", "Return", 10).types("\n"),
     ],
     &[
-        Cap::named(COMMODORE, "lalt ralt tab", "C=", 4), Cap::named(SHIFT, "lshift rshift", "Shift", 7), key(12, "z", "z"),
-        key(23, "x", "x"), key(20, "c", "c"), key(31, "v", "v"), key(28, "b", "b"), key(39, "n", "n"), key(36, "m", "m"),
-        key(47, ",", ",<"), key(44, ". kp.", ".>"), key(55, "/ kp/", "/?"),
+        Cap::named(COMMODORE, "lalt ralt tab", "C=", 10), Cap::named(SHIFT, "lshift rshift", "Shift", 14),
+        key(12, "z", "Z♦└"), key(23, "x", "X♣┘"), key(20, "c", "C🭸▝"), key(31, "v", "V╳▘"), key(28, "b", "B🭲▚"),
+        key(39, "n", "N╱🮇"), key(36, "m", "M╲▕"), key(47, ",", ",<"), key(44, ". kp.", ".>"), key(55, "/ kp/", "/?"),
     ],
-    &[Cap::named(60, "space", "Space", 36).types(" ")],
+    &[Cap::named(60, "space", "Space", 64).types(" ")],
 ];

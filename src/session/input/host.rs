@@ -22,6 +22,20 @@ const PAD_KEYS: [(&str, Button); 12] = [
     ("w", Button::R),
 ];
 
+/// The keys that steer a menu.
+const MENU_KEYS: [(&str, Button); 10] = [
+    ("up", Button::Up),
+    ("down", Button::Down),
+    ("left", Button::Left),
+    ("right", Button::Right),
+    ("pageup", Button::Left),
+    ("pagedown", Button::Right),
+    ("return", Button::B),
+    ("kpenter", Button::B),
+    ("space", Button::B),
+    ("tab", Button::R),
+];
+
 pub type KeyEvents = ArrayVec<KeyEvent, 128>;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -40,14 +54,28 @@ pub struct HostInput {
     pub sticks: [[[i16; 2]; 2]; 2],
     pub mouse_motion: [i16; 2],
     pub mouse_buttons: MouseButtons,
-    /// Where the screen is touched or clicked, from -32767 to 32767 across the picture.
-    pub pointer: Option<[i16; 2]>,
+    /// Where the mouse or the last touch is, from -32767 to 32767 across the picture.
+    pub pointer: [i16; 2],
+    pub is_touching: bool,
     /// Since the last frame, in order.
     pub key_events: KeyEvents,
     /// What is down after them.
     pub keys: KeySet,
     /// A key was pressed that netplay does not carry.
     pub typed_in_vain: bool,
+}
+
+impl HostInput {
+    /// The pad's buttons, with those that the keyboard stands in for in a menu.
+    pub fn with_menu_keys(&self, mut buttons: Buttons) -> Buttons {
+        for (name, button) in MENU_KEYS {
+            let key = host_key(name).unwrap_or(0);
+            if self.keys.contains(key) || self.key_events.iter().any(|event| event.down && event.key == key) {
+                buttons.0 |= 1 << button as u16;
+            }
+        }
+        buttons
+    }
 }
 
 /// Decides which keys count, so that none acts both as a key and as a pad button.

@@ -3,20 +3,25 @@
 //! The real keyboard, the pad, the on-screen keyboard and a typed script each say which of the machine's keys they hold.
 //! The machine hears of the changes in their union, so one source cannot release a key that another holds.
 
+pub mod binding;
 pub mod host;
 mod keys;
 pub mod onscreen;
 pub mod pad;
+pub mod profile;
+pub mod roguelike;
 pub mod script;
+pub mod sets;
 
+use super::overlay::Overlay;
 use crate::machine::Machine;
-use crate::machine::input::{Button, Controls};
+use crate::machine::input::Button;
 use crate::machine::settings::Settings;
 use crate::state::{State, Stream, state_struct, sync_fields};
 use host::HostInput;
 use keys::Keys;
-use onscreen::OnScreen;
-use pad::{Command, Pad, Preferences};
+use pad::{Pad, Preferences, Reading};
+use profile::Profile;
 pub use script::Script;
 
 /// A set of the machine's key codes, or of the host's.
@@ -57,6 +62,10 @@ impl KeySet {
 pub struct Buttons(pub u16);
 
 impl Buttons {
+    pub fn has_any(self, buttons: &[Button]) -> bool {
+        buttons.iter().any(|&button| self.has(button))
+    }
+
     pub fn has(self, button: Button) -> bool {
         self.0 >> button as u16 & 1 != 0
     }
@@ -89,10 +98,11 @@ impl Presses {
 #[derive(Default)]
 pub struct Input {
     pub pad: Pad,
-    pub onscreen: OnScreen,
+    pub overlay: Overlay,
     pub script: Script,
     /// They are saved only so that netplay's host can hand them to its guests.
     pub preferences: Preferences,
+    pub profile: Profile,
     keys: Keys,
     /// What the machine has been told is down.
     down: KeySet,
@@ -106,7 +116,14 @@ impl Input {
 
     pub fn follow_preferences(&mut self, machine: &dyn Machine) {
         self.keys.by_position = self.preferences.keys_by_position;
-        self.pad.configure(&self.preferences, machine);
+        self.pad.configure(&self.preferences, &self.profile, machine);
+    }
+
+    /// For a machine that has been switched off and on. What is held on the pad means nothing to it.
+    pub fn restarted(&mut self) -> Self {
+        let (script, profile, mut pad) = (self.script.restarted(), self.profile.clone(), std::mem::take(&mut self.pad));
+        pad.compass = Default::default();
+        Self { script, preferences: self.preferences, profile, pad, ..Self::default() }
     }
 
     /// The key that picked a menu's item is not also typed into what starts.
@@ -114,16 +131,14 @@ impl Input {
         self.keys.ignore(host.keys);
     }
 
-    /// Presses and releases the machine's keys for this frame. A command that is not about input is handed back.
-    pub fn update(&mut self, host: &HostInput, machine: &mut dyn Machine) -> (Controls, Option<Command>) {
+    /// Presses and releases the machine's keys for this frame. The first pad may be `busy` with the overlay.
+    pub fn update(&mut self, host: &HostInput, busy: bool, machine: &mut dyn Machine) -> Reading {
         let layout = machine.layout();
         let mut down = self.keys.update(host, layout, &mut self.script);
-        let scripted = self.script.buttons();
-        let reading = self.pad.update(host, scripted, self.onscreen.shown, machine.reads_joystick(), &mut down);
-        if reading.command == Some(Command::Keyboard) {
-            self.onscreen.toggle();
+        let reading = self.pad.update(host, self.script.buttons(), busy, machine, &mut down);
+        for key in self.overlay.keyboard.held() {
+            down.set(key, true);
         }
-        self.onscreen.update(reading.buttons, host.pointer, layout, &mut down);
         self.script.update(layout, machine.ready_for_key(), &mut down);
         // Releases, then modifiers, then the keys that they modify.
         for turn in [(false, false), (false, true), (true, true), (true, false)] {
@@ -134,12 +149,12 @@ impl Input {
             }
         }
         self.down = down;
-        (reading.controls, reading.command)
+        reading
     }
 }
 
 impl State for Input {
     fn sync(&mut self, s: &mut Stream) {
-        s.chunk(b"INPT", 2, |s| sync_fields!(self, s; pad, onscreen, script, keys, down, preferences @ 2));
+        s.chunk(b"INPT", 2, |s| sync_fields!(self, s; pad, overlay, script, keys, down, preferences @ 2, profile @ 2));
     }
 }

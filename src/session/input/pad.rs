@@ -1,12 +1,18 @@
-//! Pads, sticks and the mouse. Each button of the first pad can be given any key, switch or command.
+//! Pads, sticks and the mouse.
+//!
+//! A button does what the player gave it in the overlay for this game. Failing that it follows the game's ready set,
+//! then its option, and then the machine's default.
 
+use super::binding::{ASSIGNMENTS, Acts, Binding};
 use super::host::HostInput;
+use super::profile::{Profile, SLOTS};
+use super::roguelike::Compass;
 use super::{Buttons, KeySet};
 use crate::machine::Machine;
-use crate::machine::input::{Action, Button, Controls, Joystick, MouseButtons};
-use crate::machine::keyboard::{Layout, host_key};
+use crate::machine::config::Config;
+use crate::machine::input::{Action, Button, Controls, Joystick};
 use crate::machine::settings::{Setting, Settings};
-use crate::session::options::{KEYBOARD, LEFT_STICK, MOUSE_SPEED, RIGHT_STICK, SWAP_JOYSTICKS};
+use crate::session::options::{AUTOFIRE, GAME_SPEED, KEYBOARD, LEFT_STICK, MOUSE_SPEED, RIGHT_STICK, SWAP_JOYSTICKS};
 use crate::state::{State, Stream, state_enum, state_struct, sync_fields};
 
 /// How far a stick must lean to close a switch.
@@ -15,62 +21,19 @@ const THRESHOLD: i16 = 16_384;
 const DEAD_ZONE: i32 = 4_096;
 /// Mouse steps a frame with the stick fully over.
 const STICK_MOUSE_SPEED: i32 = 8;
+/// A program counts as machine code once it has been outside the firmware in this many more frames than inside.
+const MACHINE_CODE_FRAMES: u8 = 15;
 
-const SWITCHES: [(Joystick, Button, &str, &str); 6] = [
-    (Joystick::UP, Button::Up, "joystick_up", "Joystick up"),
-    (Joystick::DOWN, Button::Down, "joystick_down", "Joystick down"),
-    (Joystick::LEFT, Button::Left, "joystick_left", "Joystick left"),
-    (Joystick::RIGHT, Button::Right, "joystick_right", "Joystick right"),
-    (Joystick::FIRE1, Button::B, "fire_1", "Fire 1"),
-    (Joystick::FIRE2, Button::A, "fire_2", "Fire 2"),
-];
-const CLICKS: [(MouseButtons, &str, &str); 3] = [
-    (MouseButtons::LEFT, "mouse_left", "Left mouse button"),
-    (MouseButtons::RIGHT, "mouse_right", "Right mouse button"),
-    (MouseButtons::MIDDLE, "mouse_middle", "Middle mouse button"),
-];
-const COMMANDS: [(Command, &str, &str); 3] = [
-    (Command::Keyboard, "keyboard", "On-screen keyboard"),
-    (Command::NextMedium, "next_disk", "Next disk or tape"),
-    (Command::RewindTape, "rewind_tape", "Rewind tape"),
-];
-
-/// `(value, label)`. A key's value is `key_` and its name. Punctuation is spelt out, since frontends keep values in
-/// configuration files, and its label is its name.
-macro_rules! assignments {
-    ($($key:literal)*; $($word:literal $mark:literal)*) => {
-        &[
-            ("auto", "The machine's default"),
-            ("none", "Nothing"),
-            (SWITCHES[0].2, SWITCHES[0].3), (SWITCHES[1].2, SWITCHES[1].3), (SWITCHES[2].2, SWITCHES[2].3),
-            (SWITCHES[3].2, SWITCHES[3].3), (SWITCHES[4].2, SWITCHES[4].3), (SWITCHES[5].2, SWITCHES[5].3),
-            (CLICKS[0].1, CLICKS[0].2), (CLICKS[1].1, CLICKS[1].2), (CLICKS[2].1, CLICKS[2].2),
-            (COMMANDS[0].1, COMMANDS[0].2), (COMMANDS[1].1, COMMANDS[1].2), (COMMANDS[2].1, COMMANDS[2].2),
-            $((concat!("key_", $key), concat!("Key ", $key)),)*
-            $((concat!("key_", $word), concat!("Key ", $mark)),)*
-        ]
-    };
-}
-
-const ASSIGNMENTS: &[(&str, &str)] = assignments!(
-    "space" "return" "escape" "tab" "backspace" "up" "down" "left" "right"
-    "f1" "f2" "f3" "f4" "f5" "f6" "f7" "f8" "f9" "f10" "f11" "f12"
-    "a" "b" "c" "d" "e" "f" "g" "h" "i" "j" "k" "l" "m" "n" "o" "p" "q" "r" "s" "t" "u" "v" "w" "x" "y" "z"
-    "0" "1" "2" "3" "4" "5" "6" "7" "8" "9"
-    "lshift" "rshift" "lctrl" "rctrl" "lalt" "ralt" "capslock" "numlock" "scrolllock" "pause" "print" "menu" "oem102"
-    "insert" "delete" "home" "end" "pageup" "pagedown"
-    "kp0" "kp1" "kp2" "kp3" "kp4" "kp5" "kp6" "kp7" "kp8" "kp9" "kpenter";
-    "kp_period" "kp." "kp_divide" "kp/" "kp_multiply" "kp*" "kp_minus" "kp-" "kp_plus" "kp+" "kp_equals" "kp="
-    "minus" "-" "equals" "=" "left_bracket" "[" "right_bracket" "]" "backslash" "\\" "semicolon" ";"
-    "quote" "'" "backquote" "`" "comma" "," "period" "." "slash" "/"
-);
+/// The second pad is a plain joystick. These are its buttons, in the order of [`Joystick`]'s bits.
+const SWITCHES: [Button; 6] = [Button::Up, Button::Down, Button::Left, Button::Right, Button::B, Button::A];
 
 macro_rules! button_settings {
     ($($key:literal $name:literal)*) => {
         [$(Setting {
             key: concat!("quartet_pad_", $key),
             name: $name,
-            about: "What this button of the first pad does. A key is named by its place on a US keyboard.",
+            about: "What this button of the first pad does in games for which the overlay has not set it. A key is named \
+                    by its place on a US keyboard.",
             values: ASSIGNMENTS,
             needs_restart: false,
         }),*]
@@ -82,22 +45,6 @@ pub static BUTTON_SETTINGS: [Setting; 16] = button_settings!(
     "b" "B" "y" "Y" "select" "Select" "start" "Start" "up" "Up" "down" "Down" "left" "Left" "right" "Right"
     "a" "A" "x" "X" "l" "L" "r" "R" "l2" "L2" "r2" "R2" "l3" "L3" "r3" "R3"
 );
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Command {
-    Keyboard,
-    NextMedium,
-    RewindTape,
-}
-
-#[derive(Clone, Default)]
-struct Binding {
-    action: Action,
-    /// The machine's keys for `action.key`.
-    keys: &'static [u8],
-    command: Option<Command>,
-    description: String,
-}
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 enum Stick {
@@ -118,8 +65,12 @@ pub struct Preferences {
     mouse_percent: u16,
     swapped: bool,
     pub keys_by_position: bool,
+    /// From one shot of autofire to the next.
+    autofire_frames: u8,
+    /// How many of the machine's frames are run in each of the frontend's.
+    pub haste: u8,
 }
-state_struct!(Preferences { buttons, sticks, mouse_percent, swapped, keys_by_position });
+state_struct!(Preferences { buttons, sticks, mouse_percent, swapped, keys_by_position, autofire_frames, haste });
 
 impl Preferences {
     pub fn of(settings: &Settings) -> Self {
@@ -131,162 +82,208 @@ impl Preferences {
             mouse_percent: settings.get(MOUSE_SPEED).parse().unwrap_or(100),
             swapped: settings.enabled(SWAP_JOYSTICKS),
             keys_by_position: settings.get(KEYBOARD) == "position",
+            autofire_frames: settings.choice(AUTOFIRE, &[("slow", 16), ("fast", 4)]).unwrap_or(8),
+            haste: settings.choice(GAME_SPEED, &[("200", 2), ("400", 4)]).unwrap_or(1),
+        }
+    }
+
+    fn binding(&self, slot: usize, profile: &Profile, machine: &dyn Machine) -> Binding {
+        let layout = machine.layout();
+        if let Some(binding) = profile.button(slot) {
+            return binding.clone();
+        }
+        if let Some(button) = slot.checked_sub(16) {
+            let switch = SWITCHES.iter().position(|&switch| switch as usize == button);
+            return Binding::of_acts(switch.map_or(Acts::empty(), Acts::of_word));
+        }
+        let (option, _) = *ASSIGNMENTS.get(usize::from(self.buttons[slot])).unwrap_or(&ASSIGNMENTS[0]);
+        let from_set = profile.set.words(slot, matches!(machine.config(), Config::Pc(_)));
+        // No set takes away the way to the overlay.
+        match from_set.filter(|_| option != "keyboard").unwrap_or(option) {
+            "auto" if slot == Button::Select as usize => Binding::of_acts(Acts::OVERLAY),
+            "auto" => {
+                let default = machine.pad().iter().find(|(button, _)| *button as usize == slot);
+                Binding::of_default(default.map_or(Action::default(), |default| default.1), layout)
+            }
+            words => Binding::parse(words, layout).unwrap_or_default(),
         }
     }
 }
 
 pub struct Reading {
     pub controls: Controls,
-    pub command: Option<Command>,
-    /// The first pad, with its stick as a direction pad.
-    pub buttons: Buttons,
+    /// What the buttons do that went down in this frame.
+    pub pressed: Acts,
 }
 
 #[derive(Default)]
 pub struct Pad {
-    bindings: [Binding; 16],
-    sticks: [Stick; 2],
-    mouse_percent: i32,
-    swapped: bool,
+    pub bindings: [Binding; SLOTS],
+    descriptions: [String; SLOTS],
+    preferences: Preferences,
     held: u16,
-    /// Buttons that were pressed for a menu or the on-screen keyboard, and mean nothing to the game until released.
+    /// Buttons that were pressed for a menu or the overlay, and mean nothing to the game until released.
     spent: u16,
     /// Hundredths of a mouse step that are yet to be passed on.
     mouse_rest: [i8; 2],
+    second_held: u16,
+    /// For how many frames a button has been firing by itself, and one has been moving the mouse.
+    autofire_frames: u8,
+    pointer_frames: u8,
+    machine_code_frames: u8,
+    pub compass: Compass,
 }
 
 impl Pad {
-    pub fn configure(&mut self, preferences: &Preferences, machine: &dyn Machine) {
-        for (index, &place) in preferences.buttons.iter().enumerate() {
-            let (value, _) = ASSIGNMENTS.get(usize::from(place)).unwrap_or(&ASSIGNMENTS[0]);
-            let default = machine.pad().iter().find(|(button, _)| *button as usize == index);
-            let (action, command) = match (*value, default) {
-                ("auto", _) if index == Button::Select as usize => (Action::default(), Some(Command::Keyboard)),
-                ("auto", Some(&(_, action))) => (action, None),
-                (value, _) => assignment(value),
-            };
-            self.bindings[index] = Binding::new(action, command, machine.layout());
-        }
-        self.sticks = preferences.sticks;
-        self.mouse_percent = preferences.mouse_percent.min(400).into();
-        self.swapped = preferences.swapped;
+    pub fn configure(&mut self, preferences: &Preferences, profile: &Profile, machine: &dyn Machine) {
+        self.bindings = std::array::from_fn(|slot| preferences.binding(slot, profile, machine));
+        self.descriptions = self.bindings.each_ref().map(|binding| binding.describe(machine.layout()));
+        self.preferences = *preferences;
     }
 
     /// What each button does: its port, its number, and a few words.
     pub fn descriptions(&self) -> impl Iterator<Item = (usize, usize, &str)> {
-        let first = self.bindings.iter().enumerate().map(|(button, binding)| (0, button, &binding.description[..]));
-        let second = SWITCHES.iter().map(|&(_, button, _, label)| (1, button as usize, label));
-        first.filter(|(.., description)| !description.is_empty()).chain(second)
+        let all = self.descriptions.iter().enumerate().map(|(slot, text)| (slot / 16, slot % 16, &text[..]));
+        all.filter(|(.., text)| !text.is_empty())
     }
 
     /// What the first pad's left and right stick move.
     pub fn stick_descriptions(&self) -> [Option<&'static str>; 2] {
-        self.sticks.map(|stick| match stick {
+        self.preferences.sticks.map(|stick| match stick {
             Stick::Joystick => Some("Joystick"),
             Stick::Mouse => Some("Mouse"),
             Stick::Unused => None,
         })
     }
 
+    /// The buttons of the first pad that open the overlay.
+    pub fn overlay_buttons(&self) -> impl Iterator<Item = usize> {
+        (0..16).filter(|&button| self.bindings[button].acts.contains(Acts::OVERLAY))
+    }
+
+    /// What is held on each pad, with its stick as a direction pad.
+    pub fn buttons(&self, host: &HostInput, scripted: u16) -> [Buttons; 2] {
+        let first = host.pads[0].0 | directions(self.stick(host, Stick::Joystick)) | scripted;
+        [Buttons(first), Buttons(host.pads[1].0 | directions(host.sticks[1][0]))]
+    }
+
     /// The first pad's buttons for a menu. The game will not see these presses.
     pub fn for_menu(&mut self, host: &HostInput) -> Buttons {
-        self.held = host.pads[0].0 | directions(self.stick(host, Stick::Joystick));
+        self.held = self.buttons(host, 0)[0].0;
         self.spent = self.held;
         Buttons(self.held)
     }
 
-    /// Adds the keys that buttons hold to `keys`. While the pad is `busy` with the on-screen keyboard, only commands act.
+    /// Adds the keys that buttons hold to `keys`. While the first pad is `busy` with the overlay, it does nothing.
     pub fn update(
         &mut self,
         host: &HostInput,
         scripted: u16,
         busy: bool,
-        reads_joystick: bool,
+        machine: &dyn Machine,
         keys: &mut KeySet,
     ) -> Reading {
-        let lean = self.stick(host, Stick::Joystick);
-        let held = host.pads[0].0 | directions(lean) | scripted;
-        let pressed = held & !std::mem::replace(&mut self.held, held);
-        self.spent = if busy { held } else { self.spent & held };
-        let mut controls = Controls { mouse_motion: self.mouse_motion(host), ..Controls::default() };
+        let [first, second] = self.buttons(host, scripted).map(|buttons| buttons.0);
+        self.spent = if busy { first } else { self.spent & first };
+        let mut live = [first & !self.spent, second];
+        let before = [std::mem::replace(&mut self.held, first), std::mem::replace(&mut self.second_held, second)];
+        let pressed = self.acts(0, live[0] & !before[0]) | self.acts(1, live[1] & !before[1]);
+        let all = self.acts(0, live[0]) | self.acts(1, live[1]);
+
+        let way = Joystick::from_bits_truncate((live[0] >> Button::Up as u16 & 15) as u8);
+        self.compass.update(all, way, machine.layout(), keys);
+        if self.compass.wheel().is_some() {
+            live[0] = 0;
+        }
+        let mut controls = self.work_buttons(live, all.contains(Acts::AUTOFIRE), machine, keys);
+        let pointing = Joystick::from_bits_truncate(all.part(Acts::POINTER));
+        controls.mouse_motion = self.mouse_motion(host, pointing, busy);
+        let mut leans = [[0; 2], host.sticks[1][0]];
         if !busy {
-            controls.mouse_buttons = host.mouse_buttons;
+            controls.mouse_buttons |= host.mouse_buttons;
+            leans[0] = self.stick(host, Stick::Joystick);
         }
-        let mut command = None;
-        for (index, binding) in self.bindings.iter().enumerate().filter(|(index, _)| held >> index & 1 != 0) {
-            command = command.or(binding.command.filter(|_| pressed >> index & 1 != 0));
-            if self.spent >> index & 1 == 0 {
-                controls.joysticks[0] |= binding.action.joystick;
-                controls.mouse_buttons |= binding.action.mouse;
-                if binding.action.joystick.is_empty() || !(reads_joystick || self.swapped) {
-                    keys.add(binding.keys);
-                }
-            }
-        }
-        let second = Buttons(host.pads[1].0 | directions(host.sticks[1][0]));
-        controls.joysticks[1] = SWITCHES.iter().filter(|switch| second.has(switch.1)).map(|switch| switch.0).collect();
-        controls.joysticks = controls.joysticks.map(without_opposites);
-        let leans = [if busy { [0; 2] } else { lean }, host.sticks[1][0]];
         controls.axes = [0, 1].map(|port| axes(controls.joysticks[port], leans[port]));
-        if self.swapped {
+        if self.preferences.swapped {
             controls.joysticks.reverse();
             controls.axes.reverse();
         }
-        Reading { controls, command, buttons: Buttons(held) }
+        Reading { controls, pressed }
+    }
+
+    fn held_bindings(&self, pad: usize, held: u16) -> impl Iterator<Item = &Binding> {
+        (0..16).filter(move |button| held >> button & 1 != 0).map(move |button| &self.bindings[16 * pad + button])
+    }
+
+    fn acts(&self, pad: usize, held: u16) -> Acts {
+        self.held_bindings(pad, held).map(|binding| binding.acts).collect()
+    }
+
+    fn work_buttons(&mut self, held: [u16; 2], autofires: bool, machine: &dyn Machine, keys: &mut KeySet) -> Controls {
+        let period = self.preferences.autofire_frames.max(2);
+        let is_between_shots = self.autofire_frames >= period / 2;
+        self.autofire_frames = if autofires { self.autofire_frames.wrapping_add(1) % period } else { 0 };
+        let step = if machine.snapshot().is_in_firmware { -1 } else { 1 };
+        self.machine_code_frames = self.machine_code_frames.saturating_add_signed(step).min(2 * MACHINE_CODE_FRAMES);
+        let mut resting = Acts::empty();
+        resting.set(Acts::AUTOFIRE, is_between_shots);
+        resting.set(Acts::GUARDED, self.machine_code_frames < MACHINE_CODE_FRAMES);
+
+        let mut controls = Controls::default();
+        for (pad, held) in held.into_iter().enumerate() {
+            for binding in self.held_bindings(pad, held).filter(|binding| !binding.acts.intersects(resting)) {
+                controls.joysticks[pad] |= binding.acts.joystick();
+                controls.mouse_buttons |= binding.acts.clicks();
+                if binding.acts.joystick().is_empty() || !(machine.reads_joystick() || self.preferences.swapped) {
+                    keys.add(&binding.keys);
+                }
+            }
+        }
+        controls.joysticks = controls.joysticks.map(without_opposites);
+        controls
     }
 
     fn stick(&self, host: &HostInput, role: Stick) -> [i16; 2] {
-        let leaning = |lean: &[i16; 2]| lean.iter().any(|&axis| i32::from(axis).abs() > DEAD_ZONE);
-        (0..2)
-            .filter(|&side| self.sticks[side] == role)
-            .map(|side| host.sticks[0][side])
-            .find(leaning)
-            .unwrap_or([0; 2])
+        for (side, lean) in host.sticks[0].into_iter().enumerate() {
+            if self.preferences.sticks[side] == role && lean.iter().any(|&axis| i32::from(axis).abs() > DEAD_ZONE) {
+                return lean;
+            }
+        }
+        [0; 2]
     }
 
-    fn mouse_motion(&mut self, host: &HostInput) -> [i16; 2] {
-        let lean = self.stick(host, Stick::Mouse);
+    /// Buttons move the mouse slowly at first, and then faster.
+    fn mouse_motion(&mut self, host: &HostInput, pointing: Joystick, busy: bool) -> [i16; 2] {
+        self.pointer_frames = if pointing.is_empty() { 0 } else { self.pointer_frames.min(40) + 1 };
+        let strength = 40 + 2 * i32::from(self.pointer_frames);
+        let by_buttons = axes(pointing, [0; 2]).map(|axis| i32::from(axis.signum()) * strength);
+        let stick = self.stick(host, Stick::Mouse);
+        let moved = if busy { [0; 2] } else { host.mouse_motion };
+        let percent = i32::from(self.preferences.mouse_percent.min(400));
         [0, 1].map(|axis| {
             // Squaring the lean gives fine control near the centre.
-            let lean = i32::from(lean[axis]) / 256;
-            let by_stick = lean * lean.abs() * STICK_MOUSE_SPEED * self.mouse_percent / (128 * 128);
-            let total =
-                i32::from(host.mouse_motion[axis]) * self.mouse_percent + by_stick + i32::from(self.mouse_rest[axis]);
+            let lean = if pointing.is_empty() { i32::from(stick[axis]) / 256 } else { by_buttons[axis] };
+            let by_stick = lean * lean.abs() * STICK_MOUSE_SPEED * percent / (128 * 128);
+            let total = i32::from(moved[axis]) * percent + by_stick + i32::from(self.mouse_rest[axis]);
             self.mouse_rest[axis] = (total % 100) as i8;
             (total / 100).clamp(-1000, 1000) as i16
         })
     }
 }
 
-impl Binding {
-    fn new(action: Action, command: Option<Command>, layout: &Layout) -> Self {
-        let keys = action.key.and_then(host_key).map_or(&[][..], |key| layout.keys_at(key));
-        let name_of = |key: &u8| layout.caps().find(|cap| cap.code == *key).map(|cap| cap.name());
-        let chord = keys.iter().filter_map(name_of).collect::<Vec<_>>().join("+");
-        let switches = SWITCHES.iter().filter(|switch| action.joystick.contains(switch.0)).map(|switch| switch.3);
-        let clicks = CLICKS.iter().filter(|click| action.mouse.contains(click.0)).map(|click| click.2);
-        let commands = COMMANDS.iter().filter(|known| Some(known.0) == command).map(|known| known.2);
-        let parts = switches.chain(clicks).chain(commands).chain([&chord[..]]).filter(|part| !part.is_empty());
-        Self { action, keys, command, description: parts.collect::<Vec<_>>().join(" / ") }
-    }
-}
-
-fn assignment(value: &str) -> (Action, Option<Command>) {
-    let key = ASSIGNMENTS.iter().find(|known| known.0 == value).and_then(|(_, label)| label.strip_prefix("Key "));
-    let joystick = SWITCHES.iter().filter(|switch| switch.2 == value).map(|switch| switch.0).collect();
-    let mouse = CLICKS.iter().filter(|click| click.1 == value).map(|click| click.0).collect();
-    (Action { joystick, key, mouse }, COMMANDS.iter().find(|command| command.1 == value).map(|command| command.0))
-}
-
 /// A leaning stick as direction buttons.
 fn directions([x, y]: [i16; 2]) -> u16 {
     let closed = [y < -THRESHOLD, y > THRESHOLD, x < -THRESHOLD, x > THRESHOLD];
-    SWITCHES.iter().zip(closed).map(|(switch, closed)| u16::from(closed) << switch.1 as u16).sum()
+    SWITCHES.iter().zip(closed).map(|(&switch, closed)| u16::from(closed) << switch as u16).sum()
 }
 
-fn without_opposites(joystick: Joystick) -> Joystick {
-    let pairs = [Joystick::UP | Joystick::DOWN, Joystick::LEFT | Joystick::RIGHT];
-    pairs.into_iter().filter(|&pair| joystick.contains(pair)).fold(joystick, Joystick::difference)
+fn without_opposites(mut joystick: Joystick) -> Joystick {
+    for pair in [Joystick::UP | Joystick::DOWN, Joystick::LEFT | Joystick::RIGHT] {
+        if joystick.contains(pair) {
+            joystick -= pair;
+        }
+    }
+    joystick
 }
 
 /// A stick's own position, or else the switches as a stick that is fully over.
@@ -298,6 +295,7 @@ fn axes(joystick: Joystick, lean: [i16; 2]) -> [i16; 2] {
 
 impl State for Pad {
     fn sync(&mut self, s: &mut Stream) {
-        sync_fields!(self, s; held, spent, mouse_rest; skip: bindings, sticks, mouse_percent, swapped);
+        sync_fields!(self, s; held, spent, mouse_rest, second_held @ 2, autofire_frames @ 2, pointer_frames @ 2,
+            machine_code_frames @ 2, compass @ 2; skip: bindings, descriptions, preferences);
     }
 }

@@ -18,6 +18,7 @@ use super::outbox::Outbox;
 use crate::content::Identity;
 use crate::machine::Machine;
 use crate::media::pool::{Pool, Store};
+use crate::media::text::Text;
 use crate::state::Damage;
 use file::{HEADING_SIZE, Heading};
 use folder::Folder;
@@ -253,7 +254,7 @@ impl Saves {
     /// A line of text that the set keeps for the next time, such as the program that was picked from the menu.
     pub fn recall(host: &Host, set: &Set, suffix: &str) -> Option<String> {
         let read = |name: &String| Folder { host: host.clone(), name: name.clone() }.read(suffix).ok();
-        String::from_utf8(read(&set.name).or_else(|| read(set.first_format.as_ref()?))?).ok()
+        Some(Text::decode(&read(&set.name).or_else(|| read(set.first_format.as_ref()?))?).string)
     }
 
     pub fn remember(&self, suffix: &str, text: &str, outbox: &mut Outbox) {

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::file::{HEADING_SIZE, Heading};
+use crate::content::bundled::GAMES;
 use crate::content::{self, Content, Game, Match, Mount};
 use crate::media::Kind;
 use crate::session::host::{Host, folder_of, name_of, stem};
@@ -30,6 +31,11 @@ impl Set {
     pub fn of_machine(id: &str) -> Self {
         let title = format!("quartet-{id}");
         Self { name: format!("{title}-prompt"), first_format: Some(title.clone()), title, ..Self::default() }
+    }
+
+    pub fn of_bundled(index: u8) -> Self {
+        let title = format!("quartet-{}", GAMES[usize::from(index)].title.to_lowercase().replace(' ', "-"));
+        Self { name: title.clone(), title, ..Self::default() }
     }
 
     /// `hashes` are the CRC32s of a playlist's files.

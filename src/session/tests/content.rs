@@ -64,7 +64,7 @@ fn bad_files_are_refused_with_the_cause_and_a_remedy() {
         ("notes.txt", "its format is unknown; load one of ."),
         ("notes.bas", "it does not hold what a .bas file should; check"),
         ("docs.zip", "it holds no game that Quartet knows; check"),
-        ("docs.zip#c.rom", "the zip holds no c.rom; load the zip itself"),
+        ("docs.zip#c.rom", "the archive holds no c.rom; load the archive itself"),
         ("list.m3u", "gone.dsk: there is no such file; check its path"),
     ] {
         let refusal = home.load(name, &[]).err().unwrap();

@@ -1,5 +1,6 @@
 use std::collections::HashSet;
 
+use crate::content::bundled::GAMES;
 use crate::machine::SYSTEMS;
 use crate::machine::input::Button;
 use crate::machine::keyboard::{Layout, host_key};
@@ -7,10 +8,10 @@ use crate::session::input::pad::BUTTON_SETTINGS;
 use crate::testkit::{Home, Player};
 
 /// A machine at its prompt, picked from the start screen with the pad.
-fn prompt(id: &'static str, options: &[(&str, &str)]) -> Player {
+pub fn prompt(id: &'static str, options: &[(&str, &str)]) -> Player {
     let mut player = Home::new().load("", options).unwrap();
     let size = player.session.state_size();
-    for _ in SYSTEMS.iter().take_while(|system| system.id != id) {
+    for _ in 0..GAMES.len() + SYSTEMS.iter().position(|system| system.id == id).unwrap() {
         player.press(&[Button::Down], 2);
     }
     player.press(&[Button::B], 2);
@@ -21,28 +22,16 @@ fn prompt(id: &'static str, options: &[(&str, &str)]) -> Player {
 }
 
 /// A command that prints `text`.
-fn echo(id: &str, text: &str) -> String {
+pub fn echo(id: &str, text: &str) -> String {
     if id == "pc" { format!("echo {text}\n") } else { format!("print\"{text}\"\n") }
 }
 
-fn printed(player: &mut Player, text: &str) -> bool {
+pub fn printed(player: &mut Player, text: &str) -> bool {
     player.run(20).console().iter().any(|line| line.trim().eq_ignore_ascii_case(text))
 }
 
-fn layout(player: &Player) -> &'static Layout {
+pub fn layout(player: &Player) -> &'static Layout {
     player.session.rig.machine.layout()
-}
-
-/// Steers the on-screen keyboard's cursor to a key and presses it.
-fn press_on_screen(player: &mut Player, key: u8) {
-    let place = player.session.input.onscreen.places(layout(player)).find(|place| place.cap.code == key).unwrap().index;
-    while player.session.input.onscreen.cursor.0 != place.0 {
-        player.press(&[Button::Down], 1);
-    }
-    while player.session.input.onscreen.cursor.1 != place.1 {
-        player.press(&[Button::Right], 1);
-    }
-    player.press(&[Button::B], 1).run(3);
 }
 
 #[test]
@@ -117,32 +106,6 @@ fn by_position_the_character_does_not_count() {
     let mut player = prompt("pc", &[("quartet_keyboard", "position")]);
     player.type_text("xyz\n").run(20);
     assert!(player.console().iter().any(|line| line.ends_with("aaa")), "{:?}", player.console());
-}
-
-#[test]
-fn a_line_can_be_typed_with_the_pad_alone() {
-    for system in SYSTEMS {
-        let mut player = prompt(system.id, &[]);
-        let plain = player.picture();
-        assert!(player.press(&[Button::Select], 2).picture() != plain);
-        for character in echo(system.id, "a$1").trim_end().chars() {
-            let (key, layer) = layout(&player).stroke(character).unwrap();
-            layout(&player).layers[layer].hold.iter().chain([&key]).for_each(|&key| press_on_screen(&mut player, key));
-        }
-        assert!(printed(player.press(&[Button::A], 2), "a$1"), "{:?}", player.console());
-    }
-}
-
-#[test]
-fn a_finger_presses_the_key_under_it() {
-    let mut player = prompt("pc", &[]);
-    player.press(&[Button::Select], 2);
-    let key = layout(&player).stroke('q').unwrap().0;
-    let place = player.session.input.onscreen.places(layout(&player)).find(|place| place.cap.code == key).unwrap();
-    player.input.pointer = Some([place.x, place.y].map(|span| (span.start.midpoint(span.end) as i32 - 0x8000) as i16));
-    player.run(2).input.pointer = None;
-    player.run(8).press(&[Button::A], 2).run(20);
-    assert!(player.console().iter().any(|line| line.ends_with(">q")), "{:?}", player.console());
 }
 
 #[test]

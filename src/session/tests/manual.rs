@@ -2,6 +2,7 @@
 
 use std::fmt::Write;
 
+use crate::machine::settings::Setting;
 use crate::session::options::categories;
 
 const PAGE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/docs/options.md");
@@ -12,8 +13,10 @@ fn values(values: &[(&str, &str)]) -> String {
 
 fn page() -> String {
     let mut page = String::from(
-        "# Options\n\nThe first value is the default. An option marked * takes effect when the game is restarted, the others \
-         at once.\nA machine's own options are hidden while another machine runs.\n",
+        "# Options\n\nThese are in RetroArch under *Quick Menu > Core Options*. The first choice is the default. An option \
+         marked (restart)\ntakes effect when the game is restarted, and the others at once. A machine's own options are hidden \
+         while another\nmachine runs. The keys and the values in `code` are for `content.tsv`, for `quartet run --opt` and for \
+         option files.\n",
     );
     for category in categories() {
         write!(page, "\n## {}\n\n", category.name).unwrap();
@@ -23,10 +26,14 @@ fn page() -> String {
             writeln!(page, "{}\n\nKeys: {}\n\nValues: {}", first.about, values(&keys), values(first.values)).unwrap();
             continue;
         }
-        page += "| Key | Values | Meaning |\n|---|---|---|\n";
-        for setting in category.settings {
-            let mark = if setting.needs_restart { " *" } else { "" };
-            writeln!(page, "| `{}`{mark} | {} | {} |", setting.key, values(setting.values), setting.about).unwrap();
+        page += "| Option | What it does | Choices | Key |\n|---|---|---|---|\n";
+        for Setting { key, name, about, values, needs_restart } in category.settings {
+            let mark = if *needs_restart { " (restart)" } else { "" };
+            let choice = |&(value, label): &(&str, &str)| {
+                if label.split(' ').next() == Some(value) { label.to_owned() } else { format!("{label} `{value}`") }
+            };
+            let choices: Vec<_> = values.iter().map(choice).collect();
+            writeln!(page, "| {name}{mark} | {about} | {} | `{key}` |", choices.join(", ")).unwrap();
         }
     }
     page

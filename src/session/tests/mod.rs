@@ -7,6 +7,7 @@ mod golden;
 mod imports;
 mod input;
 mod manual;
+mod overlay;
 mod saves;
 mod schema;
 mod states;
