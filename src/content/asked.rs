@@ -22,20 +22,23 @@ struct Habits {
     /// The opcode that compares it with a constant.
     compare: u8,
     /// BASIC's token for `=`.
-    equals: Option<u8>,
+    equals: u8,
+    /// Its tokens for THEN and ELSE, after which a statement begins.
+    branches: [u8; 2],
 }
 
 /// KERNAL's GETIN; `CMP #`.
-const PLUS4: Habits = Habits { calls: &[&[0x20, 0xE4, 0xFF]], compare: 0xC9, equals: Some(0xB2) };
+const PLUS4: Habits = Habits { calls: &[&[0x20, 0xE4, 0xFF]], compare: 0xC9, equals: 0xB2, branches: [0xA7, 0xD5] };
 /// The BIOS's CHGET; `CP n`.
-const MSX: Habits = Habits { calls: &[&[0xCD, 0x9F, 0x00]], compare: 0xFE, equals: Some(0xEF) };
+const MSX: Habits = Habits { calls: &[&[0xCD, 0x9F, 0x00]], compare: 0xFE, equals: 0xEF, branches: [0xDA, 0xA1] };
 /// `LDA $FD01`, also by way of the direct page; `CMPA #`.
-const FM7: Habits = Habits { calls: &[&[0xB6, 0xFD, 0x01]], compare: 0x81, equals: Some(0xE6) };
+const FM7: Habits = Habits { calls: &[&[0xB6, 0xFD, 0x01]], compare: 0x81, equals: 0xE6, branches: [0xD6, 0x8F] };
 /// The BIOS's INT 16h, and DOS's calls 1, 7 and 8; `CMP AL,n`.
 const PC: Habits = Habits {
     calls: &[&[0xCD, 0x16], &[0xB4, 1, 0xCD, 0x21], &[0xB4, 7, 0xCD, 0x21], &[0xB4, 8, 0xCD, 0x21]],
     compare: 0x3C,
-    equals: Some(0xE7),
+    equals: 0xE7,
+    branches: [0xCD, 0xA1],
 };
 
 /// What types one of the characters that [`characters`] returns.
@@ -69,8 +72,8 @@ impl Habits {
     fn search(&self, code: &[u8], found: &mut Vec<u8>) {
         for (at, window) in code.windows(5).enumerate() {
             if let &[b'$', equals, b'"', character, b'"'] = window
-                && Some(equals) == self.equals
-                && !is_assignment(&code[..at])
+                && equals == self.equals
+                && !self.is_assignment(&code[..at])
             {
                 found.push(character);
             }
@@ -86,12 +89,12 @@ impl Habits {
             }
         }
     }
-}
 
-/// Whether the variable at the end of `code` begins a statement, where a comparison follows the token of IF, AND or OR.
-fn is_assignment(code: &[u8]) -> bool {
-    let before = code.iter().rev().take(REACH).find(|&&byte| !byte.is_ascii_alphanumeric() && byte != b' ');
-    before.is_none_or(|&byte| byte < 0x80 && byte != b'(')
+    /// Whether the variable at the end of `code` begins a statement, where a comparison follows IF, AND or OR.
+    fn is_assignment(&self, code: &[u8]) -> bool {
+        let before = code.iter().rev().take(REACH).find(|&&byte| !byte.is_ascii_alphanumeric() && byte != b' ');
+        before.is_none_or(|byte| self.branches.contains(byte) || (byte.is_ascii() && *byte != b'('))
+    }
 }
 
 /// As in "Press S to start" and "(Y/N)".

@@ -1,7 +1,5 @@
 //! Cartridge images. They are bare ROM, so where one belongs and which mapper it has is read from its code.
 
-use std::collections::HashSet;
-
 use super::needs::Needs;
 use super::{Claim, Plan};
 use crate::content::claim::{Evidence, File};
@@ -155,15 +153,24 @@ pub const BY_SWITCHES: &str = "by its bank switches";
 /// comes first.
 fn ranked_mappers(rom: &[u8]) -> Vec<(Mapper, i32)> {
     let mut weights = [0; 0x10];
-    let mut odd_addresses = HashSet::new();
+    let mut switches = Vec::new();
     for (offset, code) in rom.windows(7).take(SEARCHED).enumerate() {
         let Some((address, weight)) = store(code) else { continue };
-        // A register answers throughout its 2K. So many addresses turn up in data too, and one of them counts only in the
-        // first banks' code, where it is the clearest kind of switch or comes again.
         let is_in_range = (0x6000..0x8000).contains(&address) && offset < 2 * PAGE && weight > 2;
-        if is_usual_register(address) || (is_in_range && (weight == CLEAR_VOTE || !odd_addresses.insert(address))) {
+        if is_usual_register(address) || is_in_range {
             // The bank that is in place at power-on is sure to hold code.
-            weights[usize::from(address - 0x4000) >> 11] += weight * if offset < PAGE { 2 } else { 1 };
+            switches.push((address, weight * if offset < PAGE { 2 } else { 1 }));
+        }
+    }
+    // A register answers throughout its 2K. So many addresses turn up in data too, and an unusual one counts only in the
+    // first banks' code, and if another switch uses the same place in its 2K.
+    let mut uses = [0; 0x800];
+    for &(address, _) in &switches {
+        uses[usize::from(address & 0x7FF)] += 1;
+    }
+    for (address, weight) in switches {
+        if is_usual_register(address) || uses[usize::from(address & 0x7FF)] > 1 {
+            weights[usize::from(address - 0x4000) >> 11] += weight;
         }
     }
     // Data repeats, and code rarely switches one bank in dozens of places: many hits prove little more than a few.

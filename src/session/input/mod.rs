@@ -122,7 +122,7 @@ impl Input {
     /// For a machine that has been switched off and on. What is held on the pad means nothing to it.
     pub fn restarted(&mut self) -> Self {
         let (script, profile, mut pad) = (self.script.restarted(), self.profile.clone(), std::mem::take(&mut self.pad));
-        pad.compass = Default::default();
+        pad.forget_machine();
         Self { script, preferences: self.preferences, profile, pad, ..Self::default() }
     }
 

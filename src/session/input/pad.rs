@@ -135,6 +135,11 @@ pub struct Pad {
 }
 
 impl Pad {
+    pub fn forget_machine(&mut self) {
+        self.compass = Compass::default();
+        self.machine_code_frames = 0;
+    }
+
     pub fn configure(&mut self, preferences: &Preferences, profile: &Profile, machine: &dyn Machine) {
         self.bindings = std::array::from_fn(|slot| preferences.binding(slot, profile, machine));
         self.descriptions = self.bindings.each_ref().map(|binding| binding.describe(machine.layout()));

@@ -109,9 +109,9 @@ fn graph_shows_and_types_its_characters() {
     let mut player = key_printer(&home());
     let graph = layout(&player).layers[2].hold[0];
     player.open(Tab::Keyboard).choose(Act::Key(graph));
-    let (key, page) = (player.key('['), player.session.overlay_page());
-    assert_eq!(page.items().find(|item| item.1.act == key).unwrap().1.label, "☺");
-    assert_eq!(player.choose(key).keys_got(), "☺");
+    let (key, page) = (player.key('p'), player.session.overlay_page());
+    assert_eq!(page.items().find(|item| item.1.act == key).unwrap().1.label, "█");
+    assert_eq!(player.choose(key).keys_got(), "█");
 }
 
 #[test]
