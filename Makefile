@@ -1,13 +1,25 @@
 # `make` builds into target/dist. The other targets are listed in docs/building.md.
 
 PROFILE ?= release
-DIST := target/dist
 VERSION := $(shell sed -n 's/^version = "\(.*\)"/\1/p' Cargo.toml)
+HOST := $(shell rustc -vV | sed -n 's/^host: //p')
+PLATFORMS := aarch64-unknown-linux-gnu armv7-unknown-linux-gnueabihf x86_64-pc-windows-gnu
+CHECKED_PLATFORMS := aarch64-linux-android aarch64-apple-darwin
 
-ifeq ($(OS),Windows_NT)
+ifdef TARGET
+  BUILD := scripts/cross.sh build $(TARGET)
+  BUILT := target/$(TARGET)/$(PROFILE)
+  DIST := target/$(TARGET)/dist
+else
+  BUILD := cargo build
+  BUILT := target/$(PROFILE)
+  DIST := target/dist
+endif
+
+ifneq ($(findstring windows,$(or $(TARGET),$(HOST))),)
   SUFFIX := dll
   EXE := .exe
-else ifeq ($(shell uname -s),Darwin)
+else ifneq ($(findstring apple,$(or $(TARGET),$(HOST))),)
   PREFIX_LIB := lib
   SUFFIX := dylib
 else
@@ -18,7 +30,6 @@ endif
 CORE := $(DIST)/quartet_libretro.$(SUFFIX)
 COMMAND := quartet$(EXE)
 INFO := $(DIST)/quartet_libretro.info
-BUILT := target/$(PROFILE)
 
 # test_roms/pc/NAME.EXT.asm becomes NAME.EXT.
 PC_ROMS := $(patsubst %.asm,$(DIST)/%,$(wildcard test_roms/pc/*.*.asm))
@@ -27,14 +38,14 @@ UNIT_TESTS := cargo test --locked --lib
 # These run the core in target/dist, so optimising the library once more for them would be wasted time.
 BUILT_TESTS := cargo test --locked --test built --config profile.dev.package.quartet.opt-level=0
 
-.PHONY: all core run test test-programs lint bench install package clean
+.PHONY: all core run test test-programs lint bench install package platforms clean
 
 all: core $(INFO) $(PC_ROMS)
 
 # The copy goes by a new name, since a running RetroArch has the old file mapped.
 core:
 	@mkdir -p $(DIST)
-	cargo build --locked --profile $(PROFILE)
+	$(BUILD) --locked --profile $(PROFILE)
 	cp $(BUILT)/$(PREFIX_LIB)quartet_libretro.$(SUFFIX) $(CORE).new && mv $(CORE).new $(CORE)
 	cp $(BUILT)/$(COMMAND) $(DIST)/$(COMMAND).new && mv $(DIST)/$(COMMAND).new $(DIST)/$(COMMAND)
 	cp -R $(BUILT)/test_roms $(DIST)
@@ -75,8 +86,19 @@ bench: all
 install: all
 	scripts/install.sh $(DIST)
 
+# This platform's package is linked like the others, so that it runs on older systems too.
+ifdef TARGET
 package: all
-	scripts/package.sh $(DIST) quartet-$(VERSION)
+	scripts/package.sh $(DIST) quartet-$(VERSION) $(TARGET)
+else
+package:
+	$(MAKE) --no-print-directory package TARGET=$(HOST)
+endif
+
+platforms:
+	for target in $(HOST) $(PLATFORMS); do $(MAKE) --no-print-directory package TARGET=$$target || exit; done
+	scripts/platforms.sh $(HOST) $(PLATFORMS)
+	for target in $(CHECKED_PLATFORMS); do scripts/cross.sh check $$target --locked || exit; done
 
 clean:
 	cargo clean

@@ -12,6 +12,7 @@ use std::sync::OnceLock;
 use std::{env, fs};
 
 use frontend::{Api, Frontend, shared};
+use quartet_libretro as _;
 
 const HEADER_SIZE: usize = 20;
 

@@ -1,6 +1,7 @@
 #!/bin/sh
 # install.sh [FOLDER]: copies the core and its .info file from FOLDER (this script's own by default) to where the
-# player's RetroArch looks for them. CORES_DIR and INFO_DIR name other places.
+# player's RetroArch looks for them, and links the command into ~/.local/bin. CORES_DIR, INFO_DIR and BIN_DIR name other
+# places.
 set -eu
 
 from=${1:-$(dirname "$0")}
@@ -61,3 +62,12 @@ for suffix in so dylib dll; do
     [ ! -f "$from/quartet_libretro.$suffix" ] || put "$from/quartet_libretro.$suffix" "$cores"
 done
 put "$from/quartet_libretro.info" "$info"
+
+# With --retroarch the command looks for the core beside itself, so the two stay together and a link leads to them.
+if [ -f "$from/quartet" ]; then
+    commands=${BIN_DIR:-$HOME/.local/bin}
+    put "$from/quartet" "$cores"
+    mkdir -p "$commands"
+    ln -sf "$(cd "$cores" && pwd)/quartet" "$commands/quartet"
+    echo "Installed $commands/quartet"
+fi

@@ -8,6 +8,7 @@ use std::fs;
 use std::path::Path;
 
 use libretro_rs::sys::*;
+use quartet_libretro as _;
 use tempfile::{TempDir, tempdir};
 
 use crate::common::frontend::{Api, Frontend, shared, text};

@@ -3,7 +3,7 @@
 use std::fs;
 use std::process::Command;
 
-use crate::common::{GAMES, root};
+use crate::common::{GAMES, bundled, root};
 use crate::retroarch::harness::RetroArch;
 
 fn output(command: &mut Command) -> String {
@@ -26,6 +26,9 @@ fn a_package_installs_elsewhere_and_runs_with_states() {
     output(Command::new("tar").arg("-xzf").arg(&archive).arg("--strip-components=1").current_dir(retroarch.path("")));
     fs::remove_file(archive).unwrap();
     output(Command::new(retroarch.path("install.sh")).env("HOME", retroarch.path("")).env_remove("XDG_CONFIG_HOME"));
+
+    let info = output(Command::new(retroarch.path(".local/bin/quartet")).arg("info").arg(bundled(GAMES[0])));
+    assert!(info.contains("msx"), "{info}");
 
     retroarch.core = retroarch.path("my cores/quartet_libretro.so");
     for (machine, name) in GAMES {

@@ -25,9 +25,8 @@ macro_rules! api {
                 Self { $($name: *unsafe { library.get(concat!("retro_", stringify!($name)).as_bytes()) }.unwrap(),)* }
             }
 
-            /// The core that is linked into this program.
+            /// The core that is linked into this program, which must name the crate somewhere for that.
             pub fn linked() -> Self {
-                use quartet_libretro as _;
                 unsafe extern "C" {$(
                     #[link_name = concat!("retro_", stringify!($name))]
                     fn $name($(_: $argument),*) $(-> $result)?;
@@ -88,6 +87,7 @@ pub struct Shared {
     pub messages: Vec<String>,
     pub picture: Vec<u32>,
     pub samples: usize,
+    pub sound: crc32fast::Hasher,
     pub rate: f64,
     pub shut_down: bool,
 }
@@ -309,8 +309,13 @@ unsafe extern "C" fn video(data: *const c_void, width: c_uint, height: c_uint, p
 
 extern "C" fn sample(_left: i16, _right: i16) {}
 
-extern "C" fn samples(_data: *const i16, frames: usize) -> usize {
-    shared().samples += frames;
+unsafe extern "C" fn samples(data: *const i16, frames: usize) -> usize {
+    let mut shared = shared();
+    shared.samples += frames;
+    if !shared.timing {
+        // SAFETY: The core gives `frames` pairs of samples.
+        shared.sound.update(unsafe { std::slice::from_raw_parts(data.cast(), frames * size_of::<[i16; 2]>()) });
+    }
     frames
 }
 

@@ -1,0 +1,8 @@
+/* Stands in for the one function of bcryptprimitives.dll that Rust's standard library calls. */
+#include <windows.h>
+#include <ntsecapi.h>
+
+__declspec(dllexport) BOOL WINAPI ProcessPrng(BYTE *bytes, SIZE_T count)
+{
+    return RtlGenRandom(bytes, (ULONG)count);
+}
