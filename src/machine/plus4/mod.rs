@@ -15,7 +15,7 @@ mod debug;
 #[cfg(test)]
 mod differential;
 mod drive;
-mod firmware;
+pub mod firmware;
 mod keyboard;
 mod memory;
 mod originals;

@@ -7,8 +7,10 @@ mod golden;
 mod imports;
 mod input;
 mod manual;
+mod originals;
 mod overlay;
 mod saves;
+mod scenes;
 mod schema;
 mod states;
 

@@ -6,6 +6,7 @@ mod game;
 mod graphics;
 mod language;
 mod music;
+mod probes;
 mod turbo;
 mod waiting;
 
