@@ -7,6 +7,7 @@ use std::collections::HashSet;
 use std::fmt::Write;
 use std::{env, fs};
 
+use super::config::{MODEL, Model, Partial};
 use super::memory::Slot;
 use super::{Msx, SYSTEM, disk};
 use crate::machine::Machine;
@@ -99,13 +100,15 @@ fn a_disk_on_both_firmwares() {
     let numbers: Vec<u32> = numbers.split(',').map(|number| number.parse().unwrap()).collect();
     let &[first, key, last] = &numbers[..] else { panic!("{wish} should have three numbers") };
     let roms = LentFont::read(Msx::lend_font);
+    let model = env::var("QUARTET_MODEL").ok().and_then(|name| Model::named(&name)).unwrap_or_default();
     for firmware in ["builtin", "original"] {
-        let options = [("quartet_msx_model", "msx1"), (FIRMWARE, firmware)].into_iter().collect();
+        let options = [(MODEL, model.name()), (FIRMWARE, firmware)].into_iter().collect();
         let mut shelf = Shelf::default();
         shelf.pool = Pool::new((SYSTEM.pool_size)(&options));
         shelf.add(Medium::new(Kind::Disk, disk::blank().format, path, fs::read(path).unwrap()));
         shelf.begin_with(0);
-        let config = (SYSTEM.nothing_found)().settle(&options, &shelf, &roms).unwrap();
+        let found = Partial { two_drives: env::var_os("QUARTET_TWO_DRIVES").is_some(), ..Partial::default() };
+        let config = crate::machine::config::Partial::from(found).settle(&options, &shelf, &roms).unwrap();
         let mut msx = Msx::build(config, shelf, &roms);
         msx.start(None, "");
         for _ in 0..first {

@@ -83,7 +83,7 @@ pub struct Channel {
     pub device: Device,
     /// In bytes, or for a random file the number of the last record.
     pub position: u32,
-    /// How far the file has been read into the buffer.
+    /// How far the file has been read into the buffer, or for a file that is written its size when it was opened.
     buffered: u32,
 }
 
@@ -206,12 +206,12 @@ impl Interpreter<'_> {
             (Path::Graphics, _) => (Device::Graphics, 0),
             (Path::Printer, _) => (Device::Printer, 0),
         };
-        *self.channel(number) = Channel { device, position, ..Channel::default() };
+        let buffered = if let Device::DiskOutput(file) = device { file.size } else { 0 };
+        *self.channel(number) = Channel { device, position, buffered };
         self.g.poke(block, mode as u8);
         if let Some(file) = device.entry() {
             self.note_open_file(number, block, &file);
         }
-        self.g.fill(self.buffer(number), BLOCK_SIZE as u16, 0);
         Ok(())
     }
 
@@ -293,6 +293,11 @@ impl Interpreter<'_> {
                 let position = self.channel(number).position;
                 self.select_file(number);
                 self.disk()?.write(&mut entry, position, text).map_err(of_disk)?;
+                // The original writes through the buffer, where a FIELD finds the bytes later.
+                let buffer = self.buffer(number);
+                for (place, &byte) in (position..).zip(text) {
+                    self.g.poke(buffer.wrapping_add((place % BLOCK_SIZE) as u16), byte);
+                }
                 let channel = self.channel(number);
                 (channel.device, channel.position) = (Device::DiskOutput(entry), position + text.len() as u32);
             }
@@ -347,16 +352,17 @@ impl Interpreter<'_> {
     /// EOF, LOC, LOF and FPOS.
     pub(super) fn file_function(&mut self, token: u8, argument: Value<Number>) -> Result<Value<Number>> {
         let number = self.byte_of(argument)?;
+        let Channel { position, buffered, .. } = *self.channel(number);
+        // The original counts what has left its buffer.
+        let written = position - position % BLOCK_SIZE;
         match (token, self.device(number)?) {
+            (function::LOF, Device::DiskOutput(_)) => integer(written.max(buffered) as i32),
+            (function::LOC, Device::DiskOutput(_)) => integer(written as i32),
             (function::EOF, Device::TapeInput | Device::DiskInput(_)) => integer(-i32::from(self.is_at_end(number)?)),
             (function::EOF, Device::DiskOutput(_) | Device::Random(..)) => Err(BAD_FILE_MODE),
             (function::LOF, device) => integer(device.entry().ok_or(Error::IllegalFunctionCall)?.size as i32),
-            (function::LOC, Device::DiskInput(entry)) => {
-                integer(self.channel(number).buffered.max(BLOCK_SIZE).min(entry.size) as i32)
-            }
-            (function::LOC, Device::DiskOutput(_) | Device::Random(..)) => {
-                integer(self.channel(number).position as i32)
-            }
+            (function::LOC, Device::DiskInput(entry)) => integer(buffered.max(BLOCK_SIZE).min(entry.size) as i32),
+            (function::LOC, Device::Random(..)) => integer(position as i32),
             _ => Err(Error::IllegalFunctionCall),
         }
     }
@@ -364,12 +370,14 @@ impl Interpreter<'_> {
 
 /// Without a dot, a long name runs on into the extension.
 fn disk_name(text: &[u8]) -> Option<fat::Name> {
-    match text.split_at_checked(8) {
+    let name = match text.split_at_checked(8) {
         Some((stem, extension)) if !text.contains(&b'.') => {
             fat::Name::parse(&stem.iter().chain(b".").chain(extension).take(12).copied().collect::<Bytes>())
         }
         _ => fat::Name::parse(text),
-    }
+    }?;
+    let has_gap = text.starts_with(b" ") || name.stem().contains(&b' ') || name.extension().contains(&b' ');
+    (!has_gap).then_some(name)
 }
 
 pub fn tape_name(text: &[u8]) -> [u8; 6] {

@@ -310,7 +310,7 @@ impl Kernel<'_, '_> {
             }
         };
         match function {
-            DELETE => return self.delete(folder, entry, through).map(|()| Target::Deleted),
+            DELETE => return self.delete(folder, entry, through).map(|()| Target::Deleted(folder, entry)),
             RENAME => entry = self.rename(folder, entry, &self.text(hl), through)?,
             MOVE => {
                 return self.relocate(folder, entry, &self.text(hl), through).map(|(to, new)| Target::File(to, new));

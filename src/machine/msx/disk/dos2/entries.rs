@@ -64,6 +64,14 @@ impl Kernel<'_, '_> {
 
     /// The folder that a path leads into, and its last item, which is blank if it has none.
     pub fn resolve(&mut self, text: &[u8]) -> Outcome<(Folder, Name)> {
+        let (folder, name) = self.walk(text)?;
+        if folder.cluster == ROOT && name == tree::PARENT {
+            return Err(Error::InvalidPath);
+        }
+        Ok((folder, name))
+    }
+
+    fn walk(&mut self, text: &[u8]) -> Outcome<(Folder, Name)> {
         let parsed = names::path(text);
         let mut folder = self.current_folder(parsed.drive)?;
         if parsed.from_root {
@@ -94,7 +102,7 @@ impl Kernel<'_, '_> {
 
     /// A path whose last item, if it has one, is a folder too.
     pub fn resolve_folder(&mut self, text: &[u8]) -> Outcome<Folder> {
-        match self.resolve(text)? {
+        match self.walk(text)? {
             (folder, BLANK) => Ok(folder),
             (_, name) if name.is_pattern() => Err(Error::InvalidPath),
             (folder, name) => self.enter(folder, &name),
@@ -196,6 +204,9 @@ impl Kernel<'_, '_> {
         let mut name = names::label(text).last;
         if !entry.attributes.contains(Attributes::LABEL) {
             let (pattern, _, length) = names::item(text);
+            if [tree::SELF, tree::PARENT].contains(&pattern) {
+                return Err(Error::Dot);
+            }
             name = entry.name.renamed(&pattern);
             if length < text.len() || !names::is_legal(&name) {
                 return Err(Error::InvalidName);

@@ -47,14 +47,20 @@ impl Device {
     }
 }
 
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 pub enum Target {
-    #[default]
-    Deleted,
+    /// Until its last handle is closed, whatever takes its place in the folder counts as open.
+    Deleted(Folder, Entry),
     Device(Device),
     File(Folder, Entry),
 }
-state_enum!(Target { 0 => Deleted, 1 => Device(device), 2 => File(folder, entry) });
+state_enum!(Target { 0 => Deleted(folder, entry), 1 => Device(device), 2 => File(folder, entry) });
+
+impl Default for Target {
+    fn default() -> Self {
+        Self::Device(Device::Null)
+    }
+}
 
 #[derive(Clone, Copy, Default)]
 pub struct File {
@@ -105,8 +111,8 @@ impl Handles {
     /// Whether an entry is open, other than as file number `except`.
     pub fn is_open(&self, folder: Folder, entry: &Entry, except: Option<usize>) -> bool {
         self.files.iter().enumerate().any(|(number, file)| {
-            let is_it = matches!(file.target, Target::File(own, open) if own == folder && open.place == entry.place);
-            is_it && Some(number) != except && self.is_used(number)
+            let (Target::File(own, open) | Target::Deleted(own, open)) = file.target else { return false };
+            own == folder && open.place == entry.place && Some(number) != except && self.is_used(number)
         })
     }
 
@@ -190,7 +196,7 @@ impl Kernel<'_, '_> {
     /// What a handle is open on, as it is now.
     pub fn opened(&mut self, handle: u8) -> Outcome<Object> {
         match self.dos.handles.file(handle)?.target {
-            Target::Deleted => Err(Error::DeadHandle),
+            Target::Deleted(..) => Err(Error::DeadHandle),
             Target::Device(device) => Ok(Object::Device(device)),
             Target::File(folder, entry) => {
                 let now = self.fat(folder.drive)?.entry_at(entry.place as usize, entry.index);
