@@ -121,11 +121,18 @@ impl Flags {
     /// Takes the flags of `which` from `bits`.
     pub fn load(&mut self, which: Eflags, bits: u32) {
         let new = Eflags::from_bits_truncate(self.bits() & !which.bits() | bits & which.bits());
-        let bit = |flag| u64::from(new.contains(flag));
-        self.result = (bit(Eflags::ZF) ^ 1) << 8 | (bit(Eflags::PF) ^ 1) << 32 | bit(Eflags::SF) << 63;
-        self.operands = (new & Eflags::AF).bits();
-        (self.carry, self.overflow) = (new.contains(Eflags::CF), new.contains(Eflags::OF));
+        self.load_low(new.bits());
+        self.overflow = new.contains(Eflags::OF);
         self.control = new - Eflags::ARITHMETIC;
+    }
+
+    /// Takes the flags of [`Eflags::LOW`] from `bits`.
+    #[inline(always)]
+    pub(super) fn load_low(&mut self, bits: u32) {
+        let bit = |flag: Eflags| u64::from(bits & flag.bits() != 0);
+        self.result = (bit(Eflags::ZF) ^ 1) << 8 | (bit(Eflags::PF) ^ 1) << 32 | bit(Eflags::SF) << 63;
+        self.operands = bits & Eflags::AF.bits();
+        self.carry = bit(Eflags::CF) != 0;
     }
 
     #[inline(always)]

@@ -1,11 +1,10 @@
 //! Handlers that compute.
 
-use super::operands::{IMMEDIATE, INDEXED, RM};
+use super::operands::{IMMEDIATE, RM};
 use super::{branch_next, onward};
 use crate::cpu::x86::alu::binary;
 use crate::cpu::x86::cache::{Exit, Op, Ops, general};
-use crate::cpu::x86::fpu::stored::Stored;
-use crate::cpu::x86::{Cpu, Flags, Size};
+use crate::cpu::x86::{Cpu, Flags, Reg, Size};
 
 impl Cpu {
     #[inline(always)]
@@ -71,29 +70,13 @@ handlers! { onward else general;
         cpu.flags.carry = op.immediate != 0
     }
 
-    /// An x87 instruction without a memory operand. The op's immediate is its first byte.
-    fn escape(cpu, op) {
-        cpu.fpu_is_ready().then(|| cpu.escape_registers(op.immediate as u8, op.reg as u8, op.base as u8).ok())??
+    fn flip_carry(cpu, _op) {
+        cpu.flags.carry ^= true
     }
 
-    /// An x87 instruction that reads a number of `LENGTH` bytes.
-    fn escape_load<LENGTH>(cpu, op) {
-        let linear = cpu.segment(op.seg).linear(cpu.effective::<INDEXED>(op), LENGTH.into(), false)?;
-        let mut bits = [0; 8];
-        bits[..LENGTH.into()].copy_from_slice(cpu.memory.readable(linear, LENGTH.into()).filter(|_| cpu.fpu_is_ready())?);
-        cpu.fpu.take(op.immediate as u8, op.reg as u8, u64::from_le_bytes(bits).into())
-    }
-
-    fn escape_store<LENGTH>(cpu, op) {
-        let linear = cpu.segment(op.seg).linear(cpu.effective::<INDEXED>(op), LENGTH.into(), true);
-        let bytes = cpu.memory.writable_bytes(linear.filter(|_| cpu.fpu_is_ready())?, LENGTH.into())?;
-        let bits = cpu.fpu.encode(Stored::of(op.immediate as u8, op.reg as u8));
-        bytes.copy_from_slice(&(bits as u64).to_le_bytes()[..LENGTH.into()]);
-        cpu.fpu.end_store(op.reg as u8)
-    }
-
-    fn wait(cpu, _op) {
-        cpu.fpu_is_ready().then_some(())?
+    /// SAHF.
+    fn load_flags(cpu, _op) {
+        cpu.flags.load_low(cpu.regs.get(Size::Byte, Reg::AH))
     }
 }
 

@@ -28,6 +28,7 @@ macro_rules! handlers {
 
 mod arithmetic;
 mod control;
+mod floating;
 mod movement;
 mod operands;
 pub mod peephole;

@@ -1,11 +1,10 @@
 //! Chooses the handler for an instruction, and arranges its operands as that handler expects them.
 
 use super::operands::{BASED, IMMEDIATE, INDEXED, LOW, ONE, REG, RM, SEGMENT};
-use super::{arithmetic, control, movement};
+use super::{arithmetic, control, floating, movement};
 use crate::cpu::x86::alu::{binary, unary};
 use crate::cpu::x86::cache::{Handler, NONE, Op, general};
 use crate::cpu::x86::decode::{Instruction, Repeat, TRAP};
-use crate::cpu::x86::fpu::stored::{self, Stored};
 use crate::cpu::x86::{Reg, Seg, Size};
 
 /// Turns run-time values into constants: `specialise!(S = size, [1, 2]; handler::<S>)` is a `match` with one arm for
@@ -147,20 +146,10 @@ fn computing(i: &Instruction, op: &mut Op) -> Option<Handler> {
             op.reg = Reg::Cx;
             shift(i, REG)
         }
-        0x9B => Some(arithmetic::wait),
-        0xD8..=0xDF => {
-            op.immediate = i.opcode.into();
-            let (opcode, length) = (i.opcode as u8, Stored::of(i.opcode as u8, i.field).length());
-            if !i.in_memory {
-                Some(arithmetic::escape)
-            } else if stored::loads(opcode, i.field) {
-                specialise!(LENGTH = length, [2, 4, 8]; arithmetic::escape_load::<LENGTH>)
-            } else if stored::stores(opcode, i.field) {
-                specialise!(LENGTH = length, [2, 4, 8]; arithmetic::escape_store::<LENGTH>)
-            } else {
-                None
-            }
-        }
+        0x9B => Some(floating::wait),
+        0x9E => Some(arithmetic::load_flags),
+        0xD8..=0xDF => floating::handler(i, op),
+        0xF5 => Some(arithmetic::flip_carry),
         0xF6 | 0xF7 => match i.field {
             0 | 1 => two(op, binary::TEST, width, rm(i), IMMEDIATE),
             unary::NOT | unary::NEG => one(i.field, width, rm(i)),

@@ -9,14 +9,16 @@ pub const INVALID: u16 = 1;
 pub const ZERO_DIVIDE: u16 = 1 << 2;
 const OVERFLOW: u16 = 1 << 3;
 const UNDERFLOW: u16 = 1 << 4;
-const INEXACT: u16 = 1 << 5;
+pub const INEXACT: u16 = 1 << 5;
 
-const ROUNDING: u16 = 3 << 10;
+// Fields of the control word.
+pub const PRECISION: u16 = 3 << 8;
+pub const ROUNDING: u16 = 3 << 10;
 
-const BIAS: i32 = 0x3FFF;
-const SPECIAL: u16 = 0x7FFF;
-const SIGN: u16 = 0x8000;
-const INTEGER_BIT: u64 = 1 << 63;
+pub const BIAS: i32 = 0x3FFF;
+pub const SPECIAL: u16 = 0x7FFF;
+pub const SIGN: u16 = 0x8000;
+pub const INTEGER_BIT: u64 = 1 << 63;
 const QUIET_BIT: u64 = 1 << 62;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -38,15 +40,18 @@ pub enum Class {
 
 /// An IEEE format: its bits of precision and of exponent.
 #[derive(Clone, Copy)]
-pub struct Format(u32, u32);
+pub struct Format {
+    pub precision: u32,
+    pub exponent_bits: u32,
+}
 
 impl Format {
-    pub const SINGLE: Self = Self(24, 8);
-    pub const DOUBLE: Self = Self(53, 11);
-    const EXTENDED: Self = Self(64, 15);
+    pub const SINGLE: Self = Self { precision: 24, exponent_bits: 8 };
+    pub const DOUBLE: Self = Self { precision: 53, exponent_bits: 11 };
+    const EXTENDED: Self = Self { precision: 64, exponent_bits: 15 };
 
-    fn bias(self) -> i32 {
-        (1 << (self.1 - 1)) - 1
+    pub fn bias(self) -> i32 {
+        (1 << (self.exponent_bits - 1)) - 1
     }
 }
 
@@ -99,19 +104,21 @@ impl Float {
     }
 
     /// `magnitude` times two to the power of `exponent`, which must be exact and normal.
+    #[inline]
     fn exact(negative: bool, magnitude: u64, exponent: i32) -> Self {
         let Some(top_bit) = magnitude.checked_ilog2() else { return Self::ZERO.with_sign(negative) };
         Self::new((BIAS + exponent + top_bit as i32) as u16, magnitude << (63 - top_bit)).with_sign(negative)
     }
 
+    #[inline]
     pub fn from_integer(value: i64) -> Self {
         Self::exact(value < 0, value.unsigned_abs(), 0)
     }
 
     pub fn from_ieee(bits: u64, format: Format) -> Self {
-        let (fraction_bits, all_ones) = (format.0 - 1, (1 << format.1) - 1);
+        let (fraction_bits, all_ones) = (format.precision - 1, (1 << format.exponent_bits) - 1);
         let (fraction, biased) = (bits & ((1 << fraction_bits) - 1), (bits >> fraction_bits) as i32 & all_ones);
-        let negative = bits >> (fraction_bits + format.1) != 0;
+        let negative = bits >> (fraction_bits + format.exponent_bits) != 0;
         if biased == all_ones {
             return Self::new(SPECIAL, INTEGER_BIT | fraction << (63 - fraction_bits)).with_sign(negative);
         }
@@ -145,12 +152,13 @@ impl Arithmetic {
     pub const NEAREST: Self = Self { control: 0x037F, raised: 0 };
     pub const TRUNCATE: Self = Self { control: 0x0F7F, raised: 0 };
 
-    fn rounds_down(&self) -> bool {
+    pub fn rounds_down(&self) -> bool {
         self.control >> 10 & 3 == 1
     }
 
-    fn precision(&self) -> Format {
-        Format([24, 64, 53, 64][usize::from(self.control >> 8 & 3)], Format::EXTENDED.1)
+    #[inline]
+    pub fn precision(&self) -> Format {
+        Format { precision: [24, 64, 53, 64][usize::from(self.control >> 8 & 3)], ..Format::EXTENDED }
     }
 
     /// Drops the low `bits` bits of `value`, rounding what is left.
@@ -183,17 +191,17 @@ impl Arithmetic {
         let biased = exponent - shift as i32 + format.bias();
         let tiny = (1 - biased).max(0) as u32;
         let earlier = std::mem::take(&mut self.raised);
-        let mut mantissa = self.shorten(negative, value << shift, 128 - format.0 + tiny);
+        let mut mantissa = self.shorten(negative, value << shift, 128 - format.precision + tiny);
         self.raised |= earlier | (u16::from(tiny > 0 && self.raised != 0) * UNDERFLOW);
-        let mut biased = if tiny > 0 { (mantissa >> (format.0 - 1)) as i32 } else { biased };
-        if mantissa >> format.0 != 0 {
+        let mut biased = if tiny > 0 { (mantissa >> (format.precision - 1)) as i32 } else { biased };
+        if mantissa >> format.precision != 0 {
             (mantissa, biased) = (mantissa >> 1, biased + 1);
         }
         if biased > 2 * format.bias() {
             self.raised |= OVERFLOW | INEXACT;
             let infinite = self.shorten(negative, 3, 2) != 0;
-            (biased, mantissa) = (2 * format.bias() + i32::from(infinite), (1 << format.0) - 1);
-            mantissa &= if infinite { 1 << (format.0 - 1) } else { u128::MAX };
+            (biased, mantissa) = (2 * format.bias() + i32::from(infinite), (1 << format.precision) - 1);
+            mantissa &= if infinite { 1 << (format.precision - 1) } else { u128::MAX };
         }
         (biased as u16, mantissa as u64)
     }
@@ -207,12 +215,12 @@ impl Arithmetic {
         let shift = value.leading_zeros();
         let (biased, whole) = (exponent - shift as i32 + BIAS, value << shift);
         let (kept, lost) = ((whole >> 64) as u64, whole as u64);
-        if format.0 == 64 && self.control & ROUNDING == 0 && (1..SPECIAL.into()).contains(&biased) && kept != u64::MAX {
+        if format.precision == 64 && self.control & ROUNDING == 0 && (1..SPECIAL.into()).contains(&biased) && kept != u64::MAX {
             self.raised |= u16::from(lost != 0) * INEXACT;
             return Float::new(biased as u16, kept + u64::from(lost | kept & 1 > 1 << 63)).with_sign(negative);
         }
         let (biased, mantissa) = self.fit(negative, exponent, value, format);
-        Float::new(biased, mantissa << (64 - format.0)).with_sign(negative)
+        Float::new(biased, mantissa << (64 - format.precision)).with_sign(negative)
     }
 
     pub fn invalid(&mut self) -> Float {
@@ -297,7 +305,7 @@ impl Arithmetic {
             (Class::Zero, _) | (Class::Infinite, false) => a,
             (Class::Finite(exponent, mantissa), false) => {
                 let square = u128::from(mantissa) << (63 + (exponent & 1));
-                let root = square.isqrt();
+                let root = super::ordinary::root_of(square);
                 let rest = square - root * root;
                 let guarded = root << 2 | u128::from(rest > root) << 1 | u128::from(rest != 0);
                 self.round(false, (exponent >> 1) + 62, guarded, self.precision())
@@ -330,15 +338,15 @@ impl Arithmetic {
     }
 
     pub fn ieee(&mut self, a: Float, format: Format) -> u64 {
-        let all_ones = (1 << format.1) - 1;
+        let all_ones = (1 << format.exponent_bits) - 1;
         let (biased, mantissa) = match a.class() {
             Class::Zero => (0, 0),
             Class::Finite(exponent, mantissa) => self.fit(a.is_negative(), exponent + 64, mantissa.into(), format),
             Class::Infinite => (all_ones, 0),
-            Class::Nan => (all_ones, self.undefined(a, a).mantissa >> (64 - format.0)),
+            Class::Nan => (all_ones, self.undefined(a, a).mantissa >> (64 - format.precision)),
         };
-        let fraction_bits = format.0 - 1;
-        (u64::from(a.is_negative()) << format.1 | u64::from(biased)) << fraction_bits
+        let fraction_bits = format.precision - 1;
+        (u64::from(a.is_negative()) << format.exponent_bits | u64::from(biased)) << fraction_bits
             | mantissa & ((1 << fraction_bits) - 1)
     }
 

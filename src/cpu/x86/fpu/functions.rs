@@ -6,7 +6,7 @@ use super::float::{Arithmetic, Class, Float, Format, ZERO_DIVIDE};
 use super::{C0, C1, C2, C3, Fpu};
 
 /// 1, log2(10), log2(e), pi, log10(2), ln(2) and 0.
-const CONSTANTS: [Float; 7] = [
+pub const CONSTANTS: [Float; 7] = [
     Float::ONE,
     Float::new(0x4000, 0xD49A_784B_CD1B_8AFE),
     Float::new(0x3FFF, 0xB8AA_3B29_5C17_F0BC),
@@ -17,13 +17,18 @@ const CONSTANTS: [Float; 7] = [
 ];
 
 fn double(value: Float) -> f64 {
-    f64::from_bits({ Arithmetic::NEAREST }.ieee(value, Format::DOUBLE))
+    let mut math = Arithmetic::NEAREST;
+    f64::from_bits(math.quick_ieee(value, Format::DOUBLE).unwrap_or_else(|| math.ieee(value, Format::DOUBLE)))
 }
 
 impl Fpu {
     /// The bits of a NaN differ between hosts, so none is passed on.
     fn result(&mut self, value: f64) -> Float {
-        if value.is_nan() { self.math.invalid() } else { Float::from_ieee(value.to_bits(), Format::DOUBLE) }
+        match Float::quick_from_ieee(value.to_bits(), Format::DOUBLE) {
+            Some(ordinary) => ordinary,
+            None if value.is_nan() => self.math.invalid(),
+            None => Float::from_ieee(value.to_bits(), Format::DOUBLE),
+        }
     }
 
     /// `code` is the low six bits of the second byte. `None` if there is no such instruction.
@@ -31,8 +36,8 @@ impl Fpu {
         match code | 0xC0 {
             0xE5 => self.examine(),
             constant @ 0xE8..=0xEF => self.push(*CONSTANTS.get(usize::from(constant & 7))?),
-            0xF6 => self.top = self.physical(7) as u8,
-            0xF7 => self.top = self.physical(1) as u8,
+            0xF6 => self.turn(7),
+            0xF7 => self.turn(1),
             code @ (0xF1 | 0xF3 | 0xF5 | 0xF8 | 0xF9 | 0xFD) => self.of_two(code),
             code @ (0xF2 | 0xFB | 0xFE | 0xFF) => self.circular(code),
             0xE2 | 0xE3 | 0xE6 | 0xE7 => return None,
@@ -129,7 +134,10 @@ impl Fpu {
         let x = double(x);
         let (first, second) = match code {
             0xF2 => (libm::tan(x), Some(1.0)),
-            0xFB => (libm::sin(x), Some(libm::cos(x))),
+            0xFB => {
+                let (sine, cosine) = libm::sincos(x);
+                (sine, Some(cosine))
+            }
             0xFE => (libm::sin(x), None),
             _ => (libm::cos(x), None),
         };

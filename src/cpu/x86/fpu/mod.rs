@@ -3,6 +3,8 @@
 
 mod float;
 mod functions;
+mod ordinary;
+mod quick;
 pub mod stored;
 #[cfg(test)]
 mod tests;
@@ -14,7 +16,19 @@ use super::system::Cr0;
 use super::{Cpu, Eflags, Fault, Outcome, Reg, Size};
 use crate::state::{State, Stream, sync_fields};
 use float::{Arithmetic, Class, Float, INVALID};
+pub use functions::CONSTANTS;
 use stored::{Stored, loads, stores};
+
+/// The operations of opcodes D8, DA, DC and DE, by their `reg` field. The last is the other division.
+pub mod operation {
+    pub const ADD: u8 = 0;
+    pub const MULTIPLY: u8 = 1;
+    pub const COMPARE: u8 = 2;
+    pub const COMPARE_AND_POP: u8 = 3;
+    pub const SUBTRACT: u8 = 4;
+    pub const SUBTRACT_FROM: u8 = 5;
+    pub const DIVIDE: u8 = 6;
+}
 
 // The status word.
 const EXCEPTIONS: u16 = 0x3F;
@@ -69,7 +83,14 @@ impl Fpu {
         self.math.invalid()
     }
 
-    fn set(&mut self, n: u8, value: Float) {
+    /// Makes ST(`n`) the top.
+    #[inline(always)]
+    pub fn turn(&mut self, n: u8) {
+        self.top = self.physical(n) as u8;
+    }
+
+    #[inline(always)]
+    pub fn set(&mut self, n: u8, value: Float) {
         self.registers[self.physical(n)] = value;
         self.used |= 1 << self.physical(n);
     }
@@ -79,23 +100,25 @@ impl Fpu {
     }
 
     fn push(&mut self, value: Float) {
-        self.top = self.physical(7) as u8;
+        self.turn(7);
         let overflows = self.is_used(0);
         self.conditions = self.conditions & !C1 | (u16::from(overflows) * C1);
         let value = if overflows { self.stack_fault() } else { value };
         self.set(0, value);
     }
 
-    fn pop(&mut self) {
+    #[inline(always)]
+    pub fn pop(&mut self) {
         self.free(0);
-        self.top = self.physical(1) as u8;
+        self.turn(1);
     }
 
     fn has_error(&self) -> bool {
         self.math.raised & !self.math.control & EXCEPTIONS != 0
     }
 
-    fn status(&self) -> u16 {
+    #[inline]
+    pub fn status(&self) -> u16 {
         self.math.raised
             | self.conditions
             | u16::from(self.top & 7) << 11
@@ -122,17 +145,16 @@ impl Fpu {
     fn operate(&mut self, operation: u8, other: Float, into: u8) {
         let top = self.get(0);
         let result = match operation {
-            0 => self.math.add(top, other),
-            1 => self.math.multiply(top, other),
-            2 | 3 => {
+            operation::ADD => self.math.add(top, other),
+            operation::MULTIPLY => self.math.multiply(top, other),
+            operation::COMPARE => return self.compare(other, false),
+            operation::COMPARE_AND_POP => {
                 self.compare(other, false);
-                return if operation == 3 {
-                    self.pop()
-                };
+                return self.pop();
             }
-            4 => self.math.subtract(top, other),
-            5 => self.math.subtract(other, top),
-            6 => self.math.divide(top, other),
+            operation::SUBTRACT => self.math.subtract(top, other),
+            operation::SUBTRACT_FROM => self.math.subtract(other, top),
+            operation::DIVIDE => self.math.divide(top, other),
             _ => self.math.divide(other, top),
         };
         self.set(into, result);
@@ -197,7 +219,8 @@ impl Cpu {
     /// Whether an instruction can neither be refused nor have an error to report.
     #[inline(always)]
     pub(super) fn fpu_is_ready(&self) -> bool {
-        !self.cr0.intersects(Cr0::EM | Cr0::TS) && self.wait_for_fpu().is_ok()
+        !self.cr0.intersects(Cr0::EM | Cr0::TS | Cr0::NE)
+            || (!self.cr0.intersects(Cr0::EM | Cr0::TS) && !self.fpu.has_error())
     }
 
     fn escape_memory(&mut self, opcode: u8, i: &Instruction) -> Outcome {

@@ -17,6 +17,66 @@ fn numbers() -> impl Strategy<Value = f64> {
     (any::<i64>(), 0..64, -80..20).prop_map(|(bits, drop, exponent)| (bits >> drop) as f64 * 2_f64.powi(exponent))
 }
 
+/// Of every class, with exponents near each other and near each format's ends, and mantissas that round badly.
+fn extended() -> impl Strategy<Value = Float> {
+    let middles = prop::sample::select(vec![0x3FFF, 0x3FFF, 0x3FFF, 0x403D, 0, 0x7FFF, 0x3F80, 0x407F, 0x3C00, 0x43FF]);
+    let distances = prop_oneof![-2..3_i16, -70..70_i16];
+    let mantissas = prop_oneof![
+        4 => any::<u64>().prop_map(|bits| bits | 1 << 63),
+        4 => (any::<i64>(), 0..64, 0..64).prop_map(|(bits, right, left)| (bits >> right << left) as u64 | 1 << 63),
+        1 => Just(0),
+        1 => any::<u64>(),
+    ];
+    (any::<bool>(), middles, distances, mantissas).prop_map(|(negative, middle, distance, mantissa)| {
+        Float::new(u16::saturating_add_signed(middle, distance).min(0x7FFF), mantissa).with_sign(negative)
+    })
+}
+
+/// A short way either gives up and raises nothing, or gives the long way's result and flags.
+fn assert_agree<T: PartialEq + std::fmt::Debug>(
+    control: u16,
+    short: impl Fn(&mut Arithmetic) -> Option<T>,
+    long: impl Fn(&mut Arithmetic) -> T,
+) {
+    let [mut ours, mut reference] = [Arithmetic { control, raised: 0 }; 2];
+    match short(&mut ours) {
+        Some(result) => assert_eq!((result, ours.raised), (long(&mut reference), reference.raised)),
+        None => assert_eq!(ours.raised, 0),
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(60_000))]
+
+    #[test]
+    fn the_short_ways_agree_with_the_long(a in extended(), b in extended(), mode in 0..16_u16) {
+        let control = 0x7F | mode << 8;
+        assert_agree(control, |math| math.quick_add(a, b), |math| math.add(a, b));
+        assert_agree(control, |math| math.quick_add(a, a.negated()), |math| math.subtract(a, a));
+        assert_agree(control, |math| math.quick_multiply(a, b), |math| math.multiply(a, b));
+        assert_agree(control, |math| math.quick_divide(a, b), |math| math.divide(a, b));
+        assert_agree(control, |math| math.quick_integer(a).map(Some), |math| math.integer(a));
+        assert_agree(control, |_| a.quick_compare(b).map(Some), |_| a.compare(b));
+        for format in [Format::SINGLE, Format::DOUBLE] {
+            assert_agree(control, |math| math.quick_ieee(a, format), |math| math.ieee(a, format));
+            let bits = { Arithmetic::NEAREST }.ieee(a, format);
+            assert_agree(control, |_| Float::quick_from_ieee(bits, format), |_| Float::from_ieee(bits, format));
+        }
+        let square = u128::from(a.mantissa | 1 << 63) << (63 + mode % 2);
+        prop_assert_eq!(super::ordinary::root_of(square), square.isqrt());
+    }
+}
+
+#[test]
+fn everyday_numbers_take_the_short_ways() {
+    let (mut math, a, b) = (Arithmetic::NEAREST, float(7.5), float(-2.5));
+    assert_eq!(math.quick_add(a, b), Some(float(5.0)));
+    assert_eq!(math.quick_multiply(a, Float::ZERO), Some(Float::ZERO));
+    assert_eq!(math.quick_divide(a, b), Some(float(-3.0)));
+    assert_eq!(math.quick_integer(b), Some(-2));
+    assert_eq!(math.quick_ieee(a, Format::SINGLE), Some(7.5_f32.to_bits().into()));
+}
+
 proptest! {
     #![proptest_config(seeded(5000))]
 
