@@ -92,7 +92,8 @@ impl Cpu {
 
     fn runs_from_rom(&self) -> bool {
         let address = self.segment(Seg::Cs).base.wrapping_add(self.restart.eip);
-        !self.is_protected() && matches!(self.memory.locate(address), Page::Rom(_))
+        // A virtual-8086 monitor maps the ROM where it lies, but other paging may put anything at that address.
+        !(self.is_protected() && self.is_paging()) && matches!(self.memory.locate(address), Page::Rom(_))
     }
 
     /// A bit number in a register reaches beyond a memory operand, in both directions.

@@ -314,7 +314,7 @@ impl<B: ?Sized> Cpu<B> {
 
     /// Protected mode proper, in which selectors name descriptors.
     #[inline(always)]
-    fn is_protected(&self) -> bool {
+    pub fn is_protected(&self) -> bool {
         self.cr0.contains(Cr0::PE) && !self.is_virtual()
     }
 

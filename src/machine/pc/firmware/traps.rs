@@ -3,7 +3,7 @@
 use super::guest::{Guest, address};
 use super::rom::{DosTrap, Entry, Trap};
 use super::{Firmware, Stage};
-use crate::cpu::x86::{Eflags, Seg};
+use crate::cpu::x86::{Context, Cpu, Eflags, Seg};
 use crate::machine::pc::dpmi::FIND_HOST;
 use crate::machine::pc::{bios, debug};
 
@@ -24,7 +24,14 @@ impl Firmware {
     pub fn trap(&mut self, number: u8, g: &mut Guest) {
         let Self { bios, drivers, dos, dpmi, shell, stage } = self;
         g.stall(SERVICE_TIME);
-        match Trap::numbered(number).unwrap_or(Trap::Stray) {
+        let mut trap = Trap::numbered(number).unwrap_or(Trap::Stray);
+        let (segment, offset) = (g.seg(Seg::Cs), (g.eip as u16).wrapping_sub(TRAP_LENGTH));
+        // Only the DPMI host is written for protected mode.
+        if g.is_protected() && !(matches!(trap, Trap::Dpmi(_)) && *stage == Stage::Dos) {
+            (g as &mut Cpu).enter_real(&Context::default());
+            trap = Trap::Stray;
+        }
+        match trap {
             Trap::Reset if bios::system::resume_after_shutdown(g) => {}
             Trap::Reset | Trap::Boot => {
                 if *stage == Stage::Dos {
@@ -94,7 +101,6 @@ impl Firmware {
                 }
             }
             Trap::Stray => {
-                let (segment, offset) = (g.seg(Seg::Cs), (g.eip as u16).wrapping_sub(TRAP_LENGTH));
                 g.bus.report.unsupported(format_args!("ROM entry near {segment:04X}:{offset:04X}"));
                 g.bus.report.crash(format_args!("a jump into the ROM at {segment:04X}:{offset:04X}, where nothing is"));
                 self.abandon_program(g);

@@ -2,6 +2,9 @@
 
 use super::*;
 
+/// The exit code of a client that has run to its end. It is not 0, which a reset of the machine gives too.
+const PASSED: u8 = 250;
+
 /// A client that fails with the number of the line as its exit code, since it cannot print.
 fn client(bits: u8, lines: &str) -> Vec<u8> {
     let (iret, retf, size) = if bits == 32 { ("iretd", "o32 retf", 4) } else { ("iret", "retf", 2) };
@@ -11,7 +14,7 @@ fn client(bits: u8, lines: &str) -> Vec<u8> {
          mov ah, 4Ah / mov bx, 1000h / int 21h / mov [real], cs / mov ax, 1687h / int 2Fh / test ax, ax / need z / \
          mov [entry], di / mov [entry + 2], es / mov bx, si / mov ah, 48h / int 21h / mov es, ax / mov ax, {} / \
          call far [entry] / need nc / mov [data], ds / push ds / pop es / {lines} / \
-         done: mov ax, 4C00h / int 21h / entry: dd 0 / real: dw 0 / data: dw 0 / count: dw 0 / regs: times 50 db 0",
+         done: mov ax, 4C00h + {PASSED} / int 21h / entry: dd 0 / real: dw 0 / data: dw 0 / count: dw 0 / regs: times 50 db 0",
         bits / 32
     );
     assemble(&source.replace(" / ", "\n"))
@@ -21,7 +24,7 @@ fn assert_client_passes(lines: &str) {
     for bits in [16, 32] {
         let mut player = Player::start("client.com", client(bits, lines), &[]);
         player.run_until_logged("exit:", 100);
-        assert_eq!(player.log("exit: "), ["code=0"], "{bits} bits");
+        assert_eq!(player.log("exit: "), [format!("code={PASSED}")], "{bits} bits");
     }
 }
 
@@ -74,5 +77,7 @@ fn the_host_is_there_only_for_a_program_that_asks_for_one() {
 #[test]
 fn a_state_replays_in_a_client() {
     let start = || Player::start("client.com", client(32, "again: mov ax, 0E2Eh / int 10h / jmp again"), &[]);
-    start().run(3).assert_replays_in(&mut start(), 5);
+    let mut player = start();
+    player.run(3).assert_replays_in(&mut start(), 5);
+    assert!(player.log("exit:").is_empty());
 }
