@@ -50,6 +50,10 @@ impl Vga {
         self.registers.sequencer[MEMORY_MODE] & (CHAIN_4 | SEQUENTIAL) == SEQUENTIAL
     }
 
+    pub fn is_at_map_mask(&self) -> bool {
+        usize::from(self.sequencer_index) == MAP_MASK
+    }
+
     /// A write of the map mask's index and value.
     pub fn choose_planes(&mut self, planes: u8) {
         (self.sequencer_index, self.registers.sequencer[MAP_MASK]) = (MAP_MASK as u8, planes);
@@ -99,20 +103,23 @@ impl Vga {
         !differing.to_le_bytes().into_iter().fold(0, |any, plane| any | plane)
     }
 
-    /// Mode X is drawn a byte at a time, so its case comes first and needs no preparation.
+    /// In Mode X, the addresses at which a byte goes unchanged to some planes, and FFh in the byte of each of those.
     #[inline]
-    pub fn write(&mut self, memory: &mut [u8], address: usize, bytes: &[u8]) {
+    pub fn plain_planes(&self) -> Option<(Range<usize>, u32)> {
         let is_mode_x = self.is_planar()
             && self.frame_buffer.is_none()
             && self.writes_plainly()
             && self.window() == GRAPHICS_WINDOW;
-        let start = address.wrapping_sub(GRAPHICS_WINDOW.start);
-        match (bytes, memory.as_chunks_mut::<4>().0.get_mut(start).filter(|_| is_mode_x && start < BANK_SIZE)) {
-            (&[byte], Some(old)) => {
-                let planes = spread(self.registers.sequencer[MAP_MASK]);
-                *old = (u32::from_le_bytes(*old) & !planes | repeat(byte) & planes).to_le_bytes();
-            }
-            _ => self.write_through_logic(memory, address, bytes),
+        is_mode_x.then(|| (GRAPHICS_WINDOW, spread(self.registers.sequencer[MAP_MASK])))
+    }
+
+    #[inline]
+    pub fn write(&mut self, memory: &mut [u8], address: usize, bytes: &[u8]) {
+        let Some((window, planes)) = self.plain_planes().filter(|(window, _)| window.contains(&address)) else {
+            return self.write_through_logic(memory, address, bytes);
+        };
+        for (old, &byte) in memory.as_chunks_mut::<4>().0[address - window.start..BANK_SIZE].iter_mut().zip(bytes) {
+            *old = (u32::from_le_bytes(*old) & !planes | repeat(byte) & planes).to_le_bytes();
         }
     }
 

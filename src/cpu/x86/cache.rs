@@ -8,8 +8,11 @@
 //! A direct jump within a page is linked to its target's index. A block whose code was overwritten keeps its place in
 //! the array: its first op asks for it to be decoded again, over the old ops if they suffice, so links stay good.
 
+use std::ops::Range;
+
 use super::access::{Target, rest_of_page};
 use super::decode::{Instruction, LONGEST, decode};
+use super::fast::patched::Patched;
 use super::fast::{self, peephole, select};
 use super::memory::PAGE_SIZE;
 use super::{Cpu, Eflags, Flow, Reg, Seg, Size, Stop};
@@ -108,6 +111,18 @@ struct Block {
     earlier: Option<u16>,
 }
 
+impl Block {
+    fn overlaps(&self, places: &Range<usize>) -> bool {
+        let start = self.key.place as usize;
+        start < places.end && places.start < start + usize::from(self.length)
+    }
+}
+
+/// The lines in which a block that reaches into `places` may begin.
+fn lines_with(places: &Range<usize>) -> Range<usize> {
+    places.start.saturating_sub(LONGEST) / LINE..places.end.div_ceil(LINE)
+}
+
 pub struct Blocks {
     blocks: Vec<Block>,
     /// For each line of the arena, one more than the number of the latest block that begins in it.
@@ -118,6 +133,7 @@ pub struct Blocks {
     instructions: Vec<Instruction>,
     /// The block that is being decoded.
     draft: Vec<(Op, Instruction)>,
+    patched: Patched,
     pub unlinked: u16,
     pub stop: Stop,
 }
@@ -130,6 +146,7 @@ impl Blocks {
             recent: vec![NOTHING_RECENT; RECENT].try_into().ok().expect("the length is the array's"),
             instructions: vec![Instruction::default()],
             draft: Vec::new(),
+            patched: Patched::default(),
             unlinked: NONE,
             stop: Stop::Time,
         }
@@ -138,6 +155,18 @@ impl Blocks {
     fn in_line(&self, line: usize) -> impl Iterator<Item = usize> {
         let latest = self.lines[line].checked_sub(1);
         std::iter::successors(latest, |&number| self.blocks[usize::from(number)].earlier).map(usize::from)
+    }
+
+    /// The constant that a change lies within, if it lies within one of a block that is in use.
+    fn rewritten_constant(&mut self, changed: &Range<usize>) -> Option<Range<usize>> {
+        if changed.len() > size_of::<u32>() {
+            return None;
+        }
+        let mut numbers = lines_with(changed).flat_map(|line| self.in_line(line));
+        let number = numbers.find(|&number| !self.blocks[number].stale && self.blocks[number].overlaps(changed))?;
+        drop(numbers);
+        let Block { key, first, room, .. } = self.blocks[number];
+        self.patched.note(&self.instructions[first.into()..][..room.into()], key.place as usize, changed)
     }
 }
 
@@ -216,7 +245,7 @@ impl Cpu {
     }
 
     fn decode_block(&mut self, ops: &mut Ops, number: usize) {
-        let Blocks { blocks, instructions, draft, .. } = &mut self.blocks;
+        let Blocks { blocks, instructions, draft, patched, .. } = &mut self.blocks;
         let block = &mut blocks[number];
         let Key { place, ip, limit, size } = block.key;
         let (place, readable) = (place as usize, rest_of_page(place).min((limit - ip).saturating_add(1)));
@@ -239,14 +268,25 @@ impl Cpu {
                 break;
             }
         }
-        peephole::improve(draft);
         // What could not be decoded may become an instruction when its bytes change.
         let length = if draft.last().is_some_and(|(_, last)| last.length == 0) && place % LINE + length < LINE {
             bytes.len().min(length + LONGEST)
         } else {
             length
         };
-        self.memory.mark(place..place + length, true);
+        let mut unmarked = place;
+        if patched.has_any(place..place + length) && place + length + size_of::<u32>() <= self.memory.bytes().len() {
+            let mut at = place;
+            for (op, instruction) in draft.iter_mut() {
+                if let Some(constant) = patched.make_live(instruction, op, at) {
+                    self.memory.mark(unmarked..constant.start, true);
+                    unmarked = constant.end;
+                }
+                at += usize::from(instruction.length);
+            }
+        }
+        self.memory.mark(unmarked..place + length, true);
+        peephole::improve(draft);
         (block.length, block.stale) = (length as u16, false);
 
         if draft.len() > block.room.into() {
@@ -261,11 +301,11 @@ impl Cpu {
     #[cold]
     fn invalidate(&mut self, ops: &mut Ops) {
         while let Some(changed) = self.memory.take_change() {
-            for line in changed.start.saturating_sub(LONGEST) / LINE..changed.end.div_ceil(LINE) {
+            let changed = self.blocks.rewritten_constant(&changed).unwrap_or(changed);
+            for line in lines_with(&changed) {
                 let mut next = self.blocks.lines[line].checked_sub(1);
                 while let Some(block) = next.map(|number| &mut self.blocks.blocks[usize::from(number)]) {
-                    let start = block.key.place as usize;
-                    if start < changed.end && changed.start < start + usize::from(block.length) {
+                    if block.overlaps(&changed) {
                         block.stale = true;
                         ops[usize::from(block.first)] = Op::bare(resume, block.key.ip, 0);
                     }
@@ -323,7 +363,11 @@ pub fn general(cpu: &mut Cpu, ops: &Ops, at: u16) -> Exit {
 /// Apart from [`general`], whose call of the next handler would be no tail call beside borrowed locals.
 #[inline(never)]
 fn perform(cpu: &mut Cpu, ops: &Ops, at: u16) -> Option<Exit> {
-    let (op, instruction) = (&ops[usize::from(at)], cpu.blocks.instructions[usize::from(at)]);
+    let (op, mut instruction) = (&ops[usize::from(at)], cpu.blocks.instructions[usize::from(at)]);
+    if let Some(place) = instruction.live {
+        let bytes = &cpu.memory.bytes()[place as usize..];
+        instruction = decode(bytes, cpu.segment(Seg::Cs).size()).unwrap_or(instruction);
+    }
     cpu.eip = op.ip;
     cpu.clock.spend(op.count.into());
     let stays_in_line = |cpu: &Cpu| cpu.code_distance(op.ip, op.ip.wrapping_add(instruction.length.into())) < LINE;

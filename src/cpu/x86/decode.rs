@@ -46,6 +46,10 @@ pub struct Instruction {
     pub immediate: u32,
     /// The selector of a far pointer, or ENTER's level.
     pub second: u16,
+    /// How many bytes the displacement has, and the immediate that follows it.
+    pub constant_lengths: [u8; 2],
+    /// For the cache: the place to decode it from again, since one of those two may have changed unnoticed.
+    pub live: Option<u32>,
 }
 
 impl Instruction {
@@ -170,11 +174,13 @@ impl Reader<'_> {
         if absolute {
             address.base = Zero;
         }
+        let start = self.position;
         if mode == 1 {
             address.displacement = self.signed_byte()?;
         } else if mode == 2 || absolute {
             address.displacement = self.value(size)?;
         }
+        instruction.constant_lengths[0] = (self.position - start) as u8;
         if matches!(address.base, Sp | Bp) {
             address.seg = Seg::Ss;
         }
@@ -207,6 +213,7 @@ pub fn decode(bytes: &[u8], default: Size) -> Option<Instruction> {
     if matches!(operands, b'm' | b'B' | b'S' | b'V' | b't' | b'r') {
         reader.modrm(&mut i, operands == b'r')?;
     }
+    let start = reader.position;
     match operands {
         b'b' | b'B' => i.immediate = reader.value(Size::Byte)?,
         b's' | b'S' => i.immediate = reader.signed_byte()?,
@@ -218,6 +225,7 @@ pub fn decode(bytes: &[u8], default: Size) -> Option<Instruction> {
         b't' if i.field < 2 => i.immediate = reader.value(i.width())?,
         _ => {}
     }
+    i.constant_lengths[usize::from(operands != b'a')] = (reader.position - start) as u8;
     i.address.seg = segment.unwrap_or(i.address.seg);
     i.length = reader.position as u8;
     if locked && !i.may_be_locked() {

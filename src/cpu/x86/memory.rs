@@ -38,6 +38,17 @@ impl Page {
     }
 }
 
+/// A window of a device in which each address stands for four bytes of the arena behind RAM, as in a VGA's planes.
+/// Handlers write there without the bus, so the board says so only while the bus would do nothing else.
+#[derive(Clone, Copy, Default)]
+pub struct Planes {
+    /// Whole pages of the first megabyte.
+    pub start: usize,
+    pub length: usize,
+    /// All ones in each of the four bytes that takes what is written.
+    pub enabled: u32,
+}
+
 type DecodedPage = [u8; PAGE_SIZE];
 
 /// The map is the board's wiring and is not saved: the board sets it again after a load.
@@ -50,6 +61,7 @@ pub struct Memory {
     /// place outside the arena, so that the bounds check is also the test for a miss. Untouched parts of the table
     /// take no host memory.
     tlb: Box<[[u32; 2]; LINEAR_PAGES]>,
+    planes: Planes,
     filled: Vec<u32>,
     /// The number of each page that has had marks, and its marked bytes as they were decoded.
     decoded: BTreeMap<usize, Box<DecodedPage>>,
@@ -75,6 +87,7 @@ impl Memory {
             aperture,
             a20: true,
             tlb: vec![[0; 2]; LINEAR_PAGES].try_into().expect("the length is the array's"),
+            planes: Planes::default(),
             filled: Vec::new(),
         }
     }
@@ -114,6 +127,10 @@ impl Memory {
         if changed {
             self.flush_tlb();
         }
+    }
+
+    pub fn set_planes(&mut self, planes: Planes) {
+        self.planes = planes;
     }
 
     pub fn set_a20(&mut self, enabled: bool) {
@@ -215,7 +232,32 @@ impl Memory {
         self.bytes.get_mut(place..place.checked_add(size as usize)?)
     }
 
-    /// The same for the x87's longer values.
+    /// Writes to plain data or to the planes. `None` if it is neither, and then nothing has changed.
+    #[inline(always)]
+    pub(super) fn write(&mut self, linear: u32, size: Size, value: u32) -> Option<()> {
+        within_page(linear, size.bytes())?;
+        let place = self.translate(linear, true);
+        match number(&self.marks, place, size) {
+            Some(0) => put(self.bytes.get_mut(place..place.checked_add(size as usize)?)?, size, value),
+            Some(_) => return None,
+            None => self.write_planes(place, size, value)?,
+        }
+        Some(())
+    }
+
+    #[inline(always)]
+    fn write_planes(&mut self, place: usize, size: Size, value: u32) -> Option<()> {
+        let Planes { start, length, enabled } = self.planes;
+        let offset = Some(place.wrapping_sub(DEVICES + start)).filter(|&offset| offset < length)?;
+        let first = self.ram_size + 4 * offset;
+        let bytes = self.bytes.get_mut(first..first.checked_add(4 * size as usize)?)?;
+        for (old, byte) in bytes.as_chunks_mut().0.iter_mut().zip(value.to_le_bytes()) {
+            *old = (u32::from_le_bytes(*old) & !enabled | u32::from_le_bytes([byte; 4]) & enabled).to_le_bytes();
+        }
+        Some(())
+    }
+
+    /// As [`Self::writable`], for the x87's longer values.
     #[inline(always)]
     pub(super) fn writable_bytes(&mut self, linear: u32, length: u32) -> Option<&mut [u8]> {
         within_page(linear, length)?;
@@ -227,7 +269,7 @@ impl Memory {
 
     pub(super) fn mark(&mut self, places: Range<usize>, is_code: bool) {
         self.marks[places.clone()].fill(if is_code { u8::MAX } else { 0 });
-        if is_code {
+        if is_code && !places.is_empty() {
             // No block crosses a page.
             let page = self.decoded.entry(places.start / PAGE_SIZE).or_insert_with(|| Box::new([0; PAGE_SIZE]));
             page[places.start % PAGE_SIZE..][..places.len()].copy_from_slice(&self.bytes[places]);

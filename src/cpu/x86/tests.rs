@@ -249,6 +249,44 @@ fn nor_do_dropped_flags_and_fused_jumps() {
     });
 }
 
+/// Loops that store into the immediate or the displacement of an instruction just ahead, as texture mappers do.
+#[test]
+fn nor_do_rewritten_constants() {
+    assert_same_without_cache(|random| {
+        let [kind, choice, modrm, value] = [(); 4].map(|()| random());
+        // AX, DX or BX, so that the count stays.
+        let reg = [0, 2, 3][usize::from(modrm % 3)];
+        let rewritten: &[u8] = match kind % 8 {
+            0 => &[0x81, 0xC0 | choice & 0x38 | reg, value, 0],
+            1 => &[0x90, 0x80, 0xC0 | choice & 0x38 | reg, value],
+            2 => &[0x90, 0xB8 + reg, value, 0],
+            3 => &[0x90, 0x05 | choice & 0x38, value, 0],
+            4 => &[0x8A + choice % 2, 0x87 | reg << 3, value, 0],
+            5 => &[0x02 + choice % 2, 0x80 | reg << 3, value, 0],
+            6 => &[0x88 + choice % 2, 0x85 | reg << 3, value, 0],
+            _ => &[0x8D, 0x81 | reg << 3, value, 0],
+        };
+        // MOV CX,5; CALL $+3; POP SI; and then the loop: ADD [CS:SI+7 or 8],CL; the instruction; LOOP.
+        let last = 7 + u8::from(kind % 8 == 1 || value % 2 == 0);
+        [&[0xB9, 5, 0, 0xE8, 0, 0, 0x5E, 0x2E, 0x00, 0x4C, last][..], rewritten, &[0xE2, 0xF6]].concat()
+    });
+}
+
+/// Each of the x87's instructions, on registers and on whatever memory holds.
+#[test]
+fn nor_do_the_short_ways_of_the_x87() {
+    assert_same_without_cache(|random| {
+        let [kind, opcode, modrm, value] = [(); 4].map(|()| random());
+        match kind % 16 {
+            0 => vec![0xDB, 0xE3, 0xDF, 0x07, 0xDB, 0x47, value, 0xD9, 0xEB],
+            1 => vec![0xDF, 0xE0, 0x9E],
+            2 => vec![0xDD, 0x5F, value],
+            3..=6 => vec![0xD8 + opcode % 8, 0x47 | modrm & 0x38, value],
+            _ => vec![0xD8 + opcode % 8, 0xC0 | modrm & 0x3B],
+        }
+    });
+}
+
 fn assert_same_without_cache(instruction: impl Fn(&mut dyn FnMut() -> u8) -> Vec<u8>) {
     let mut seed = 1_u32;
     let (mut cached, mut plain, mut forgetful) = (processor(), processor(), processor());
@@ -271,7 +309,7 @@ fn assert_same_without_cache(instruction: impl Fn(&mut dyn FnMut() -> u8) -> Vec
             forgetful.memory.flush_tlb();
             forgetful.run(until);
             plain.run_without_cache(until, cached.now());
-            let seen = |cpu: &Cpu| (cpu.now(), cpu.regs, cpu.eip, cpu.flags.bits(), cpu.segments);
+            let seen = |cpu: &Cpu| (cpu.now(), cpu.regs, cpu.eip, cpu.flags.bits(), cpu.segments, cpu.fpu.status());
             assert_eq!(seen(&cached), seen(&forgetful), "program {program}");
             assert_eq!(seen(&cached), seen(&plain), "program {program}");
         }

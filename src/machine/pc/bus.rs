@@ -276,10 +276,15 @@ impl x86::Bus for Bus {
     }
 
     fn output(&mut self, memory: &mut Memory, now: u64, port: u16, size: Size, value: u32) {
-        // Planar graphics choose their planes with this one instruction, up to once for each pixel.
-        if (port, size, value as u8) == (port::SEQUENCER, Size::Word, sequencer::MAP_MASK as u8) && self.vga.is_planar()
-        {
-            return self.vga.choose_planes((value >> 8) as u8);
+        // Planar graphics choose their planes with one of these two instructions, up to once for each pixel.
+        let planes = match (port, size) {
+            (port::SEQUENCER, Size::Word) if value as u8 == sequencer::MAP_MASK as u8 => Some(value >> 8),
+            (port::SEQUENCER_DATA, Size::Byte) if self.vga.is_at_map_mask() && self.old_card.is_none() => Some(value),
+            _ => None,
+        };
+        if let Some(planes) = planes.filter(|_| self.vga.is_planar()) {
+            self.vga.choose_planes(planes as u8);
+            return self.map_planes(memory);
         }
         for n in 0..size as u16 {
             self.write_port(memory, now, port.wrapping_add(n), (value >> (8 * n)) as u8);

@@ -12,7 +12,7 @@ use super::{charset, port};
 use crate::chip::cga::{self, Cga, Fonts, Kind, crtc, mode};
 use crate::chip::vga::Frame;
 use crate::cpu::x86::Memory;
-use crate::cpu::x86::memory::Page;
+use crate::cpu::x86::memory::{Page, Planes};
 
 const MONO_MEMORY: usize = 0xB_0000;
 const COLOUR_MEMORY: usize = 0xB_8000;
@@ -35,7 +35,15 @@ impl Bus {
         self.old_card.as_ref().map_or(self.vga.frame(), Cga::frame)
     }
 
+    /// Call it after anything that may have changed how the VGA takes writes.
+    #[inline]
+    pub(super) fn map_planes(&self, memory: &mut Memory) {
+        let (window, enabled) = self.vga.plain_planes().unwrap_or_default();
+        memory.set_planes(Planes { start: window.start, length: window.len(), enabled });
+    }
+
     pub(super) fn map_video(&mut self, memory: &mut Memory) {
+        self.map_planes(memory);
         if let Some(card) = &self.old_card {
             let (first, (offset, size)) =
                 (if card.kind == Kind::Hercules { MONO_MEMORY } else { COLOUR_MEMORY }, card.window());
@@ -107,6 +115,7 @@ impl Bus {
         }
         if self.old_card.is_none() {
             self.vga.output(memory.split_mut().1, now, port, byte);
+            self.map_planes(memory);
             if matches!(port, port::SEQUENCER_DATA | port::VIDEO_BANK | port::GRAPHICS_DATA)
                 && self.vga.plain_window() != self.plain_window
             {

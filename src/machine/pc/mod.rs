@@ -111,6 +111,7 @@ impl Pc {
                 Stop::Trap(number) => {
                     let pace = self.cpu.bus.pace;
                     self.firmware.trap(number, &mut self.cpu);
+                    self.cpu.bus.map_planes(&mut self.cpu.memory);
                     if self.cpu.bus.pace != pace {
                         self.set_pace();
                     }

@@ -31,6 +31,7 @@ mod control;
 mod floating;
 mod movement;
 mod operands;
+pub mod patched;
 pub mod peephole;
 pub mod select;
 

@@ -105,7 +105,7 @@ handlers! { onward else general;
         if opcode == strings::LODS {
             cpu.regs.set(size, Reg::Ax, value);
         } else {
-            cpu.quick_write(Seg::Es, cpu.regs[Reg::Di] & op.address_mask, size, value)?;
+            cpu.quick_draw(Seg::Es, cpu.regs[Reg::Di] & op.address_mask, size, value)?;
             cpu.advance_index(op, Reg::Di, size);
         }
         if opcode != strings::STOS {
@@ -117,7 +117,7 @@ handlers! { onward else general;
 handlers! { onward else store_to_device::<S, TO, FROM>;
     /// MOV to memory, which is how planar video memory is written.
     fn store<S, TO, FROM>(cpu, op) {
-        cpu.quick_write(op.seg, cpu.effective::<TO>(op), Size::of(S), cpu.load::<FROM>(op, Size::of(S))?)?
+        cpu.quick_draw(op.seg, cpu.effective::<TO>(op), Size::of(S), cpu.load::<FROM>(op, Size::of(S))?)?
     }
 }
 

@@ -18,12 +18,21 @@ pub const ONE: u8 = 5;
 pub const SEGMENT: u8 = 6;
 /// As [`REG`], and known not to be one of AH to BH, so that no shift is needed.
 pub const LOW: u8 = 7;
+/// An immediate that lies in the code, at the place that the op's immediate gives.
+pub const LIVE: u8 = 8;
+/// As [`INDEXED`], with a displacement that lies in the code in the same way.
+pub const LIVE_ADDRESS: u8 = 9;
 
 impl Cpu {
     #[inline(always)]
     pub(super) fn effective<const KIND: u8>(&self, op: &Op) -> u32 {
-        let index = if KIND == INDEXED { self.regs[op.index].wrapping_mul(op.factor.into()) } else { 0 };
-        self.regs[op.base].wrapping_add(op.displacement).wrapping_add(index) & op.address_mask
+        let index = if KIND == BASED { 0 } else { self.regs[op.index].wrapping_mul(op.factor.into()) };
+        // The mask drops what follows a displacement of 16 bits. No code lies at the very end of the arena.
+        let displacement = match KIND {
+            LIVE_ADDRESS => number(self.memory.bytes(), op.displacement as usize, Size::Dword).unwrap_or(0),
+            _ => op.displacement,
+        };
+        self.regs[op.base].wrapping_add(displacement).wrapping_add(index) & op.address_mask
     }
 
     #[inline(always)]
@@ -35,6 +44,12 @@ impl Cpu {
     pub(super) fn quick_write(&mut self, seg: Seg, offset: u32, size: Size, value: u32) -> Option<()> {
         let linear = self.segment(seg).linear(offset, size.bytes(), true)?;
         self.memory.writable(linear, size).map(|bytes| put(bytes, size, value))
+    }
+
+    /// As [`Self::quick_write`], for the instructions that programs draw with.
+    #[inline(always)]
+    pub(super) fn quick_draw(&mut self, seg: Seg, offset: u32, size: Size, value: u32) -> Option<()> {
+        self.memory.write(self.segment(seg).linear(offset, size.bytes(), true)?, size, value)
     }
 
     #[inline(always)]
@@ -57,6 +72,7 @@ impl Cpu {
             RM => Some(self.regs.get(size, op.base)),
             LOW => Some(self.regs[op.reg] & size.mask()),
             IMMEDIATE => Some(op.immediate & size.mask()),
+            LIVE => number(self.memory.bytes(), op.immediate as usize, size),
             ONE => Some(1),
             SEGMENT => Some(self.segments.get(op.immediate as usize)?.selector.into()),
             _ => self.quick_read(op.seg, self.effective::<KIND>(op), size),

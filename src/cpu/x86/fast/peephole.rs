@@ -46,6 +46,7 @@ fn form(i: &Instruction) -> Form {
     match i.opcode {
         // The op at the end of a line has no instruction.
         _ if i.length == 0 => Form::Other,
+        _ if i.live.is_some() => Form::Other,
         0x00..=0x3F => match i.opcode & 6 {
             2 if i.in_memory => binary(row, REG, rm(i)),
             0 | 2 => binary(row, rm(i), REG),

@@ -215,7 +215,11 @@ impl Arithmetic {
         let shift = value.leading_zeros();
         let (biased, whole) = (exponent - shift as i32 + BIAS, value << shift);
         let (kept, lost) = ((whole >> 64) as u64, whole as u64);
-        if format.precision == 64 && self.control & ROUNDING == 0 && (1..SPECIAL.into()).contains(&biased) && kept != u64::MAX {
+        if format.precision == 64
+            && self.control & ROUNDING == 0
+            && (1..SPECIAL.into()).contains(&biased)
+            && kept != u64::MAX
+        {
             self.raised |= u16::from(lost != 0) * INEXACT;
             return Float::new(biased as u16, kept + u64::from(lost | kept & 1 > 1 << 63)).with_sign(negative);
         }
