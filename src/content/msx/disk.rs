@@ -134,6 +134,7 @@ pub fn beside(file: &File) -> Medium {
     if let Some(volume) = file.beside {
         let mut waiting = volume.list("");
         waiting.retain(|entry| !entry.is_folder && entry.name != file.name && entry.size < DOUBLE_SIDED.size() as u64);
+        waiting.retain(|entry| !is_companion(&entry.name));
         let mut naming = vec![file.bytes.to_ascii_uppercase()];
         while let Some(text) = naming.pop() {
             let is_named = |name: &str| {
@@ -156,6 +157,13 @@ pub fn beside(file: &File) -> Medium {
         }
     }
     Medium::new(Kind::Disk, "dsk", file.name, fat.image)
+}
+
+/// What frontends and scripts put beside a game under its name. On its disk, they would part the game from its saves.
+fn is_companion(name: &str) -> bool {
+    let extension = crate::media::text::extension(name);
+    let kind = extension.trim_end_matches(|c: char| c.is_ascii_digit());
+    ["keys", "expected", "status", "png", "srm", "state", "auto"].contains(&kind)
 }
 
 fn add(fat: &mut Fat<Vec<u8>>, name: &str, bytes: &[u8]) -> Option<Entry> {
