@@ -4,13 +4,14 @@
 //! |---|---|
 //! | `src/machine/<machine>/**/NAME.rom.asm` | `<machine>/NAME.rom`, and in `NAME.rs` what its [`interface`] lets Rust see |
 //! | `test_roms/<machine>/NAME.EXT.asm` | `test_roms/<machine>/NAME.EXT`, listed for the tests in `test_roms.rs` |
+//! | `test_roms/pc/games/NAME.EXT.asm` | `test_roms/pc/NAME.EXT`, likewise |
 //! | `test_roms/<machine>/NAME.bas` | the same, unchanged |
 //! | `test_roms/msx/bounder.bas` | also as a tape, a recording and a disk |
 //!
 //! The test programs are also put beside the core, in `target/<profile>/test_roms`, where `make` finds them.
 //!
 //! Any other `.asm` file is only there to be included. `#include "/src/cpu/z80/rules.asm"` names a file from the
-//! project's root; without the slash it is relative to the including file. `test_roms/pc/` is left to nasm.
+//! project's root; without the slash it is relative to the including file. The rest of `test_roms/pc/` is left to nasm.
 
 mod assemble;
 mod interface;
@@ -53,11 +54,13 @@ fn build_firmware(out: &Path) {
 
 fn build_test_roms(out: &Path) {
     let mut built = Vec::new();
-    for folder in entries("test_roms").into_iter().filter(|folder| file_name(folder) != "pc") {
-        for source in entries(&folder) {
-            if let Some(path) = source.strip_suffix(".asm").filter(|path| file_name(path).contains('.')) {
-                assemble::refresh(&source, &out.join(path), None);
-                built.push(path.to_owned());
+    for folder in entries("test_roms") {
+        let sources = if file_name(&folder) == "pc" { entries("test_roms/pc/games") } else { entries(&folder) };
+        for source in sources {
+            if let Some(name) = file_name(&source).strip_suffix(".asm").filter(|name| name.contains('.')) {
+                let path = format!("{folder}/{name}");
+                assemble::refresh(&source, &out.join(&path), None);
+                built.push(path);
             } else if source.ends_with(".bas") {
                 write_if_changed(&out.join(&source), &fs::read(&source).expect("a listed file is readable"));
                 built.push(source);

@@ -4,7 +4,7 @@
 #[path = "../src/machine/msx/basic/keywords.rs"]
 mod keywords;
 
-use keywords::{ELSE, FUNCTION, GOSUB, GOTO, KEYWORDS, REM, RESTORE, THEN, function};
+use keywords::{ELSE, FUNCTION, GOSUB, GOTO, KEYWORDS, REM, RESTORE, RESUME, THEN, function};
 
 const TAPE_MARKER: [u8; 8] = [0x1F, 0xA6, 0xDE, 0xBA, 0xCC, 0x13, 0x7D, 0x74];
 /// Sixteen samples to a bit.
@@ -46,7 +46,7 @@ fn tokenise(mut text: &str) -> Vec<u8> {
                 (text.len(), [&token, &text.as_bytes()[word.len()..]].concat())
             }
             Some((word, token)) => {
-                names_lines = matches!(token[..], [GOTO | GOSUB | THEN | RESTORE] | [_, ELSE]);
+                names_lines = matches!(token[..], [GOTO | GOSUB | THEN | RESTORE | RESUME] | [_, ELSE]);
                 (word.len(), token)
             }
             None if digits > 0 => match text[..digits].parse::<u16>().expect("numbers are integers").to_le_bytes() {

@@ -33,6 +33,8 @@ pub static GAMES: &[Bundled] = &[
     bundled!("msx" "bounder.bas" "Bounder" "Bounce over the invaders, and burn them with your engine's flame."),
     bundled!("msx" "game.rom" "Rampart" "Knock down five walls with a bat and a ball."),
     bundled!("fm7" "game.bas" "Binary Room" "Steer two mirrored friends to both sides of each number."),
+    bundled!("pc" "maze.com" "Diamond Maze" "Find keys, drink potions and gather the diamonds of a new maze each time."),
+    bundled!("pc" "boxes.com" "Boxes" "Push every box onto a mark, in sixteen rooms."),
 ];
 
 impl Content {

@@ -1,7 +1,6 @@
 //! What the tests share.
 
 mod abuse;
-pub mod binary_room;
 pub mod differential;
 mod player;
 mod recording;

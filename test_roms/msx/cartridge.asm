@@ -12,6 +12,7 @@ WRTVRM = 0x004D
 SETRD = 0x0050
 SETWRT = 0x0053
 FILVRM = 0x0056
+LDIRMV = 0x0059
 LDIRVM = 0x005C
 INIT32 = 0x006F
 WRTPSG = 0x0093
@@ -29,14 +30,18 @@ NO_MORE_SPRITES = 208
 
 #bankdef variables { addr = 0xC000, size = 0x1000 }
 #bankdef rom { addr = 0x4000, size = 0x4000, outp = 0, fill = true }
-        #d "AB"
-        dw start
-        #d 0`96
 
 ; Prints the text at HL up to its zero, and leaves HL after that.
+#addr 0x7FF0
 print:  ld a,(hl)
         inc hl
         or a
         ret z
         call CHPUT
         jr print
+
+; What follows comes straight after the header, which is where a mark names the mapper.
+#addr 0x4000
+        #d "AB"
+        dw start
+        #d 0`96

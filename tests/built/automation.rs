@@ -1,10 +1,10 @@
-//! The `quartet` command as it ships: the recipes of docs/automation.md word for word, and the bundled games' scripts.
+//! The `quartet` command as it ships: the recipes of docs/automation.md word for word.
 
 use std::fs;
 use std::path::Path;
 use std::process::Command;
 
-use crate::common::{bundled, command, root};
+use crate::common::command;
 
 struct Ran {
     status: i32,
@@ -40,27 +40,6 @@ fn each_recipe_prints_what_the_page_says() {
     let printed: String =
         String::from_utf8_lossy(&ran.stdout).lines().map(|line| line.trim_end().to_owned() + "\n").collect();
     assert_eq!(printed, blocks("text\n"), "{}", String::from_utf8_lossy(&ran.stderr));
-}
-
-#[test]
-fn each_bundled_game_passes_its_script() {
-    let mut count = 0;
-    for machine in ["plus4", "msx", "fm7", "pc"] {
-        for script in fs::read_dir(root().join("tests/games").join(machine)).unwrap().map(|entry| entry.unwrap().path())
-        {
-            let game = bundled((machine, script.file_stem().unwrap().to_str().unwrap()));
-            let ran = Command::new(command())
-                .arg("run")
-                .arg(game)
-                .args(["--frames", "9000", "--keys"])
-                .arg(&script)
-                .output()
-                .unwrap();
-            assert!(ran.status.success(), "{}: {}", script.display(), String::from_utf8_lossy(&ran.stderr));
-            count += 1;
-        }
-    }
-    assert_eq!(count, 7);
 }
 
 #[test]

@@ -5,6 +5,7 @@ mod api;
 mod automation;
 #[path = "../common/mod.rs"]
 pub mod common;
+mod games;
 #[cfg(target_os = "linux")]
 mod retroarch;
 #[cfg(target_os = "linux")]

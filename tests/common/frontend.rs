@@ -179,7 +179,15 @@ impl Frontend {
     }
 
     pub fn ram(&mut self) -> &mut [u8] {
-        let id = RETRO_MEMORY_SYSTEM_RAM;
+        self.memory(RETRO_MEMORY_SYSTEM_RAM)
+    }
+
+    /// Empty if the machine has none of this kind.
+    pub fn memory(&mut self, id: c_uint) -> &mut [u8] {
+        // SAFETY: The call has no preconditions.
+        if unsafe { (self.api.get_memory_size)(id) } == 0 {
+            return &mut [];
+        }
         // SAFETY: The core keeps this memory while the game is loaded, and `&mut self` keeps it from running.
         unsafe { std::slice::from_raw_parts_mut((self.api.get_memory_data)(id).cast(), (self.api.get_memory_size)(id)) }
     }

@@ -2,8 +2,8 @@
 
 use crate::machine::input::Button;
 use crate::media::fm7::{Label, d77, file_system, t77, tape};
-use crate::testkit::sound::{peak, pitch};
-use crate::testkit::{self, Player, Recording, binary_room, test_rom};
+use crate::testkit::sound::pitch;
+use crate::testkit::{self, Player, Recording, test_rom};
 
 const FM7: &[(&str, &str)] = &[("quartet_machine", "fm7")];
 const ORIGIN: u16 = 0x6000;
@@ -160,14 +160,6 @@ fn the_fm_card_sounds_and_reads_the_joystick() {
     player.run(90).input.pads[0].0 = 1 << Button::Left as u16 | 1 << Button::B as u16;
     assert_eq!(player.run(30).ram()[RESULTS], !0x14);
     assert!((pitch(&player.sound) - 440.1).abs() < 0.5, "{}", pitch(&player.sound));
-}
-
-#[test]
-fn binary_room_plays_through_to_its_music() {
-    let mut player = Player::start("game.bas", test_rom("fm7/game.bas"), &[]);
-    binary_room::play(&mut player, 9);
-    player.run_until_logged("ALL CLEAR!", 200);
-    assert!(peak(&player.run(300).sound) > 1000);
 }
 
 #[test]

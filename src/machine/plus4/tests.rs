@@ -215,11 +215,10 @@ fn the_timing_tests_pass_in_both_regions() {
 fn the_game_plays_on_a_c16_and_replays() {
     let load = || Player::start("game.prg", test_rom("plus4/game.prg"), &[("quartet_plus4_model", "c16")]);
     let mut player = load();
-    player.run(30).press(&[Button::B], 4).run(20).press(&[Button::Right], 20);
-    assert!(testkit::sound::peak(&player.press(&[Button::Right], 1).sound) > 0);
-    let row = &player.ram()[0xC00 + 3 * 40..][..12];
-    assert_eq!(row.iter().position(|&code| code == 0x47), Some(7), "{row:02X?}");
-    assert!(row[1..7].iter().all(|&code| code == b' '));
+    assert!(testkit::sound::peak(&player.run(100).sound) > 1000);
+    player.press(&[Button::B], 4).run(60).press(&[Button::B], 4).press(&[Button::Down], 8).press(&[Button::Right], 130);
+    let earth = &player.ram()[0xC00 + 6 * 40 + 17..][..4];
+    assert!(earth[0] == b' ' && earth[3] == 0x40, "he has begun to dig: {earth:02X?}");
     player.assert_replays_in(&mut load(), 30);
 }
 

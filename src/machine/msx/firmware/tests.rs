@@ -41,25 +41,6 @@ fn the_hardware_tests_find_what_they_find_in_openmsx() {
 }
 
 #[test]
-fn rampart_is_played_by_following_the_ball() {
-    const BAT_X: u16 = 0xC000;
-    const BALL_X: u16 = 0xC001;
-    const RIGHT: u8 = 71;
-    let mut rig = Rig::new(&[], Some(test_rom("msx/game.rom")));
-    rig.frames(60);
-    assert!(rig.screen()[15].contains("SPACE TO SERVE"));
-    rig.press(&[SPACE]);
-    for _ in 0..2000 {
-        let lead = i32::from(rig.guest().peek(BALL_X)) - i32::from(rig.guest().peek(BAT_X)) - 14;
-        rig.msx.key(LEFT, lead < -4);
-        rig.msx.key(RIGHT, lead > 4);
-        rig.frames(1);
-    }
-    let status = &rig.screen()[0];
-    assert!(status.ends_with("BALLS 3") && status[18..22].parse::<u32>().unwrap() >= 12, "{status}");
-}
-
-#[test]
 fn routines_take_the_originals_time() {
     let mut rig = Rig::idle(&[]);
     for (entry, registers, original) in [
