@@ -129,6 +129,11 @@ pub enum Operator {
     Less,
     Equal,
     Greater,
+    /// One that only the dialect knows, and that binds as tightly as `precedence` says.
+    Own {
+        token: u8,
+        precedence: u8,
+    },
 }
 
 impl Operator {
@@ -140,7 +145,7 @@ impl Operator {
 
 state_enum!(Operator {
     0 => Add, 1 => Subtract, 2 => Multiply, 3 => Divide, 4 => Power, 5 => IntegerDivide, 6 => Modulo, 7 => And,
-    8 => Or, 9 => Xor, 10 => Eqv, 11 => Imp, 12 => Less, 13 => Equal, 14 => Greater,
+    8 => Or, 9 => Xor, 10 => Eqv, 11 => Imp, 12 => Less, 13 => Equal, 14 => Greater, 15 => Own { token, precedence },
 });
 
 /// What stands where an expression needs a value.
@@ -156,6 +161,8 @@ pub enum Operand<N, Name> {
     /// `FN` and this name. Arguments may follow.
     UserFunction(Name),
     Not,
+    /// An operator with no left operand. [`Dialect::binary`] is given zero for that.
+    Prefix(Operator),
 }
 
 /// Where a variable's value is kept. `kind` is the dialect's code for its type.
@@ -188,6 +195,8 @@ pub trait Dialect: Sized {
     const NESTED_ELSE: bool = true;
     /// Whether a loop with STEP 0 ends when its variable equals the limit. Otherwise it never does.
     const ZERO_STEP_ENDS: bool = true;
+    /// Whether a loop whose variable has come to the limit ends there, without a last step beyond it.
+    const STOPS_AT_LIMIT: bool = false;
     /// Whether a user function sees the parameters of the functions that called it.
     const INHERITED_PARAMETERS: bool = false;
     /// Whether an unquoted DATA or INPUT item loses the blanks at its end.

@@ -69,6 +69,7 @@ impl Open {
             Self::Binary(Xor) => 3,
             Self::Binary(Eqv) => 2,
             Self::Binary(Imp) => 1,
+            Self::Binary(Own { precedence, .. }) => precedence,
             _ => 0,
         }
     }
@@ -286,6 +287,10 @@ fn operand<D: Dialect>(d: &mut D) -> Result<Phase> {
         _ => match d.operand()? {
             Operand::Value(value) => value,
             Operand::Not => return open(d, Open::Not),
+            Operand::Prefix(operator) => {
+                push_value(d, Value::default())?;
+                return open(d, Open::Binary(operator));
+            }
             Operand::Variable(name) if d.open_subscripts() => {
                 return open_list(d, name, Open::Element { first, wants_address: false });
             }

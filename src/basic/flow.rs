@@ -120,13 +120,7 @@ pub fn r#if<D: Dialect>(d: &mut D) -> Result<()> {
         d.expect(D::TOKENS.then)?;
     }
     if !d.is_true(condition)? {
-        let mut inner = 0_u32;
-        let at = d.find_token(d.engine().at, |token| {
-            inner += u32::from(D::NESTED_ELSE && token == D::TOKENS.r#if);
-            token == D::TOKENS.r#else && inner.checked_sub(1).inspect(|&left| inner = left).is_none()
-        });
-        d.engine_mut().at = at;
-        if !d.accept(D::TOKENS.r#else) {
+        if !reach_else(d) {
             return Ok(());
         }
     } else if goes_to {
@@ -138,6 +132,17 @@ pub fn r#if<D: Dialect>(d: &mut D) -> Result<()> {
         None => d.engine_mut().chain(),
     }
     Ok(())
+}
+
+/// Skips a false IF's first branch, and reads its ELSE if it has one.
+pub fn reach_else<D: Dialect>(d: &mut D) -> bool {
+    let mut inner = 0_u32;
+    let at = d.find_token(d.engine().at, |token| {
+        inner += u32::from(D::NESTED_ELSE && token == D::TOKENS.r#if);
+        token == D::TOKENS.r#else && inner.checked_sub(1).inspect(|&left| inner = left).is_none()
+    });
+    d.engine_mut().at = at;
+    d.accept(D::TOKENS.r#else)
 }
 
 /// A FOR frame's variable, and where its limit and step are kept.
@@ -195,6 +200,10 @@ pub fn next<D: Dialect>(d: &mut D) -> Result<()> {
         let frame = loops(d, named).next().ok_or(Error::NextWithoutFor)?;
         let [variable, limit, step] = loop_places(d, frame);
         let (count, limit, step) = (d.load(variable)?.number()?, d.load(limit)?.number()?, d.load(step)?.number()?);
+        if D::STOPS_AT_LIMIT && d.compare(count, limit).is_eq() {
+            frame.discard(d);
+            return Ok(());
+        }
         let count = d.binary(super::Operator::Add, count, step)?;
         let count = d.convert(variable.kind, count)?;
         d.store(variable, Value::Number(count))?;

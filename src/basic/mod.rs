@@ -1,6 +1,8 @@
 //! What the three Microsoft BASICs share: the evaluator, control flow, arrays, DATA, DEF FN, strings, PRINT, INPUT and
 //! the editing of lines. [`extended`] and [`text_file`] are for the two that have random and sequential files.
 //!
+//! The IchigoJam's small BASIC takes only the evaluator and control flow.
+//!
 //! # Writing a dialect
 //!
 //! Implement [`Dialect`] on a short-lived struct that borrows the machine and your saved state, which holds an
@@ -191,10 +193,10 @@ fn reach_statement<D: Dialect>(d: &mut D) -> Result<bool> {
 
 impl<N: State + Default, Name: State + Default, Stage: State + Default> State for Engine<N, Name, Stage> {
     fn sync(&mut self, s: &mut Stream) {
-        // Every index in here is checked where it is used.
+        // Every index in here is checked where it is used. Version 2 only has one more operator.
         s.chunk(
             b"BASE",
-            1,
+            2,
             |s| sync_fields!(self, s; at, chained, restart, waiting, journal, replayed, evaluator, texts; skip: retrying),
         );
     }

@@ -46,6 +46,20 @@ pub fn typed(character: u8) -> char {
     if character == b'\r' { '\n' } else { character.into() }
 }
 
+/// The characters that a listing spells as `ASC("Z")`.
+fn ichigojam(shelf: &Shelf) -> ArrayVec<u8, MOST> {
+    let text = shelf.program.as_ref().map_or(&[][..], |listing| listing.bytes()).to_ascii_lowercase();
+    let mut characters = ArrayVec::new();
+    for found in text.windows(7) {
+        if let [b'a', b's', b'c', b'(', b'"', character @ b' '..=b'~', b'"'] = *found
+            && !characters.contains(&character)
+        {
+            characters.try_push(character).ok();
+        }
+    }
+    characters
+}
+
 /// ASCII characters, letters in lower case, in the order in which they were found.
 pub fn characters(config: Config, ram: &[u8], shelf: &Shelf, screen: &[String]) -> ArrayVec<u8, MOST> {
     let habits = match config {
@@ -53,6 +67,8 @@ pub fn characters(config: Config, ram: &[u8], shelf: &Shelf, screen: &[String]) 
         Config::Msx(_) => MSX,
         Config::Fm7(_) => FM7,
         Config::Pc(_) => PC,
+        // Its programs are plain text, which no habit of machine code or tokens would match.
+        Config::IchigoJam(_) => return ichigojam(shelf),
     };
     let mut found: Vec<u8> = screen.iter().flat_map(|row| named_in(row)).collect();
     let cartridges = shelf.cartridges.iter().flatten().map(|cartridge| cartridge.bytes());

@@ -15,6 +15,7 @@ mod exceptions;
 mod fm7;
 mod folder;
 mod foreign;
+mod ichigojam;
 mod identity;
 mod listing;
 mod mount;
@@ -41,7 +42,8 @@ pub use mount::Mount;
 pub use pc::installed::{asks_for_memory, give_all_memory, start_installed};
 
 /// In the order in which they win a tie.
-static DETECTORS: &[&Detector] = &[&msx::DETECTOR, &plus4::DETECTOR, &fm7::DETECTOR, &pc::DETECTOR];
+static DETECTORS: &[&Detector] =
+    &[&msx::DETECTOR, &plus4::DETECTOR, &fm7::DETECTOR, &pc::DETECTOR, &ichigojam::DETECTOR];
 
 /// Sixteen times the largest cartridge.
 const LARGEST_FILE: u64 = 64 << 20;

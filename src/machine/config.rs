@@ -6,7 +6,7 @@
 
 use super::originals::Roms;
 use super::settings::Settings;
-use super::{Machine, System, fm7, msx, pc, plus4};
+use super::{Machine, System, fm7, ichigojam, msx, pc, plus4};
 use crate::media::Refusal;
 use crate::media::shelf::Shelf;
 use crate::state::state_enum;
@@ -100,7 +100,7 @@ macro_rules! configs {
         }
     };
 }
-configs!(0 Plus4 plus4, 1 Msx msx, 2 Fm7 fm7, 3 Pc pc);
+configs!(0 Plus4 plus4, 1 Msx msx, 2 Fm7 fm7, 3 Pc pc, 4 IchigoJam ichigojam);
 
 impl Config {
     /// Whether the two differ at most in what [`Machine::tune`] can change.

@@ -30,7 +30,12 @@ pub enum Processor {
     Mos6502,
     Z80,
     Mc6809,
-    X86 { bits: u32, segment: u16 },
+    X86 {
+        bits: u32,
+        segment: u16,
+    },
+    /// The machine is an interpreter alone, and its program counter is a line's number.
+    Basic,
 }
 
 /// A CPU between two instructions.
@@ -53,6 +58,7 @@ impl Snapshot {
     pub fn place(&self) -> String {
         match self.processor {
             Processor::Mos6502 | Processor::Mc6809 => format!("${:04X}", self.pc),
+            Processor::Basic => format!("line {}", self.pc),
             Processor::Z80 => format!("{:04X}h", self.pc),
             Processor::X86 { segment, .. } => format!("{segment:04X}:{:04X}", self.pc),
         }

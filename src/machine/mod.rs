@@ -5,6 +5,7 @@ pub mod debug;
 mod deck;
 pub mod files;
 pub mod fm7;
+pub mod ichigojam;
 pub mod image;
 pub mod input;
 pub mod keyboard;

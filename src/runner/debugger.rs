@@ -213,6 +213,7 @@ fn disassemble(cpu: &Snapshot, bytes: &[u8; 15]) -> String {
         Processor::Mos6502 => mos6502::instructions::decode(at, std::array::from_fn(|n| bytes[n])).0.to_string(),
         Processor::Z80 => z80::disassemble(at, std::array::from_fn(|n| bytes[n])).0,
         Processor::Mc6809 => mc6809::disassemble(at, std::array::from_fn(|n| bytes[n])).0,
+        Processor::Basic => String::new(),
         Processor::X86 { bits, .. } => {
             let mut text = String::new();
             NasmFormatter::new()

@@ -26,7 +26,14 @@ const SYSTEM: &[Setting] = &[
         key: MACHINE,
         name: "Machine",
         about: "Which computer a file is for. Needed only when its contents fit several. Load the file again after a change.",
-        values: &[("auto", "Automatic"), ("plus4", "Plus/4"), ("msx", "MSX"), ("fm7", "FM-7"), ("pc", "DOS PC")],
+        values: &[
+            ("auto", "Automatic"),
+            ("plus4", "Plus/4"),
+            ("msx", "MSX"),
+            ("fm7", "FM-7"),
+            ("pc", "DOS PC"),
+            ("ichigojam", "IchigoJam"),
+        ],
         needs_restart: true,
     },
     Setting {

@@ -293,7 +293,7 @@ impl Session {
     /// What a state's machine, named by its id, would be running here.
     pub(super) fn content_for(&self, id: &str, bundled: Option<u8>) -> Result<Content, Refusal> {
         match SYSTEMS.iter().find(|system| system.id == id) {
-            Some(_) if (id, bundled) == (self.content.system.id, self.content.bundled) => Ok(self.content.clone()),
+            _ if (id, bundled) == (self.content.system.id, self.content.bundled) => Ok(self.content.clone()),
             Some(system) if self.path.is_none() => bundled.map_or(Ok(Content::none(system)), Content::bundled),
             _ => Err(Refusal::new("it is from another machine", format!("set {MACHINE} as it was then"))),
         }

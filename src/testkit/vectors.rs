@@ -17,6 +17,11 @@ pub fn oracles(machine: &str) -> Option<PathBuf> {
     find("QUARTET_ORACLES", "oracles", machine)
 }
 
+/// The articles behind the project, which are others' work, below `QUARTET_SHARED`.
+pub fn articles() -> Option<PathBuf> {
+    find("QUARTET_SHARED", "", "articles")
+}
+
 /// Without the folder the test says that it was skipped, or fails if `QUARTET_NO_SKIPS` is set.
 fn find(variable: &str, default: &str, name: &str) -> Option<PathBuf> {
     let beside = || Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared").join(default);

@@ -9,7 +9,7 @@ use std::path::Path;
 
 use crate::machine::SYSTEMS;
 use crate::state::{Schema, State, Stream};
-use crate::testkit::Home;
+use crate::testkit::{Home, Player};
 
 /// The layouts of each machine at its plainest, and with all that can be fitted.
 fn current() -> BTreeSet<String> {
@@ -22,7 +22,8 @@ fn current() -> BTreeSet<String> {
         let mut machine = largest.boot(shelf, &crate::machine::originals::NoRoms).unwrap();
         schema = Stream::describe(schema, |s| machine.sync(s));
     }
-    schema.lines
+    let mut session = Player::start("a.bas", "10 LED 1:CLT", &[]).session;
+    Stream::describe(schema, |s| session.sync(s)).lines
 }
 
 #[test]
