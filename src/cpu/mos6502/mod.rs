@@ -115,6 +115,20 @@ impl Mos6502 {
         self.advance(bus, true)
     }
 
+    /// Whether it has come round to `earlier` with nothing but the time changed.
+    pub fn repeats(&self, earlier: &Self) -> bool {
+        let registers = |cpu: &Self| (cpu.pc, cpu.a, cpu.x, cpu.y, cpu.s, cpu.status());
+        registers(self) == registers(earlier)
+    }
+
+    /// Leaves out whole rounds of a loop that changes nothing, as if it had run them.
+    pub fn skip(&mut self, cycles: u64) {
+        if self.branched_at == self.now {
+            self.branched_at += cycles;
+        }
+        self.now += cycles;
+    }
+
     #[inline]
     fn advance(&mut self, bus: &mut impl Bus, only_one: bool) -> Stop {
         let since = bus.irq_since();

@@ -341,6 +341,15 @@ impl Board {
         present.then(|| fdc::Disk { floppy: &D81, shelf: slot.shelf, drive: Drive::A })
     }
 
+    fn shows_only_the_cable(&self, address: u16) -> bool {
+        match self.model {
+            Model::C1541 => address == SERIAL_VIA + via::PORT_B,
+            // This chip also shows the head.
+            Model::C1551 => address >= PORTS && !self.head.is_turning(),
+            Model::C1581 => address == PORTS + cia::PORT_B,
+        }
+    }
+
     pub fn read(&mut self, address: u16, cycle: u64, slot: &mut Slot) -> u8 {
         match self.model {
             _ if address >= ROM_START => self.rom[usize::from(address) % ROM_SIZE],
@@ -398,12 +407,14 @@ pub struct Bus<'a, 'b> {
     deadline: u64,
     /// Plain RAM begins at this address, and has this size.
     ram: (u16, u16),
+    /// Nothing has been written, and nothing read that could change before the computer's next move.
+    pub is_steady: bool,
 }
 
 impl<'a, 'b> Bus<'a, 'b> {
     pub fn new(board: &'a mut Board, slot: &'a mut Slot<'b>, deadline: u64) -> Self {
         let start = if board.model == Model::C1551 { CPU_PORT + 1 } else { 0 };
-        Self { ram: (start, board.ram_size() - start), board, slot, deadline }
+        Self { ram: (start, board.ram_size() - start), board, slot, deadline, is_steady: true }
     }
 
     #[inline(always)]
@@ -417,6 +428,7 @@ impl<'a, 'b> Bus<'a, 'b> {
         if address & 15 != 0 && self.board.irq_since != NEVER {
             self.deadline = 0;
         }
+        self.is_steady &= self.board.shows_only_the_cable(address);
         self.board.read(address, cycle, self.slot)
     }
 
@@ -442,6 +454,7 @@ impl mos6502::Bus for Bus<'_, '_> {
 
     #[inline(always)]
     fn write(&mut self, address: u16, value: u8, cycle: u64) {
+        self.is_steady = false;
         if self.is_ram(address) {
             self.board.ram[usize::from(address) % RAM_SIZE] = value;
         } else {

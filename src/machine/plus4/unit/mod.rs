@@ -27,6 +27,7 @@ mod requests;
 #[cfg(test)]
 mod tests;
 mod traps;
+mod waiting;
 mod wire;
 
 pub use board::Lines;
@@ -216,7 +217,7 @@ impl Connected<'_> {
         if byte_ready {
             cpu.set_overflow();
         }
-        if cpu.run(&mut Bus::new(board, &mut self.slot, limit.min(next_event))) == Stop::Jam {
+        if waiting::run(cpu, &mut Bus::new(board, &mut self.slot, limit.min(next_event))) == Stop::Jam {
             self.stopped();
         }
     }
