@@ -147,6 +147,8 @@ fn first_page(rom: &[u8], header: &Header) -> u8 {
 
 /// What one bank switch in plain code scores.
 const CLEAR_VOTE: i32 = 4;
+/// No game switches its banks at more places within a register's 2K.
+const MOST_PLACES: usize = 4;
 pub const BY_SWITCHES: &str = "by its bank switches";
 
 /// Each write to an address that some mapper uses speaks for those that do and against the others. The likeliest
@@ -168,8 +170,10 @@ fn ranked_mappers(rom: &[u8]) -> Vec<(Mapper, i32)> {
     for &(address, _) in &switches {
         uses[usize::from(address & 0x7FF)] += 1;
     }
+    // A game that is copied to RAM keeps its variables in this range, and those have many more places than a mapper.
+    let has_variables = uses.iter().filter(|&&count| count > 1).count() > MOST_PLACES;
     for (address, weight) in switches {
-        if is_usual_register(address) || uses[usize::from(address & 0x7FF)] > 1 {
+        if is_usual_register(address) || (uses[usize::from(address & 0x7FF)] > 1 && !has_variables) {
             weights[usize::from(address - 0x4000) >> 11] += weight;
         }
     }
@@ -288,6 +292,13 @@ mod tests {
             }
         }
         assert_eq!(mapper(&image(32, 0, [0x4010, 0, 0, 0], &SCC_SWITCH), 0), "konami_scc");
+    }
+
+    #[test]
+    fn a_games_variables_are_no_bank_switches() {
+        let variables = (0x6850..0x6860).flat_map(|address| [address; 2]);
+        let addresses: Vec<u16> = [0x6000, 0x7000].into_iter().chain(variables).collect();
+        assert_eq!(mapper(&image(64, 0, [0x4010, 0, 0, 0], &switches(&addresses)), 0), "ascii16");
     }
 
     #[test]

@@ -103,16 +103,20 @@ fn needs(fat: &Fat<&[u8]>, boot: Boot) -> Needs {
     const SYSTEM_FILES: [&[u8]; 4] = [b"COMMAND", b"MSXDOS", b"XBASIC", b"KUN"];
     let is_system = |file: &Entry| SYSTEM_FILES.iter().any(|name| file.name.stem().starts_with(name));
     let files = fat.entries(ROOT).filter(|file| file.is_file() && !is_system(file)).take(256);
-    let (mut needs, mut size) = (Needs::default(), 0);
+    /// `CALL PHYDIO`.
+    const READS_SECTORS: [u8; 3] = [0xCD, 0x44, 0x01];
+    let (mut needs, mut size, mut reads_sectors) = (Needs::default(), 0, false);
     for bytes in files.map_while(|file| fat.read_all(&file).ok()) {
         size += bytes.len();
+        reads_sectors |= bytes.windows(READS_SECTORS.len()).any(|code| code == READS_SECTORS);
         needs = needs.and(Needs::of_file(&bytes));
         if size > LARGEST {
             break;
         }
     }
     let shows_msx1 = needs.model.is_some() && size <= SMALL;
-    if boot == Boot::Basic || shows_msx1 { needs } else { needs.at_least(Model::Msx2) }
+    let is_only_a_loader = reads_sectors && size <= SMALL;
+    if !is_only_a_loader && (boot == Boot::Basic || shows_msx1) { needs } else { needs.at_least(Model::Msx2) }
 }
 
 /// Games with a loader of their own often fill their directory with nonsense, which is no damage.

@@ -37,25 +37,35 @@ impl Needs {
         plan
     }
 
-    /// A file of any kind.
+    /// A file of any kind on a disk. One of the later VDPs' registers proves nothing there: MSX1 programs set one back
+    /// in case they are on an MSX2, or leave stray bits in a register's number, and many of them crash on an MSX2
+    /// because they write to its subslot register.
     pub fn of_file(bytes: &[u8]) -> Self {
         match bytes.trim_ascii_start() {
             [TOKENISED, _, 0x80..=0xFE, ..] if bytes[0] == TOKENISED => Self::of_tokens(&bytes[1..]),
             [b'0'..=b'9', ..] if bytes.iter().take(40).all(|&byte| byte >= b' ' || b"\r\n\t".contains(&byte)) => {
                 Self::of_text(bytes)
             }
-            _ => Self::of_code(bytes),
+            _ => Self::of_signs(bytes, true),
         }
     }
 
     /// Z80 code, with any data among it.
     pub fn of_code(bytes: &[u8]) -> Self {
+        Self::of_signs(bytes, false)
+    }
+
+    fn of_signs(bytes: &[u8], doubts_lone_register: bool) -> Self {
         let bytes = &bytes[..bytes.len().min(SEARCHED)];
         let mut seen = Vec::new();
         for sign in bytes.windows(8).filter_map(sign) {
             if !seen.contains(&sign) {
                 seen.push(sign);
             }
+        }
+        let later: Vec<_> = seen.iter().filter(|sign| sign.model > Model::Msx1).map(|sign| sign.what).collect();
+        if let (true, &[lone @ ..REGISTERS]) = (doubts_lone_register, &later[..]) {
+            seen.retain(|sign| sign.what != lone);
         }
         let weight = |model| seen.iter().filter(|sign| sign.model >= model).map(|sign| sign.weight).sum::<u32>();
         let model = Model::ALL.into_iter().rev().find(|&model| weight(model) >= SURE);
@@ -196,6 +206,8 @@ struct Sign {
 
 /// The weight of signs that settles it. Three bytes may match by chance, and weigh half as much.
 const SURE: u32 = 2;
+/// Signs below this number are the VDP's registers.
+const REGISTERS: u16 = 0x40;
 
 fn sign(code: &[u8]) -> Option<Sign> {
     const LD_BC: u8 = 0x01;
@@ -231,7 +243,7 @@ fn sign(code: &[u8]) -> Option<Sign> {
         [LD_A, mode @ 0..=8, CALL | JP, CHGMOD, 0, ..] | [LD_A, mode @ 0..=8, 0xDD, 0x21, CHGMOD, 0, ..] => {
             Some(Sign {
                 model: if mode >= 4 { Model::Msx2 } else { Model::Msx1 },
-                what: 0x40 + u16::from(mode),
+                what: REGISTERS + u16::from(mode),
                 weight: SURE,
             })
         }
@@ -263,6 +275,14 @@ mod tests {
         assert_eq!(of_code(b"\x01\x1A\x00\xCD\x47\x00"), Some(Model::Msx2Plus));
         assert_eq!(of_code(b"\x3E\x81\xD3\x99\x3E\x90\xD3\x99\x3E\x89\xD3\x99"), Some(Model::Msx1));
         assert_eq!(of_code(b"\xCD\x71\x01"), None);
+    }
+
+    #[test]
+    fn on_a_disk_one_later_register_proves_nothing() {
+        let model = |code: &[u8]| Needs::of_file(&[b"\xFE", code, &[0; 8]].concat()).model;
+        assert_eq!(model(b"\xAF\xD3\x99\x3E\x8F\xD3\x99"), None);
+        assert_eq!(model(b"\x3E\x8F\xD3\x99\x3E\x91\xD3\x99"), Some(Model::Msx2));
+        assert_eq!(model(b"\x3E\x05\xCD\x5F\x00"), Some(Model::Msx2));
     }
 
     #[test]

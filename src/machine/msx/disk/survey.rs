@@ -1,7 +1,7 @@
 //! What a disk would do when started, and what there is on it to start.
 
 use super::SECTOR_SIZE;
-use super::rom::{BASIC_TOP, BASIC_TOP_2, BOOT_CODE, BOOT_SECTOR};
+use super::rom::{BASIC_TOP, BASIC_TOP_2, BOOT_CODE, BOOT_SECTOR, DOSHIM};
 use crate::media::fat::{Entry, Fat, Image, Name, ROOT};
 
 pub const AUTOEXEC_BAS: Name = Name(*b"AUTOEXECBAS");
@@ -141,6 +141,15 @@ fn mentions<D: Image>(fat: &Fat<D>, program: &Entry, files: &[Entry]) -> Vec<Nam
     files.iter().map(|file| file.name).filter(|name| *name != program.name && is_named(name)).collect()
 }
 
+/// Whether a loader looks how far down the disk system reaches, or tells the player to restart with Ctrl held.
+fn insists_on_one_drive(code: &[u8]) -> bool {
+    const LOAD_HL: u8 = 0x2A;
+    const LOAD_A: u8 = 0x3A;
+    let [low, high] = DOSHIM.to_le_bytes();
+    let reads_top = code.windows(3).any(|load| load == [LOAD_HL, low, high] || load == [LOAD_A, low + 1, high]);
+    reads_top || (contains(code, b"CTRL") && contains(code, b"RESET"))
+}
+
 /// One drive leaves BASIC the most memory, and puts its stack just above E000h. Games converted from cartridges keep
 /// their variables there, and work only with two drives, where that is a disk buffer.
 pub fn wants_two_drives<D: Image>(fat: &Fat<D>) -> bool {
@@ -148,7 +157,8 @@ pub fn wants_two_drives<D: Image>(fat: &Fat<D>) -> bool {
     let binaries = fat.entries(ROOT).take(256).filter(|file| kind(fat, file) == Some(Program::Binary));
     let mut stores = Vec::new();
     for code in binaries.filter_map(|file| fat.read_all(&file).ok()) {
-        if code.get(3..5).is_some_and(|last| u16::from_le_bytes([last[0], last[1]]) > BASIC_TOP_2) {
+        let is_too_high = code.get(3..5).is_some_and(|last| u16::from_le_bytes([last[0], last[1]]) > BASIC_TOP_2);
+        if is_too_high || insists_on_one_drive(&code) {
             return false;
         }
         // LD (nn),A and LD (nn),HL.

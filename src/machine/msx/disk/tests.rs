@@ -151,9 +151,10 @@ fn scrambled_disks_and_forged_states_harm_nothing() {
 
 #[test]
 fn a_game_with_variables_where_basics_stack_would_be_gets_the_memory_of_two_drives() {
-    for (page, free) in [(0xC0, "24990"), (0xE1, "23432")] {
+    const READS_DOSHIM: &[u8] = b"\x3A\x4C\xF3";
+    for (page, check, free) in [(0xC0, &[][..], "24990"), (0xE1, &[], "23432"), (0xE1, READS_DOSHIM, "24990")] {
         let stores = (0..20).flat_map(|low| [0x32, low, page]);
-        let game = Vec::from_iter(b"\xFE\x00\x90\x3B\x90\x00\x90".iter().copied().chain(stores));
+        let game = Vec::from_iter(b"\xFE\x00\x90\x3B\x90\x00\x90".iter().chain(check).copied().chain(stores));
         let mut player =
             Player::start("x.dsk", disk_of(&[("AUTOEXEC.BAS", b"10 PRINT 6*7\r\n"), ("GAME.BIN", &game)]), &[]);
         player.run_until_logged("console:  42", 100);
