@@ -23,6 +23,26 @@ pub fn rewind<D: Dialect>(d: &mut D) {
     d.set(Register::Data, d.get(Register::Program).wrapping_sub(1));
 }
 
+/// Raises any error that READ would meet, and otherwise changes nothing. F-BASIC does this before it assigns.
+pub fn rehearse<D: Dialect>(d: &mut D) -> Result<()> {
+    let (start, mut at) = (d.engine().at, d.get(Register::Data));
+    loop {
+        let place = d.place()?;
+        let item = next_item(d, at, place)?;
+        if !item.is_well_formed {
+            return Err(bad_data(d));
+        }
+        if let Value::Number(number) = item.value {
+            d.convert(place.kind, number)?;
+        }
+        at = item.end;
+        if !d.accept(b',') {
+            d.engine_mut().at = start;
+            return Ok(());
+        }
+    }
+}
+
 /// `stage` is the one at which the dialect calls this again.
 pub fn read<D: Dialect>(d: &mut D, stage: D::Stage) -> Result<()> {
     let first = d.get(Register::Data);
@@ -38,27 +58,32 @@ fn read_items<D: Dialect>(d: &mut D, stage: D::Stage) -> Result<()> {
     loop {
         d.engine_mut().checkpoint(stage);
         let place = d.place()?;
-        let mut at = d.get(Register::Data);
-        if d.text_at(at) != b',' {
-            at = next_data(d, at)?;
-        }
-        let item = item(d, at + 1, place, false)?;
+        let item = next_item(d, d.get(Register::Data), place)?;
         if item.is_well_formed || D::STORES_BAD_ITEMS {
             d.store(place, item.value)?;
         }
         if !item.is_well_formed {
-            if let Some(error) = D::BAD_DATA {
-                return Err(error);
-            }
-            // The fault is reported where the DATA is.
-            d.set(Register::Line, d.get(Register::DataLine));
-            return Err(Error::Syntax);
+            return Err(bad_data(d));
         }
         d.set(Register::Data, item.end);
         if !d.accept(b',') {
             return Ok(());
         }
     }
+}
+
+/// The item after the one that ends at `at`.
+fn next_item<D: Dialect>(d: &mut D, at: u16, place: Place) -> Result<Item<D::Number>> {
+    let before = if d.text_at(at) == b',' { at } else { next_data(d, at)? };
+    item(d, before + 1, place, false)
+}
+
+fn bad_data<D: Dialect>(d: &mut D) -> Error {
+    D::BAD_DATA.unwrap_or_else(|| {
+        // The fault is reported where the DATA is.
+        d.set(Register::Line, d.get(Register::DataLine));
+        Error::Syntax
+    })
 }
 
 /// From the end of a statement to the next DATA token that begins one.

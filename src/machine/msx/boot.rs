@@ -31,6 +31,7 @@ pub(super) fn build(config: Config, shelf: Shelf, roms: &dyn Roms) -> Result<Msx
         transcript: Default::default(),
         holding_ctrl: false,
         false_interrupts: 0,
+        frames_astray: 0,
     })
 }
 

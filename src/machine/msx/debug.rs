@@ -28,6 +28,8 @@ const EMPTY: u8 = 0xFF;
 const INTERRUPT_ENTRY: u16 = 0x38;
 /// So many calls of the interrupt handler in one frame, with no interrupt, are no program's intention.
 const MOST_FALSE_INTERRUPTS: u8 = 8;
+/// Some loaders run through a picture's bytes by mistake, and come back from that within a frame or two.
+const MOST_FRAMES_ASTRAY: u8 = 4;
 
 impl Inspect for Msx {
     fn snapshot(&self) -> Snapshot {
@@ -98,12 +100,13 @@ impl Msx {
 
     /// Called after each frame.
     pub(super) fn check_for_crash(&mut self) {
-        let false_interrupts = std::mem::take(&mut self.false_interrupts);
+        let is_astray = std::mem::take(&mut self.false_interrupts) > MOST_FALSE_INTERRUPTS;
+        self.frames_astray = if is_astray { self.frames_astray.saturating_add(1) } else { 0 };
         if self.cpu.is_halted() && !self.cpu.iff1 {
             debug::crash(self, format_args!("halted with interrupts off"));
         } else if self.cpu.pc == INTERRUPT_ENTRY && self.bus.peek(INTERRUPT_ENTRY) == EMPTY {
             debug::crash(self, format_args!("an interrupt or RST 38h has no handler"));
-        } else if false_interrupts > MOST_FALSE_INTERRUPTS {
+        } else if self.frames_astray > MOST_FRAMES_ASTRAY {
             debug::crash(self, format_args!("running through empty memory, whose bytes are RST 38h; now"));
         }
     }

@@ -6,7 +6,6 @@ use super::firmware::guest::Guest;
 use super::firmware::keyboard;
 use super::firmware::rom::*;
 use super::{Msx, boot, disk};
-use crate::font;
 use crate::machine::System;
 use crate::machine::config::Config;
 use crate::machine::originals::{Original, Roms};
@@ -48,7 +47,7 @@ impl Subject for Msx {
             let is_japanese = bytes[usize::from(ID_BYTES)] & 15 == 0;
             let charset = if is_japanese { Charset::Japanese } else { Charset::International };
             for (code, glyph) in (0..=u8::MAX).zip(bytes[FONT.into()..].as_chunks_mut().0) {
-                *glyph = font::narrow(charset.character(code));
+                *glyph = super::firmware::image::glyph(charset, code);
             }
         }
     }

@@ -100,6 +100,8 @@ struct Msx {
     holding_ctrl: bool,
     /// How often in this frame the interrupt handler was entered with no interrupt.
     false_interrupts: u8,
+    /// For how many frames on end that has happened often.
+    frames_astray: u8,
 }
 
 impl Msx {
@@ -282,8 +284,8 @@ impl Machine for Msx {
 
 impl State for Msx {
     fn sync(&mut self, s: &mut Stream) {
-        s.chunk(b"MSX ", 1, |s| {
-            sync_fields!(self, s; cpu, bus, disk_rom, fm_bios, autostart, transcript, holding_ctrl;
+        s.chunk(b"MSX ", 2, |s| {
+            sync_fields!(self, s; cpu, bus, disk_rom, fm_bios, autostart, transcript, holding_ctrl, frames_astray @ 2;
                 skip: firmware, false_interrupts);
             if let Some(firmware) = &mut self.firmware {
                 firmware.sync(s);

@@ -156,7 +156,10 @@ impl<S: Subject> Bench<S> {
             }
         }
         // Only some firmwares' logs have the echo of what was typed. The screen has it in any case.
-        let is_echo = |line: &str| line == "RUN" || program.typed.iter().any(|typed| line.ends_with(typed.trim_end()));
+        if outcome.text.first().is_some_and(|line| line == "RUN") {
+            outcome.text.remove(0);
+        }
+        let is_echo = |line: &str| program.typed.iter().any(|typed| line.ends_with(typed.trim_end()));
         outcome.text.retain(|line| !is_echo(line) && !line.ends_with(&Self::last_command()));
         outcome
     }

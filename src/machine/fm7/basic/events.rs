@@ -6,7 +6,7 @@ use super::super::bus::port;
 use super::super::firmware::monitor::{MORE, command, event, timer_control};
 use super::functions::whole;
 use super::keywords::{function, token};
-use super::{Interpreter, Value, cost};
+use super::{Interpreter, Value, cost, rom};
 use crate::basic::stack::Kind;
 use crate::basic::{Bytes, Error, Evaluate, Result, Scan, flow, program, strings};
 use crate::state::state_struct;
@@ -75,6 +75,15 @@ impl Interpreter<'_> {
                 [year, month @ ..12, _] => [year, month + 1, 1],
                 [year, ..] => [year.wrapping_add(1) % 100, 1, 1],
             };
+        }
+        // The original halts the sub CPU to read this, so it returns with BUSY on. A program that was waiting for BUSY
+        // when the interrupt came would otherwise wait for ever.
+        let sub = &mut self.bus.sub;
+        if !sub.is_busy(self.cpu.now) {
+            sub.run_until(self.cpu.now, &mut self.bus.report);
+            sub.bus.shared()[usize::from(rom::SHARED_STATUS)] |= rom::READY_REQUEST as u8;
+            sub.set_halted(true);
+            sub.set_halted(false);
         }
     }
 

@@ -36,7 +36,13 @@ impl Interpreter<'_> {
                 Err(Some(self.byte()?).filter(|&number| number > 0).map_or(Error::IllegalFunctionCall, Error::Code))
             }
             RESUME => recovery::resume(self).map(|()| self.basic.registers.error = 0),
-            READ => data::read(self, Stage::Read),
+            READ => {
+                // An item's price covers both passes.
+                let owed = self.basic.owed;
+                data::rehearse(self)?;
+                self.basic.owed = owed;
+                data::read(self, Stage::Read)
+            }
             RESTORE => data::restore(self),
             DIM => arrays::dim(self, Stage::Dim),
             ERASE => extended::erase(self),

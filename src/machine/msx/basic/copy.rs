@@ -82,16 +82,18 @@ impl Interpreter<'_> {
         Ok((x, y + PAGE_ROWS * u16::from(page)))
     }
 
-    /// COPY reaches the rows below the picture too.
+    /// A corner lies within the picture, though what is copied may run on below it. Compiled code reaches every row.
     fn on_page(&self, (x, y): Point) -> Result<(u16, u16)> {
-        Ok(((x.max(0) as u16).min(self.bitmap()?.width() - 1), (y.max(0) as u16).min(PAGE_ROWS - 1)))
+        let rows = if self.is_compiled() { PAGE_ROWS } else { self.canvas()?.height as u16 };
+        Ok(((x.max(0) as u16).min(self.bitmap()?.width() - 1), (y.max(0) as u16).min(rows - 1)))
     }
 
     fn copy_from_screen(&mut self) -> Result<()> {
-        let (bitmap, cursor) = (self.bitmap()?, self.graphic_cursor());
+        let cursor = self.graphic_cursor();
         let first = if self.token() == token::MINUS { cursor } else { self.coordinates(cursor)? };
         self.expect(token::MINUS)?;
         let second = self.coordinates(first)?;
+        let bitmap = self.bitmap().inspect_err(|_| self.set_graphic_cursor(second))?;
         let (from, (x1, y1), (x2, y2)) = (self.corner(first)?, self.on_page(first)?, self.on_page(second)?);
         let argument = if x2 < x1 { LEFTWARDS } else { 0 } | if y2 < y1 { UPWARDS } else { 0 };
         let block = Block { width: x1.abs_diff(x2) + 1, height: y1.abs_diff(y2) + 1, argument };
@@ -115,7 +117,8 @@ impl Interpreter<'_> {
     }
 
     fn copy_to_screen(&mut self, source: Store, argument: u8) -> Result<()> {
-        let (bitmap, target) = (self.bitmap()?, self.coordinates(self.graphic_cursor())?);
+        let target = self.coordinates(self.graphic_cursor())?;
+        let bitmap = self.bitmap().inspect_err(|_| self.set_graphic_cursor(target))?;
         let (to, operation) = (self.corner(target)?, self.logical_operation()?);
         self.set_graphic_cursor(target);
         match source {

@@ -15,6 +15,12 @@ use crate::media::fat::{Attributes, Entry, Fat, Image, ImageMut, Name};
 const SECTOR_BUFFER: u16 = 0xF351;
 const SECTOR_SIZE: usize = 512;
 
+/// The original finds a blank inside a name only when it comes to use the disk.
+fn check_name(name: Name) -> Result<Name> {
+    let has_gap = name.stem().contains(&b' ') || name.extension().contains(&b' ');
+    if has_gap { Err(BAD_FILE_NAME) } else { Ok(name) }
+}
+
 impl Interpreter<'_> {
     pub(super) fn disk(&mut self) -> Result<Fat<Sectors<'_>>> {
         self.g.bus.drive(self.folder().drive).map_err(|error| match error {
@@ -30,7 +36,7 @@ impl Interpreter<'_> {
     pub(super) fn disk_name(&mut self) -> Result<Name> {
         self.require_drive()?;
         match self.path()? {
-            Path::Disk(name) if name != BLANK_NAME => Ok(name),
+            Path::Disk(name) if name != BLANK_NAME => check_name(name),
             Path::Disk(_) => Err(BAD_FILE_NAME),
             _ => Err(BAD_DRIVE_NAME),
         }
@@ -40,7 +46,7 @@ impl Interpreter<'_> {
     pub(super) fn disk_pattern(&mut self) -> Result<Name> {
         self.require_drive()?;
         match self.path()? {
-            Path::Disk(name) => Ok(if name == BLANK_NAME { Name::ANY } else { name }),
+            Path::Disk(name) => check_name(if name == BLANK_NAME { Name::ANY } else { name }),
             _ => Err(BAD_DRIVE_NAME),
         }
     }
@@ -64,7 +70,7 @@ impl Interpreter<'_> {
     }
 
     pub(super) fn find_file(&mut self, name: Name) -> Result<Entry> {
-        self.next_file(name, 0)?.ok_or(FILE_NOT_FOUND)
+        self.next_file(check_name(name)?, 0)?.ok_or(FILE_NOT_FOUND)
     }
 
     fn is_open(&self, name: Name) -> bool {
@@ -86,6 +92,7 @@ impl Interpreter<'_> {
 
     /// The device, and the position to start at.
     pub(super) fn open_disk_file(&mut self, name: Name, mode: Mode, record: u16) -> Result<(Device, u32)> {
+        check_name(name)?;
         let is_shared = |channel: &Channel| match channel.device {
             Device::DiskInput(_) if mode == Mode::Input => false,
             device => device.entry().is_some_and(|entry| entry.name == name),
@@ -145,16 +152,19 @@ impl Interpreter<'_> {
             self.fresh_line();
         }
         self.for_each_file(pattern, |this, file| {
-            let column = this.column(sink);
-            if column != 0 && (sink != Sink::Screen || column.saturating_add(WIDTH) > this.g.peek(LINLEN)) {
+            if sink != Sink::Screen && this.column(sink) != 0 {
                 this.write(sink, b"\r\n")?;
             }
             let dot = if file.name.extension().is_empty() { b" " } else { b"." };
             for part in [&file.name.0[..8], dot, &file.name.0[8..]] {
                 this.write(sink, part)?;
             }
-            let has_room = sink == Sink::Screen && this.column(sink) != 0;
-            this.write(sink, if has_room { b" " } else { b"" })
+            let column = this.column(sink);
+            if sink != Sink::Screen || column == 0 {
+                return Ok(());
+            }
+            let has_room = column.saturating_add(WIDTH) < this.g.peek(LINLEN);
+            this.write(sink, if has_room { b" " } else { b"\r\n" })
         })
     }
 
@@ -229,6 +239,7 @@ impl Interpreter<'_> {
             self.g.fill(buffer, length as u16, 0);
             self.read_range(&file, offset, buffer.into(), length, false)?;
         } else {
+            self.channel(number).position = record - 1;
             return Err(INPUT_PAST_END);
         }
         let channel = self.channel(number);

@@ -17,6 +17,11 @@ const R1_SPRITE_SIZE: u8 = 0x03;
 pub const EARLY_CLOCK: u8 = 0x80;
 const COMBINES: u8 = 0x40;
 
+/// SCREEN 6's colours are kept as those of two neighbouring pixels, which differ only from 16 on.
+fn stripes(colour: u8) -> u8 {
+    if colour < 16 { (colour & 3) * 0b0101 } else { colour & 15 }
+}
+
 impl Interpreter<'_> {
     pub(super) fn is_msx2(&self) -> bool {
         self.g.config().model != Model::Msx1
@@ -41,7 +46,7 @@ impl Interpreter<'_> {
         }
         if let Some(size) = self.further(|this| this.byte_to(3))? {
             self.g.write_vdp(1, self.g.peek(RG1SAV) & !R1_SPRITE_SIZE | size);
-            screen::clear_sprites(&mut self.g);
+            screen::reset_sprites(&mut self.g);
         }
         if let Some(click) = self.further(Self::byte)? {
             self.g.poke(CLIKSW, click);
@@ -89,7 +94,9 @@ impl Interpreter<'_> {
         let ink = self.optional(Self::colour)?;
         let paper = if self.accept(b',') { self.optional(Self::colour)? } else { None };
         let colours = [ink, paper, self.further(Self::colour)?];
+        let in_stripes = screen::mode(&self.g) == 6;
         for (address, colour) in (FORCLR..).zip(colours) {
+            let colour = if in_stripes { colour.map(stripes) } else { colour };
             self.g.poke(address, colour.unwrap_or(self.g.peek(address)));
         }
         self.g.poke(ATRBYT, self.g.peek(FORCLR));
@@ -166,15 +173,18 @@ impl Interpreter<'_> {
         screen::active_page(&self.g)
     }
 
+    fn check_vram(&self, address: u16) -> Result<()> {
+        (address < 0x4000 || self.is_msx2() || self.is_compiled()).then_some(()).ok_or(Error::IllegalFunctionCall)
+    }
+
     /// Goes through the ports, since programs follow VPOKE with OUTs of their own.
     fn select_vram(&mut self, address: u16, direction: u16) -> Result<()> {
         self.call_sub_rom();
         if self.is_msx2() {
             self.take(if screen::mode(&self.g) < 5 { pace::OLD_MODE_ACCESS } else { 0 });
             self.g.write_vdp(14, ((self.vram_base() + u32::from(address)) >> 14) as u8 & 7);
-        } else if address >= 0x4000 && !self.is_compiled() {
-            return Err(Error::IllegalFunctionCall);
         }
+        self.check_vram(address)?;
         let [low, high] = (address & 0x3FFF).to_le_bytes();
         self.g.output(VDP_CONTROL, low);
         self.g.output(VDP_CONTROL, high | direction as u8);
@@ -186,7 +196,9 @@ impl Interpreter<'_> {
     }
 
     pub(super) fn vpoke(&mut self) -> Result<()> {
-        let (address, value) = (self.address()?, self.then(Self::byte)?);
+        let address = self.address()?;
+        self.check_vram(address)?;
+        let value = self.then(Self::byte)?;
         self.select_vram(address, VDP_WRITE).map(|()| self.g.output(VDP_DATA, value))
     }
 

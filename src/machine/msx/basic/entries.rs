@@ -25,6 +25,9 @@ pub const STATEMENT_ENTRIES: [(u16, u8); 28] = {
 /// What the original's DRAW has put on the stack by the time that it starts on the text at HL.
 const DRAW_TEXT_STACK: u16 = 6;
 
+/// In every image the statements' own traps lie above this, though not at the same place.
+const STATEMENT_TRAPS: u16 = 0x7E00;
+
 impl Interpreter<'_> {
     pub(super) fn serve_entry(&mut self) {
         let entry = self.g.cpu.pc.wrapping_sub(TRAP_LENGTH);
@@ -45,6 +48,14 @@ impl Interpreter<'_> {
             WARM_START | PROMPT => {
                 self.g.set_word(SAVSTK, self.get(crate::basic::Register::StackBase));
                 self.go_to_prompt();
+            }
+            OBEY_LINE => {
+                self.g.set_word(SAVSTK, self.get(crate::basic::Register::StackBase));
+                self.g.set_word(CURLIN, crate::basic::DIRECT);
+                // As if the editor had just come back with the line.
+                self.divert(Stage::Command);
+                self.basic.called = true;
+                self.g.cpu.set_flag(flag::CARRY, false);
             }
             BREAK => self.interrupted(),
             NEWSTT => {
@@ -87,7 +98,7 @@ impl Interpreter<'_> {
                 return Ok(self.run_for_guest(Stage::Draw));
             }
             FRMEVL | FRMQNT | GETBYT | GETINT | PTRGET => return self.read_for_guest(entry).map(|()| true),
-            STATEMENTS.. => token::END.wrapping_add(((entry - STATEMENTS) / TRAP_LENGTH) as u8),
+            STATEMENT_TRAPS.. => self.listed_statement(entry)?,
             _ => match STATEMENT_ENTRIES.iter().find(|&&(address, _)| address == entry) {
                 Some(&(_, token)) => token,
                 None => {
@@ -100,6 +111,14 @@ impl Interpreter<'_> {
             },
         };
         Ok(self.run_for_guest(Stage::Called(statement)))
+    }
+
+    /// The token of the statement that the ROM's table lists at this address.
+    fn listed_statement(&mut self, entry: u16) -> Result<u8> {
+        let main_rom = self.g.peek(EXPTBL);
+        let first = self.g.in_slot(main_rom, STATEMENT_TABLE, |g| g.word(STATEMENT_TABLE));
+        let offset = entry.checked_sub(first).ok_or(Error::Syntax)?;
+        Ok(token::END.wrapping_add((offset / TRAP_LENGTH) as u8))
     }
 
     fn run_for_guest(&mut self, stage: Stage) -> bool {

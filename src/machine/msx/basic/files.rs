@@ -153,6 +153,7 @@ impl Interpreter<'_> {
             name = &text[colon + 1..];
         }
         match (&device, self.g.bus.has_drive()) {
+            (_, true) if text.is_empty() => Err(BAD_FILE_NAME),
             (b"CRT", _) => Ok(Path::Screen),
             (b"GRP", _) => Ok(Path::Graphics),
             (b"LPT", _) => Ok(Path::Printer),
@@ -370,14 +371,13 @@ impl Interpreter<'_> {
 
 /// Without a dot, a long name runs on into the extension.
 fn disk_name(text: &[u8]) -> Option<fat::Name> {
-    let name = match text.split_at_checked(8) {
+    match text.split_at_checked(8) {
+        _ if text.starts_with(b" ") => None,
         Some((stem, extension)) if !text.contains(&b'.') => {
             fat::Name::parse(&stem.iter().chain(b".").chain(extension).take(12).copied().collect::<Bytes>())
         }
         _ => fat::Name::parse(text),
-    }?;
-    let has_gap = text.starts_with(b" ") || name.stem().contains(&b' ') || name.extension().contains(&b' ');
-    (!has_gap).then_some(name)
+    }
 }
 
 pub fn tape_name(text: &[u8]) -> [u8; 6] {

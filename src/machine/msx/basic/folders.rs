@@ -143,6 +143,11 @@ impl Interpreter<'_> {
                 self.disk()?.create(folder.cluster, name, Attributes::FOLDER, stamp).map_err(of_disk)?;
             }
             _ => {
+                if let Some(name) = Name::parse(last)
+                    && self.disk()?.find(folder.cluster, &name).is_none()
+                {
+                    return Err(FILE_NOT_FOUND);
+                }
                 let doomed = self.inner_folder(folder, last)?;
                 let is_dots = |entry: &Entry| entry.name.0[0] == b'.';
                 if is_dots(&doomed) || !self.disk()?.entries(doomed.cluster).all(|entry| is_dots(&entry)) {

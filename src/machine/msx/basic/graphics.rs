@@ -113,7 +113,11 @@ impl Interpreter<'_> {
             if !is_box && this.is_msx2() {
                 this.accept(b',');
             }
-            Ok((to, ink, is_box, is_filled, this.logical_operation()?))
+            let operation = this.logical_operation()?;
+            if screen::mode(&this.g) < 5 {
+                this.expect_end()?;
+            }
+            Ok((to, ink, is_box, is_filled, operation))
         })?;
         let canvas = self.canvas()?;
         self.set_ink(ink, operation);

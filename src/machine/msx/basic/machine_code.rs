@@ -12,6 +12,9 @@ use crate::machine::msx::firmware::rom::*;
 
 /// Where DAC holds an integer, or a string's descriptor's address.
 pub const DAC_WORD: u16 = DAC + 2;
+/// What the original has on the stack when it calls code for `A=USR(0)`, and for `BLOAD` with `R`.
+const USR_STACK: u16 = 14;
+pub const BLOAD_STACK: u16 = 4;
 const LONGEST_NAME: usize = 15;
 /// The offset of the CALL handler's address in a ROM's header.
 const STATEMENT_HANDLER: u16 = 4;
@@ -32,10 +35,14 @@ impl Interpreter<'_> {
         if !self.basic.called {
             self.set_accumulator(argument)?;
         }
-        let (kind, descriptor) = (self.g.peek(VALTYP), self.g.word(DAC_WORD));
-        let routine = self.g.word(USRTAB + 2 * u16::from(number % 10));
-        self.call_guest(routine, |cpu| {
-            (cpu.a, cpu.hl, cpu.de) = (kind, DAC, descriptor);
+        // With a number, BC and DE are as the original is seen to leave them. Programs that call data by mistake return
+        // only because of that.
+        const LEFT_IN_DE: u16 = 0x3297;
+        let (kind, entry) = (self.g.peek(VALTYP), USRTAB + 2 * u16::from(number % 10));
+        let (bc, de) = if kind == kind::STRING { (TEMPST, self.g.word(DAC_WORD)) } else { (entry & 0xFF, LEFT_IN_DE) };
+        let routine = self.g.word(entry);
+        self.call_program(routine, USR_STACK, |cpu| {
+            (cpu.a, cpu.bc, cpu.de, cpu.hl) = (kind, bc, de, DAC);
             // The flags are those that the original is seen to leave.
             cpu.f = flag::ZERO | flag::PARITY;
         })?;

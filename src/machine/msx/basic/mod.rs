@@ -140,6 +140,8 @@ struct Interpreter<'a> {
     g: Guest<'a>,
     basic: &'a mut Basic,
     detour: Option<u16>,
+    /// What the original would have on the stack above the detour's return address, in bytes.
+    stacked: u16,
     /// The next trap is to follow at once, with interrupts off and the stack untouched.
     holds_interrupts: bool,
     /// The first token of the statement that began last. It only decides how long things take.
@@ -148,7 +150,7 @@ struct Interpreter<'a> {
 
 /// Serves one of BASIC's traps.
 pub fn trap(g: Guest, basic: &mut Basic, trap: BasicTrap) {
-    let mut interpreter = Interpreter { g, basic, detour: None, holds_interrupts: false, running: 0 };
+    let mut interpreter = Interpreter { g, basic, detour: None, stacked: 0, holds_interrupts: false, running: 0 };
     match trap {
         BasicTrap::Interpret => interpreter.interpret(),
         BasicTrap::Entry => interpreter.serve_entry(),
@@ -184,6 +186,7 @@ impl Interpreter<'_> {
         self.g.owed -= self.basic.debt;
         (self.g.cpu.sp, self.g.cpu.pc) = (self.basic.caller.unwrap_or(self.g.word(SAVSTK)), INTERPRET);
         if let Some(routine) = self.detour {
+            self.g.cpu.sp = self.g.cpu.sp.wrapping_sub(self.stacked);
             self.g.push(INTERPRET);
             self.g.cpu.pc = routine;
         }
@@ -220,6 +223,12 @@ impl Interpreter<'_> {
         prepare(self.g.cpu);
         (self.basic.called, self.detour) = (true, Some(routine));
         Err(Error::Pending)
+    }
+
+    /// The same for a program's own code. That may keep variables close to the stack, so it finds the stack as deep as
+    /// the original leaves it.
+    fn call_program(&mut self, routine: u16, stacked: u16, prepare: impl FnOnce(&mut Z80)) -> Result<()> {
+        self.call_guest(routine, prepare).inspect_err(|_| self.stacked = stacked)
     }
 
     /// Waits for an interrupt, in which time the program can be stopped, and then runs the statement again.

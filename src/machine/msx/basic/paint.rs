@@ -80,7 +80,7 @@ impl Interpreter<'_> {
 
     /// Fills from a pixel to the border on each side. Returns the two ends, and whether any pixel changed.
     fn fill_span(&mut self, canvas: Canvas, x: i32, y: i32) -> Option<(i32, i32, bool)> {
-        let (ink, border) = (self.g.peek(ATRBYT), self.g.peek(BDRATR));
+        let [ink, border] = [ATRBYT, BDRATR].map(|address| canvas.as_shown(self.g.peek(address)));
         let mut changed = false;
         let mut is_open = |x: &i32| {
             let colour = canvas.point(&mut self.g, *x, y);

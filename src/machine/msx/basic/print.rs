@@ -21,7 +21,8 @@ pub fn last_zone(width: u8) -> u8 {
 pub fn formatted(field: NumberField, number: Number) -> Result<Bytes> {
     let digits = number.real().digits();
     if !field.exponent && digits.exponent > super::bcd::DIGITS as i32 {
-        return Ok(std::iter::once(b'%').chain(number.numeral()).collect());
+        // The original loses the sign.
+        return Ok(b"% ".iter().copied().chain(number.numeral().into_iter().skip(1)).collect());
     }
     field.format(digits, b'E')
 }

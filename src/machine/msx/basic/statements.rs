@@ -148,7 +148,7 @@ impl Interpreter<'_> {
             Stage::TapeBinary { at, last, runs } => self.read_binary_from_tape(at, last, runs),
             Stage::Error(number) => self.pass_error(number),
             // A loader may branch on the flags that it finds, so the registers are as Disk BASIC's BLOAD leaves them.
-            Stage::Execute(address) => self.call_guest(address, |cpu| {
+            Stage::Execute(address) => self.call_program(address, super::machine_code::BLOAD_STACK, |cpu| {
                 cpu.set_af(0x0002);
                 (cpu.bc, cpu.de, cpu.hl) = (0x0300, 0x0007, address);
             }),

@@ -15,6 +15,13 @@ const FIFTY_HERTZ: u8 = 0x80;
 /// The low nibble names the character set or keyboard, the high one the date format or PRINT USING's signs.
 const INTERNATIONAL: u8 = 0x11;
 
+/// Games find the font by searching the ROM for this capital A.
+const POINTED_A: [u8; 8] = [0x20, 0x50, 0x88, 0x88, 0xF8, 0x88, 0x88, 0x00];
+
+pub fn glyph(charset: Charset, code: u8) -> [u8; 8] {
+    if code == b'A' { POINTED_A } else { font::narrow(charset.character(code)) }
+}
+
 pub fn main_rom(config: Config) -> Vec<u8> {
     let mut rom = IMAGE.bytes.to_vec();
     let msx2_entries = rom[MSX2_ENTRIES.into()..MSX2_ENTRIES_END.into()].to_vec();
@@ -45,7 +52,7 @@ pub fn main_rom(config: Config) -> Vec<u8> {
         patch(entry, &ENTRY);
     }
     for code in 0..=u8::MAX {
-        patch(FONT + u16::from(code) * 8, &font::narrow(Charset::of(config).character(code)));
+        patch(FONT + u16::from(code) * 8, &glyph(Charset::of(config), code));
     }
     rom
 }

@@ -274,12 +274,16 @@ pub fn sprite_attributes(g: &Guest) -> u32 {
 }
 
 pub fn clear_sprites(g: &mut Guest) {
-    // The MSX1 clears the tables of the last mode that had sprites.
     if mode(g) != 0 || !msx2::is_present(g) {
-        g.write_vdp(1, g.peek(RG1SAV));
-        fill(g, sprite_patterns(g), 0x800, 0);
-        hide_sprites(g);
+        reset_sprites(g);
     }
+}
+
+/// In SCREEN 0 this clears the tables of the last mode that had sprites.
+pub fn reset_sprites(g: &mut Guest) {
+    g.write_vdp(1, g.peek(RG1SAV));
+    fill(g, sprite_patterns(g), 0x800, 0);
+    hide_sprites(g);
 }
 
 /// Moves every sprite off the screen, in the text colour and with the pattern of its own number.

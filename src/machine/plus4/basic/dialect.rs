@@ -215,7 +215,8 @@ impl Dialect for Interpreter<'_> {
         if number.compare(Self::integer(i16::MIN)).is_eq() {
             Err(Error::IllegalFunctionCall)
         } else {
-            Ok(number.floor() as i16)
+            // Of a number beyond 32 bits the original keeps only the sign.
+            Ok(i32::try_from(number.floor()).map_or(-i16::from(number.sign().is_lt()), |whole| whole as i16))
         }
     }
 

@@ -158,14 +158,18 @@ impl Interpreter<'_> {
     }
 
     fn random(&mut self, argument: Float) -> Result<Float> {
+        let last = Float::unpack(std::array::from_fn(|index| self.peek(rom::RND_SEED + index as u16)));
         let seed = match argument.sign() {
             std::cmp::Ordering::Less => maths::scramble(argument)?,
             std::cmp::Ordering::Equal => {
                 // The timers' low bytes become the number's high ones.
                 let timers = u32::from_le_bytes([0, 2, 1, 3].map(|register| self.g.read(rom::TED + register)));
-                maths::scramble(Float { mantissa: timers, ..Float::ZERO })?
+                // A statement's time passes only after it, so two calls in one would find the timers unmoved. On the
+                // original TED's changing clock makes the low byte move by an amount that is as good as random.
+                let moved = maths::next_seed(last)?.mantissa >> 8 & 0xFF;
+                maths::scramble(Float { mantissa: timers ^ moved, ..Float::ZERO })?
             }
-            _ => maths::next_seed(Float::unpack(std::array::from_fn(|index| self.peek(rom::RND_SEED + index as u16))))?,
+            _ => maths::next_seed(last)?,
         };
         self.g.store(rom::RND_SEED, &seed.pack()?);
         Ok(seed)

@@ -197,13 +197,18 @@ impl Interpreter<'_> {
         }
         self.move_pen(second);
         self.spend(cost::BOX);
-        // Slanting lines side by side would leave gaps.
-        let (stroke, thick) = (difference(corners[3], corners[0]), angle % 90 != 0);
-        Ok(if filled {
-            Figure::Sweep { from: corners[0], to: corners[1], stroke, done: 0, thick }
-        } else {
-            Figure::Done
-        })
+        if !filled {
+            return Ok(Figure::Done);
+        }
+        if angle % 90 != 0 {
+            // Slanting lines side by side would leave gaps, so they are thick.
+            let stroke = difference(corners[3], corners[0]);
+            return Ok(Figure::Sweep { from: corners[0], to: corners[1], stroke, done: 0, thick: true });
+        }
+        // The original draws thick lines down from the top edge, so a box without width is two pixels wide.
+        let [from, bottom_left, top_right] = [0, 1, 3].map(|index| corners[(angle as usize / 90 + index) % 4]);
+        let to = if top_right == from { from } else { difference(top_right, (1, 0)) };
+        Ok(Figure::Sweep { from, to, stroke: difference(bottom_left, from), done: 0, thick: true })
     }
 
     fn circle(&mut self) -> Result<Figure> {
@@ -283,6 +288,7 @@ impl Interpreter<'_> {
                 }
                 Figure::Sweep { from, to, stroke, done, thick } => {
                     let Some(start) = line_points(from, to).nth(done.into()) else { return Ok(()) };
+
                     self.stroke(start, sum(start, stroke), thick, cost::FILLED_PIXEL);
                     Figure::Sweep { from, to, stroke, done: done + 1, thick }
                 }

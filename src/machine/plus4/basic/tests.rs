@@ -23,6 +23,11 @@ fn the_probes_print_what_the_original_prints() {
 }
 
 #[test]
+fn two_dice_from_the_timers_seldom_agree() {
+    assert_eq!(run("10 FOR I=1 TO 30:D=D-(INT(RND(0)*6)=INT(RND(0)*6)):NEXT:PRINT D<13"), ["-1"]);
+}
+
+#[test]
 fn numbers_keep_the_originals_last_digits() {
     assert_eq!(
         run("10 PRINT 7^2;SQR(9)-3;43.21-43.2;1E10/3;.009"),

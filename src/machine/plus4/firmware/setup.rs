@@ -40,6 +40,10 @@ pub fn init_ram(g: &mut Guest) {
     g.set_word(MEMORY_BOTTOM, BASIC_START - 1);
     g.set_word(MEMORY_TOP, if g.bus.config.c16 { RESET & 0x3FFF } else { 0xFD00 });
     (0..16).for_each(|hue| g.poke(COLOUR_KEYS + hue, key_colour(hue)));
+    reset_function_keys(g);
+}
+
+pub fn reset_function_keys(g: &mut Guest) {
     g.store(MACRO_LENGTHS, &FUNCTION_KEYS.map(|text| text.len() as u8));
     FUNCTION_KEYS.into_iter().flatten().zip(MACRO_TEXTS..).for_each(|(&code, address)| g.poke(address, code));
 }

@@ -92,6 +92,7 @@ fn kernal_trap(trap: KernalTrap, g: &mut Guest, autostart: &mut Autostart) -> u3
         KernalTrap::ShowCursor => editor::input::show_cursor(g),
         KernalTrap::Ioinit => setup::init_io(g),
         KernalTrap::Ramtas => setup::init_ram(g),
+        KernalTrap::ResetKeys => setup::reset_function_keys(g),
         KernalTrap::Cint => setup::init_editor(g),
         KernalTrap::DefineKey => {
             let text = g.bytes(g.word(INDEX), a);

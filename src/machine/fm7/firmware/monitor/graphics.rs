@@ -13,8 +13,11 @@ const LINE_CYCLES: u32 = 1000;
 const UPRIGHT_DOT_CYCLES: u32 = 296;
 const LINE_DOT_CYCLES: u32 = 478;
 const POINT_CYCLES: u32 = 800;
-const BOX_LINE_CYCLES: u32 = 760;
-const BOX_BYTE_CYCLES: u32 = 61;
+/// A line of a filled box, each byte that it covers in part, its run of whole bytes, and each of those.
+const BOX_LINE_CYCLES: u32 = 330;
+const BOX_EDGE_CYCLES: u32 = 465;
+const BOX_RUN_CYCLES: u32 = 310;
+const BOX_BYTE_CYCLES: u32 = 55;
 const PAINT_SPAN_CYCLES: u32 = 4300;
 const PAINT_DOT_CYCLES: u32 = 43;
 const RECOLOURED_DOT_CYCLES: u32 = 450;
@@ -128,7 +131,10 @@ impl Running<'_> {
     fn fill(&mut self, a: Dot, b: Dot, pen: Pen) {
         let ((left, top), (right, bottom)) = ordered(a, b);
         (top..=bottom).for_each(|y| self.draw_span(left, right, y, pen));
-        self.charge((bottom - top + 1) as u32 * (BOX_LINE_CYCLES + (right / 8 - left / 8) as u32 * BOX_BYTE_CYCLES));
+        let (touched, whole) = (right / 8 - left / 8 + 1, ((right + 1) / 8).saturating_sub(left.div_ceil(8)));
+        let middle = if whole == 0 { 0 } else { BOX_RUN_CYCLES + whole as u32 * BOX_BYTE_CYCLES };
+        let line = BOX_LINE_CYCLES + (touched - whole) as u32 * BOX_EDGE_CYCLES + middle;
+        self.charge((bottom - top + 1) as u32 * line);
     }
 
     fn draw_line(&mut self, from: Dot, to: Dot, pen: Pen) {

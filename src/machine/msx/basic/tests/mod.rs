@@ -48,3 +48,18 @@ fn check(options: &[(&str, &str)], cases: &[(&str, &str)]) {
         assert_eq!(result, *expected, "{code}");
     }
 }
+
+#[test]
+fn machine_code_can_have_a_line_obeyed_as_if_it_were_typed() {
+    let listing = "10 A$=\"PRINT 6*7\"+CHR$(0):FOR I=1 TO LEN(A$):POKE &HF55D+I,ASC(MID$(A$,I)):NEXT\n\
+        20 DEFUSR=&H4173:A=USR(0):PRINT \"BACK\"\n";
+    assert_eq!(output(listing, MSX1), [" 42"]);
+}
+
+#[test]
+fn a_cartridges_text_runs_from_ram() {
+    // The second line stands for the text that the header points to.
+    let listing = "10 P=PEEK(&H8001)+256*PEEK(&H8002)-1:DEFUSR=&H7E09:GOTO 30\n20 PRINT \"TEXT\":END\n\
+        30 POKE &H8008,P-256*INT(P/256):POKE &H8009,P/256:A=USR(0)\n";
+    assert_eq!(output(listing, MSX1), ["TEXT"]);
+}

@@ -27,7 +27,8 @@ fn the_probes_print_what_the_originals_print() {
         for (ending, locale, region) in [("txt", "international", "pal"), ("jp60.txt", "japanese", "ntsc")] {
             let options = [MSX1, &[("quartet_msx_locale", locale), ("quartet_region", region)]].concat();
             let mut player = start(&fs::read_to_string(&path).unwrap(), &options);
-            player.run_until_logged("console: DONE", 20_000);
+            // One probe is about the error that ends it.
+            player.run_until_logged(if name == "errmsg" { "exit: " } else { "console: DONE" }, 20_000);
             let screen = player.run(5).video_ram().to_vec();
             let expected = fs::read(path.with_extension(ending)).unwrap();
             for (found, wanted) in screen.chunks(WIDTH).zip(expected.split(|&byte| byte == b'\n').take(24)) {

@@ -64,7 +64,7 @@ fn a_state_taken_inside_a_waiting_statement_goes_on_alike() {
             "POKE -9000,6:POKE -8999,70:POKE -8998,118:POKE -8997,16:POKE -8996,253:POKE -8995,201:DEFUSR=-9000:PRINT 2*(1+USR(3))",
             " 8",
         ),
-        ("OPEN\"A:F\"FOR OUTPUT AS 1:FOR I=1 TO 300:PRINT#1,I:NEXT:PRINT LOF(1)", " 1992"),
+        ("OPEN\"A:F\"FOR OUTPUT AS 1:FOR I=1 TO 300:PRINT#1,I:NEXT:PRINT LOF(1)", " 1792"),
     ] {
         let listing = format!("10 {code}\n");
         let (mut player, mut fresh) = (start(&listing, MSX1), start(&listing, MSX1));

@@ -80,10 +80,17 @@
         jp FNKSB
 #addr 0x0B2B
         jp DSPFNK
+; The keyboard scan, without the wait between scans.
+#addr 0x0D12
+        call read_matrix
+        jp new_keys
 #addr 0x0D6A
         jp CHSNS
 #addr 0x0F3D
         jp CHGCAP
+; The key click, even if that is switched off.
+#addr 0x0F69
+        jp click.sound
 #addr 0x0F7A
         jp CHGSND
 #addr 0x10CB
@@ -128,6 +135,9 @@
         jp GETVCP
 #addr 0x1474
         jp GETVC2
+; As GETVC2, for voice A.
+#addr 0x1477
+        jp voice_field
 #addr 0x148A
         jp PHYDIO
 #addr 0x148E
@@ -136,6 +146,9 @@
         jp PUTQ
 #addr 0x14EB
         jp LFTQ
+; Points HL at the control block of queue A.
+#addr 0x1504
+        jp queue_block
 #addr 0x1510
         jp GRPPRT
 #addr 0x1599

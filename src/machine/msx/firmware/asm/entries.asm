@@ -126,3 +126,7 @@ GETVC2: jp getvc2
 KILBUF: jp kilbuf
 CALBAS: jp calbas
 #assert CALBAS == 0x0159
+
+; Some cartridges call the MSX2's EXTROM without asking which model this is, and the original MSX1 comes back from that.
+#addr 0x015F
+        ret

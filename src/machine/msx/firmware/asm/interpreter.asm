@@ -22,6 +22,10 @@ WARM_START:
         trap TRAP_ENTRY
 #addr 0x411F
 PROMPT: trap TRAP_ENTRY
+; Takes the text in BUF for a typed line.
+#addr 0x4173
+OBEY_LINE:
+        trap TRAP_ENTRY
 #addr 0x4253
 LINKER: trap TRAP_ENTRY
 #addr 0x4295
@@ -128,7 +132,17 @@ CRDO:   trap TRAP_ENTRY
 #addr 0x7D31
         jp BASIC_START
 
+; Runs the BASIC text of the cartridge in page 2. Cartridges that were copied to disk start here.
+#addr 0x7E09
+        ld hl,(0x8008)
+        inc hl
+        ld (TXTTAB),hl
+        ld a,0xFF
+        ld (BASROM),a
+        call RUN_PROGRAM
+        jp NEWSTT
+
 ; One trap for each statement, in the order of their tokens, and the table through which compiled programs find them.
 ; image.rs writes both, and the traps of the statements that programs call at fixed addresses.
-STATEMENTS = 0x7E00
+STATEMENTS = 0x7EF0
 STATEMENT_TABLE = 0x392E

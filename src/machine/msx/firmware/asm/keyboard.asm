@@ -101,8 +101,8 @@ click:  ld a,(CLIKSW)
         ld a,(hl)
         or a
         ret nz
-        ld a,CLICK_BIT + 1
-        ld (hl),a
+        ld (hl),CLICK_BIT + 1
+.sound: ld a,CLICK_BIT + 1
         out (PPI_CONTROL),a
         ld b,12
 .wait:  djnz .wait

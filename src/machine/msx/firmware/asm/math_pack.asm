@@ -169,6 +169,9 @@ FOUTH:  trap TRAP_ENTRY
 SGNEXP: trap TRAP_ENTRY
 #addr 0x37D7
 DBLEXP: trap TRAP_ENTRY
+; A game that has left the address of the sprite patterns on its stack returns to here, and the original comes back.
+#addr 0x3800
+        ret
 #addr 0x383F
 INTEXP: trap TRAP_ENTRY
 

@@ -92,6 +92,17 @@ voice_field:
         pop de
         ret
 
+queue_block:
+        ld c,a
+        add a,a
+        add a,c
+        add a,a
+        ld c,a
+        ld b,0
+        ld hl,(QUEUES)
+        add hl,bc
+        ret
+
 putq:   trap TRAP_PUTQ
         ret
 

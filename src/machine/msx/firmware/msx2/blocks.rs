@@ -29,7 +29,9 @@ impl Block {
     pub fn pixels(self, bitmap: Bitmap, (x, y): (u16, u16)) -> impl Iterator<Item = Option<(i32, i32)>> {
         let step = |bit: u8| if self.argument & bit != 0 { -1 } else { 1 };
         let (across, down) = (step(LEFTWARDS), step(UPWARDS));
-        let rows = (0..self.height.min(bitmap.rows())).map(move |row| (i32::from(y) + down * i32::from(row)) & 0x3FF);
+        // The VDP stops at the top of video RAM, but goes round from its bottom.
+        let height = self.height.min(if down < 0 { (y & 0x3FF) + 1 } else { bitmap.rows() });
+        let rows = (0..height).map(move |row| (i32::from(y) + down * i32::from(row)) & 0x3FF);
         rows.flat_map(move |y| {
             let xs = (0..self.width.min(bitmap.width())).map(move |column| i32::from(x) + across * i32::from(column));
             xs.map(move |x| (0..bitmap.width().into()).contains(&x).then_some((x, y)))

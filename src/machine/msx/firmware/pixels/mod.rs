@@ -57,6 +57,11 @@ impl Canvas {
         if self.attributes { colour << 4 | FROM_PALETTE } else { colour }
     }
 
+    /// What a pixel that was drawn in a colour reads back as. SCREEN 6 keeps only two of its bits.
+    pub fn as_shown(self, colour: u8) -> u8 {
+        if matches!(self.format, Format::Bitmap(Bitmap { bits: 2, .. })) { colour & 3 } else { colour }
+    }
+
     /// SCALXY: the pixel nearest to a point in BASIC's coordinates, and whether the point is on the screen.
     pub fn clip(self, x: i16, y: i16) -> ((i32, i32), bool) {
         let shift = if self.format == Format::Blocks { 2 } else { 0 };

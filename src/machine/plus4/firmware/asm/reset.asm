@@ -95,6 +95,12 @@ exchange_vectors:
     bpl .next
     rts
 
+; The end of RAMTAS, which gives the function keys their first texts.
+#addr 0xF397
+    trap TRAP_RESET_KEYS
+    ldx #0xFF
+    jmp mark_warm
+
 #addr 0xF3B5
 mark_warm:
     lda #0xA5

@@ -45,6 +45,7 @@ TRAP_FIND_HEADER     = 0x22
 TRAP_SEND_NAME       = 0x23
 TRAP_ANNOUNCE        = 0x24
 TRAP_IS_SERIAL       = 0x25
+TRAP_RESET_KEYS      = 0x26
 
 ; From here on they are BASIC's.
 TRAP_COLD            = 0x40
