@@ -15,7 +15,7 @@ const PREVIEW_FRAMES: usize = 420;
 
 pub fn menu() -> Menu {
     let games = GAMES.iter().map(|game| game.title.into());
-    let prompts = SYSTEMS.iter().map(|system| format!("{} prompt", system.name));
+    let prompts = SYSTEMS.iter().map(|system| format!("{} prompt", system.name.trim_start_matches("Commodore ")));
     let mut menu = Menu::new("Quartet", games.chain(prompts).collect(), None);
     menu.is_narrow = true;
     menu

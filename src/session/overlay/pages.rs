@@ -177,8 +177,8 @@ impl Session {
             let label = value.unwrap_or(&setting.values[0]).1;
             page.rows.push(vec![
                 Item::new(line.columns(0, 13, 15), setting.name, Act::Pace(index, 1)).line(label),
-                Item::new(line.columns(13, 14, 15), "◄", Act::Pace(index, -1)),
-                Item::new(line.columns(14, 15, 15), "►", Act::Pace(index, 1)),
+                Item::new(line.columns(13, 14, 15), "←", Act::Pace(index, -1)),
+                Item::new(line.columns(14, 15, 15), "→", Act::Pace(index, 1)),
             ]);
         }
         page.help.1 = ["Left Right change   X move", "L R tabs   Select close"];

@@ -134,15 +134,22 @@ impl Running {
     }
 
     /// The answer also shows that a frame has begun since everything sent before.
-    pub fn peek(&mut self, address: u32, count: usize) -> Vec<u8> {
-        self.send(&format!("READ_CORE_MEMORY {address:x} {count}"));
+    fn ask(&mut self, command: &str) -> String {
+        self.send(command);
         let mut reply = String::new();
         wait_until("RetroArch answers", || self.replies.read_line(&mut reply).is_ok() && reply.ends_with('\n'));
+        reply
+    }
+
+    pub fn peek(&mut self, address: u32, count: usize) -> Vec<u8> {
+        let reply = self.ask(&format!("READ_CORE_MEMORY {address:x} {count}"));
         reply.split_whitespace().skip(2).map(|byte| u8::from_str_radix(byte, 16).expect(&reply)).collect()
     }
 
     pub fn wait_frames(&mut self, frames: usize) {
-        (0..frames).for_each(|_| drop(self.peek(0, 1)));
+        for _ in 0..frames {
+            self.ask("VERSION");
+        }
     }
 
     /// Whether it exited with success.

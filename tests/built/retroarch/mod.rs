@@ -1,6 +1,7 @@
 //! End to end, in the real RetroArch.
 
 pub mod harness;
+mod netplay;
 mod window;
 
 use std::fs;
@@ -9,8 +10,10 @@ use crate::common::frontend::{Api, Frontend, shared};
 use crate::common::{GAMES, bundled, core};
 use harness::{RetroArch, wait_until};
 
-/// The MSX BIOS counts frames here.
-const JIFFY: u32 = 0xFC9E;
+/// The MSX BIOS counts frames at FC9Eh, and the memory map has the page at C000h first.
+const JIFFY: u32 = 0x1_3C9E;
+const SECOND_INSTANCE: [(&str, &str); 3] =
+    [("run_ahead_enabled", "true"), ("run_ahead_frames", "1"), ("run_ahead_secondary_instance", "true")];
 
 fn own_frontend(retroarch: &RetroArch, game: (&str, &str), frames: usize) -> Frontend {
     let frontend = Frontend::new(Api::open(&core()), &retroarch.path(""), &[], 2);
@@ -108,8 +111,28 @@ fn a_refused_file_fails_the_run_with_its_reason() {
 }
 
 #[test]
+fn a_published_cheat_and_a_poke_reach_the_real_instance() {
+    let cheats = [("cheat_database_path", "~/"), ("apply_cheats_after_load", "true"), ("quartet_machine", "msx")];
+    let retroarch = RetroArch::new(&[&SECOND_INSTANCE[..], &cheats].concat());
+    // As in RetroArch's database, where E123h is offset 2123h.
+    let published = "cheat0_enable = true\ncheat0_handler = 1\ncheat0_address = 8483\ncheat0_value = 77\n\
+                     cheat0_cheat_type = 1\ncheat0_memory_search_size = 3\n";
+    let poke = "cheat1_enable = true\ncheat1_handler = 0\ncheat1_code = \"&HE124,78\"\n";
+    fs::create_dir(retroarch.path("Quartet")).unwrap();
+    retroarch.file("Quartet/x.cht", format!("cheats = 2\n{published}{poke}"));
+    let program = retroarch.file("x.bas", "10 IF PEEK(&HE123)<>77 OR PEEK(&HE124)<>78 THEN 10\n20 PRINT\"BOTH\"\n");
+    retroarch.run(&program, 300);
+    assert_eq!(retroarch.lines("console: BOTH").len(), 1, "{}", retroarch.log());
+}
+
+#[test]
 fn a_swapped_disk_is_the_one_that_dos_reads_and_writes_reach_the_save_directory() {
-    let retroarch = RetroArch::new(&[("vrr_runloop_enable", "true")]);
+    swap_disks(&[]);
+    swap_disks(&SECOND_INSTANCE);
+}
+
+fn swap_disks(settings: &[(&str, &str)]) {
+    let retroarch = RetroArch::new(&[settings, &[("vrr_runloop_enable", "true")]].concat());
     for name in ["A", "B"] {
         let mut image = std::io::Cursor::new(vec![0; 720 << 10]);
         fatfs::format_volume(&mut image, fatfs::FormatVolumeOptions::new().media(0xF9)).unwrap();

@@ -4,6 +4,7 @@ use std::io::{BufRead, BufReader};
 use std::path::Path;
 use std::process::{Command, Stdio};
 
+use super::SECOND_INSTANCE;
 use super::harness::{Process, RetroArch, Running, wait_until};
 
 struct Window {
@@ -68,9 +69,8 @@ impl Window {
 
 #[test]
 fn a_line_is_typed_on_the_keyboard_even_with_a_second_instance_running_ahead() {
-    let ahead = [("run_ahead_enabled", "true"), ("run_ahead_frames", "1"), ("run_ahead_secondary_instance", "true")];
     let mut window = Window::open(
-        &[&ahead[..], &[("input_auto_game_focus", "2"), ("quartet_msx_locale", "japanese")]].concat(),
+        &[&SECOND_INSTANCE[..], &[("input_auto_game_focus", "2"), ("quartet_msx_locale", "japanese")]].concat(),
         None,
     );
     window.xdotool(&["type", "print \"Az: (x)\";6*7\r"]);
@@ -83,8 +83,7 @@ fn a_line_is_typed_with_pad_buttons_alone() {
     /// The key code of the right Shift, which is Select. By its name xdotool would press the left one too.
     const SELECT: &str = "62";
     let mut window = Window::open(&[], None);
-    // Down to the Shift row and round its end to /, which with L for Shift is ?. Then up to the digits, and A for Return.
-    window.pad(&format!("{SELECT} Down Down Down Down Left Left q z Up Up Up Left Left Left z x"));
-    window.wait_for("?9");
-    window.wait_for("9");
+    // The keyboard opens on G. B presses it and its neighbour, and A is Return.
+    window.pad(&format!("{SELECT} z Right z x"));
+    window.wait_for("gh");
 }
