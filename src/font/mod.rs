@@ -39,7 +39,7 @@ pub fn sixteen_lines(c: char) -> (usize, [u16; 16]) {
     if let Some(rows) = tall(c).or((c == ' ').then_some([0; 12])) {
         return from_rows(&|y| rows.get(y.wrapping_sub(3)).copied().unwrap_or(0));
     }
-    if c.is_alphabetic() && c >= '\u{3000}' {
+    if ('\u{3000}'..='\u{FFFF}').contains(&c) {
         match *encoding_rs::EUC_JP.encode(c.encode_utf8(&mut [0; 4])).0 {
             [0x8E, code] => return from_rows(&|y| kanji::half_width(code)[y]),
             [row, cell] => return (16, kanji::full_width(row & 0x7F, cell & 0x7F).map(u16::from_be_bytes)),

@@ -151,6 +151,25 @@ const CLEAR_VOTE: i32 = 4;
 const MOST_PLACES: usize = 4;
 pub const BY_SWITCHES: &str = "by its bank switches";
 
+/// The mapper, its registers, other addresses that its games write to, and its largest ROM.
+const COMMON_MAPPERS: [(Mapper, &[usize], &[usize], usize); 4] = [
+    (Mapper::Ascii16, &[0x6000, 0x7000], &[], LARGEST),
+    (Mapper::Ascii8, &[0x6000, 0x6800, 0x7000, 0x7800], &[], 2 << 20),
+    (Mapper::Konami, &[0x6000, 0x8000, 0xA000], &[0x4000], 2 << 20),
+    (Mapper::KonamiScc, &[0x5000, 0x7000, 0x9000, 0xB000], &[0x9800], 2 << 20),
+];
+
+pub fn registers(mapper: Mapper) -> &'static [usize] {
+    COMMON_MAPPERS.iter().find(|common| common.0 == mapper).map_or(&[], |common| common.1)
+}
+
+/// Whether a game for this mapper would write to the 2K from each of these addresses.
+pub fn explains(mapper: Mapper, addresses: &[usize]) -> bool {
+    COMMON_MAPPERS.iter().any(|(common, registers, others, _)| {
+        *common == mapper && addresses.iter().all(|address| registers.contains(address) || others.contains(address))
+    })
+}
+
 /// Each write to an address that some mapper uses speaks for those that do and against the others. The likeliest
 /// comes first.
 fn ranked_mappers(rom: &[u8]) -> Vec<(Mapper, i32)> {
@@ -179,14 +198,7 @@ fn ranked_mappers(rom: &[u8]) -> Vec<(Mapper, i32)> {
     }
     // Data repeats, and code rarely switches one bank in dozens of places: many hits prove little more than a few.
     let weight = |address: usize| i32::isqrt(weights[(address - 0x4000) >> 11] * CLEAR_VOTE);
-    let candidates: [(Mapper, &[usize], &[usize], usize); 4] = [
-        // The mapper, its registers, other addresses that its games write to, and its largest ROM.
-        (Mapper::Ascii16, &[0x6000, 0x7000], &[], LARGEST),
-        (Mapper::Ascii8, &[0x6000, 0x6800, 0x7000, 0x7800], &[], 2 << 20),
-        (Mapper::Konami, &[0x6000, 0x8000, 0xA000], &[0x4000], 2 << 20),
-        (Mapper::KonamiScc, &[0x5000, 0x7000, 0x9000, 0xB000], &[], 2 << 20),
-    ];
-    let fitting = candidates.into_iter().filter(|candidate| rom.len() <= candidate.3);
+    let fitting = COMMON_MAPPERS.into_iter().filter(|candidate| rom.len() <= candidate.3);
     let scored = fitting.map(|(mapper, registers, others, _)| {
         let own: i32 = registers.iter().map(|&address| weight(address)).sum();
         let harmless: i32 = others.iter().map(|&address| weight(address)).sum();
@@ -299,6 +311,17 @@ mod tests {
         let variables = (0x6850..0x6860).flat_map(|address| [address; 2]);
         let addresses: Vec<u16> = [0x6000, 0x7000].into_iter().chain(variables).collect();
         assert_eq!(mapper(&image(64, 0, [0x4010, 0, 0, 0], &switches(&addresses)), 0), "ascii16");
+    }
+
+    #[test]
+    fn switches_that_only_running_shows_decide_the_mapper() {
+        // LD HL,8F00h; INC H; LD (HL),2; LD H,B0h; LD (HL),3; show the screen; and an unused LD (8000h),A.
+        let code = b"\x21\x00\x8F\x24\x36\x02\x26\xB0\x36\x03\xCD\x44\x00\x18\xFE\x3E\x01\x32\x00\x80";
+        let mut rom = image(128, 0, [0x4010, 0, 0, 0], code);
+        // The game selects itself in page 2 first: LD A,D4h; OUT (A8h),A.
+        rom.splice(0x10..0x10, [0x3E, 0xD4, 0xD3, 0xA8]);
+        let player = Player::start("x.rom", &rom[..128 << 10], &[]);
+        assert!(player.log("content: ")[0].contains("konami_scc: by a trial run"), "{:?}", player.log(""));
     }
 
     #[test]

@@ -4,6 +4,7 @@ mod add_ons;
 mod cartridge;
 pub mod disk;
 mod drive;
+mod kana;
 mod listing;
 pub mod needs;
 mod rom_disk;

@@ -2,7 +2,7 @@
 //!
 //! Many MSX1 programs set the palette or the frame rate when they find themselves on an MSX2, so those prove nothing.
 
-use super::Plan;
+use super::{Plan, kana};
 use crate::machine::msx::config::Model;
 
 /// How much of a large ROM is searched. Its code comes first, and data only adds chance matches.
@@ -69,7 +69,7 @@ impl Needs {
         }
         let weight = |model| seen.iter().filter(|sign| sign.model >= model).map(|sign| sign.weight).sum::<u32>();
         let model = Model::ALL.into_iter().rev().find(|&model| weight(model) >= SURE);
-        Self { model, music: bytes.windows(4).any(|mark| mark == b"OPLL"), japanese: false }
+        Self { model, music: bytes.windows(4).any(|mark| mark == b"OPLL"), japanese: kana::is_in_code(bytes) }
     }
 
     /// A BASIC program as it lies in memory.
@@ -135,23 +135,13 @@ impl Needs {
         } else {
             Model::Msx1
         };
-        Self { model: Some(model), music, japanese: reads_as_kana(&words) }
+        Self { model: Some(model), music, japanese: kana::is_in_text(&words) }
     }
 }
 
 fn leading_number(text: &[u8]) -> u32 {
     let digits = text.iter().take_while(|byte| byte.is_ascii_digit()).take(3);
     digits.fold(0, |number, digit| number * 10 + u32::from(digit - b'0'))
-}
-
-/// Programs also use these codes for characters of their own, but those come in repeating rows, not in words with
-/// voicing marks after the kana that can take them.
-fn reads_as_kana(text: &[u8]) -> bool {
-    let takes_mark = |byte: u8| matches!(byte, 0xB6..=0xC4 | 0xCA..=0xCE | 0x96..=0x9F | 0xE0..=0xE4 | 0xEA..=0xEE);
-    let marked = text.windows(2).filter(|pair| matches!(pair[1], 0xDE | 0xDF));
-    let (sound, odd) =
-        marked.fold((0, 0), |(sound, odd), pair| if takes_mark(pair[0]) { (sound + 1, odd) } else { (sound, odd + 1) });
-    sound >= 2 && sound > 4 * odd
 }
 
 /// Writes out as much of a tokenised line as [`Needs::of_text`] looks at, and returns what follows the line.

@@ -5,9 +5,10 @@
 //! pressed now and then. If it uses less than its code suggests, and comes to the same picture on the model that has
 //! just that much, that model is taken.
 
-use super::cartridge::BY_SWITCHES;
+use super::cartridge::{BY_SWITCHES, explains, registers};
 use crate::content::Plan;
 use crate::machine::config::{Hardware, Partial};
+use crate::machine::msx::cartridge::Mapper;
 use crate::machine::msx::config::{Config, MAPPER, MODEL, Model};
 use crate::machine::msx::probe::Probe;
 use crate::machine::originals::NoRoms;
@@ -31,9 +32,7 @@ pub fn refine(plan: &mut Plan, options: &Settings) {
     if !found.rival_mappers.is_empty()
         && options.get(MAPPER) == AUTO
         && let Ok(config) = Config::settle(found, &options, &plan.shelf, &NoRoms)
-        && Probe::new(config, &plan.shelf).crashes_within(CRASH_FRAMES)
-        && let Some(&mapper) =
-            found.rival_mappers.iter().find(|&&mapper| comes_up(Config { mapper, ..config }, &plan.shelf))
+        && let Some(mapper) = better_mapper(config, &plan.shelf, &found.rival_mappers)
     {
         found.mappers[0] = Some(mapper);
         let guess = format!("{}: {BY_SWITCHES}", config.mapper.name());
@@ -47,6 +46,23 @@ pub fn refine(plan: &mut Plan, options: &Settings) {
     {
         found.model = plainer;
     }
+}
+
+/// A rival wins if the guess crashes, or if it explains the writes that the game was seen to make and the guess does not.
+fn better_mapper(config: Config, shelf: &Shelf, rivals: &[Mapper]) -> Option<Mapper> {
+    let mut probe = Probe::new(config, shelf);
+    let crashes = probe.crashes_within(CRASH_FRAMES);
+    let written = probe.written_to();
+    // No two mappers share so many, so whatever went wrong has another cause.
+    if registers(config.mapper).iter().filter(|register| written.contains(register)).count() >= 3 {
+        return None;
+    }
+    let mut rivals = rivals.to_vec();
+    rivals.sort_by_key(|&rival| !explains(rival, &written));
+    if !crashes {
+        rivals.retain(|&rival| explains(rival, &written) && !explains(config.mapper, &written));
+    }
+    rivals.into_iter().find(|&mapper| comes_up(Config { mapper, ..config }, shelf))
 }
 
 fn comes_up(config: Config, shelf: &Shelf) -> bool {

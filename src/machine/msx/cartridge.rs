@@ -124,6 +124,8 @@ pub struct Cartridge {
     /// ASCII cartridges with battery RAM select it with a bank number beyond the ROM, where those without show the
     /// ROM again. Nothing in an image says which it is, so RAM is taken to be fitted once something was saved in it.
     pub has_saved: bool,
+    /// A bit for each 2K that was written to, by which detection tells the mapper that the game expects.
+    pub written: u32,
 }
 
 impl Cartridge {
@@ -135,7 +137,7 @@ impl Cartridge {
             _ => [0; 8],
         };
         let mirrored = mapper == Mapper::Plain { page: 0 } && rom.len() <= 0x4000;
-        Self { mapper, size: rom.len().div_ceil(WINDOW), mirrored, banks, mode: 0, has_saved: false }
+        Self { mapper, size: rom.len().div_ceil(WINDOW), mirrored, banks, mode: 0, has_saved: false, written: 0 }
     }
 
     /// Address lines that the ROM lacks are not decoded.
@@ -229,6 +231,7 @@ impl Cartridge {
     /// A write that no RAM took. Returns whether the windows may have changed.
     pub fn write(&mut self, address: u16, value: u8) -> bool {
         let before = (self.banks, self.mode, self.has_saved);
+        self.written |= 1 << (address >> 11);
         let (window, bank) = (usize::from(address) / WINDOW, u16::from(value));
         let half = |old: u16| if address & 1 == 0 { old & 0x0F00 | bank } else { old & 0x00FF | bank << 8 & 0x0F00 };
         let eighth = usize::from(address >> 11 & 7);
@@ -265,7 +268,7 @@ impl Cartridge {
 
 impl State for Cartridge {
     fn sync(&mut self, s: &mut Stream) {
-        s.chunk(b"CART", 1, |s| sync_fields!(self, s; banks, mode, has_saved; skip: mapper, size, mirrored));
+        s.chunk(b"CART", 1, |s| sync_fields!(self, s; banks, mode, has_saved; skip: mapper, size, mirrored, written));
     }
 }
 

@@ -31,6 +31,12 @@ impl Probe {
         !(0..frames).all(|_| self.run_frame(false))
     }
 
+    /// The start of each 2K of the cartridge that the game has written to.
+    pub fn written_to(&self) -> Vec<usize> {
+        let written = self.0.bus.memory.cartridge(0).written;
+        (0..32).filter(|bit| written >> bit & 1 == 1).map(|bit| bit << 11).collect()
+    }
+
     /// The model whose features the program is using.
     pub fn model_in_use(&self) -> Model {
         Model::ALL[self.0.bus.vdp.model_in_use() as usize]

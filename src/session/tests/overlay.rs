@@ -1,6 +1,7 @@
 use super::disk;
 use super::input::{echo, layout, printed, prompt};
 use crate::content::bundled::GAMES;
+use crate::font::sixteen_lines;
 use crate::machine::SYSTEMS;
 use crate::machine::input::Button::{self, *};
 use crate::session::input::Buttons;
@@ -99,7 +100,7 @@ fn the_keyboard_is_low_even_and_whole_in_every_layer() {
             assert_eq!(row.iter().map(|cap| cap.width).sum::<u8>(), 64, "{}: {}", system.id, row[0].name());
         }
         let typed = layout(&player).caps().flat_map(|cap| cap.types.chars()).filter(|c| !c.is_control());
-        let missing: String = typed.filter(|&c| crate::font::narrow(c) == crate::font::MISSING).collect();
+        let missing: String = typed.filter(|&c| sixteen_lines(c) == sixteen_lines('\u{2FFF}')).collect();
         assert_eq!(missing, "", "{}", system.id);
     }
 }
