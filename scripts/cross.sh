@@ -1,8 +1,8 @@
 #!/bin/sh
 # cross.sh build|check TARGET [ARGUMENT...]: runs cargo for a target, with tools that it puts in target/tools.
 #
-# Linux targets are linked by Zig, which can link against an older glibc than the host's. Rust's standard library for
-# the target comes from rustup; where rustup cannot fetch it, conda-forge's Rust builds it from source.
+# Linux targets are linked by Zig, which can link against an older glibc than the host's. If Rust lacks the target's
+# standard library, conda-forge's Rust builds it from source where micromamba is installed, and else rustup fetches it.
 set -eu
 
 OLDEST_GLIBC=2.28
@@ -18,12 +18,12 @@ has_library() {
     [ -d "$(rustc --print target-libdir --target "$target")" ]
 }
 
-if ! has_library && [ ! -d "$tools/rust" ] && ! rustup target add "$target"; then
-    if ! command -v micromamba >/dev/null 2>&1; then
-        echo "Rust has no standard library for $target. Install it, or install micromamba, then try again." >&2
-        exit 1
+if ! has_library && [ ! -d "$tools/rust" ]; then
+    if command -v micromamba >/dev/null 2>&1; then
+        micromamba create -y -q -p "$tools/rust" -c conda-forge rust=$CONDA_RUST rust-src=$CONDA_RUST
+    else
+        rustup target add "$target"
     fi
-    micromamba create -y -q -p "$tools/rust" -c conda-forge rust=$CONDA_RUST rust-src=$CONDA_RUST
 fi
 if ! has_library; then
     export PATH="$tools/rust/bin:$PATH" RUSTC_BOOTSTRAP=1
