@@ -18,13 +18,15 @@ pub struct Dialogue {
     /// The line before each command.
     pub prompt: &'static str,
     pub blank_line_before_prompt: bool,
+    /// The screen editor shows a typed command itself, so only its Return is printed.
+    pub echo_is_blank: bool,
     /// Each line of a greeting or from a loader has one of these.
     pub chatter: &'static [&'static str],
 }
 
 impl Dialogue {
     /// For a firmware that is ours alone, and so tells for itself when a program ends.
-    pub const NONE: Self = Self { prompt: "", blank_line_before_prompt: false, chatter: &[] };
+    pub const NONE: Self = Self { prompt: "", blank_line_before_prompt: false, echo_is_blank: false, chatter: &[] };
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -83,14 +85,15 @@ impl Progress {
         self.complaint().is_some_and(|words| words == "break")
     }
 
-    pub(super) fn add_line(&mut self, line: String, dialogue: &Dialogue, events: &mut Vec<Event>) {
+    /// Returns whether the line is to be handed over now.
+    pub(super) fn add_line(&mut self, line: &str, dialogue: &Dialogue, events: &mut Vec<Event>) -> bool {
         if self.phase == Phase::Starting {
-            if self.is_chatter(&line, dialogue) {
+            if self.is_chatter(line, dialogue) {
                 self.release(events);
             } else if line.is_empty() && !self.holds_blank {
                 // The next line shows whether it was a loader's.
                 self.holds_blank = true;
-                return;
+                return false;
             } else {
                 self.begin(events);
             }
@@ -99,18 +102,18 @@ impl Progress {
             if !self.is_at_prompt() && !dialogue.prompt.is_empty() && line.eq_ignore_ascii_case(dialogue.prompt) {
                 self.held_prompt = line.chars().collect();
                 self.frames_held = 0;
-                return;
+                return false;
             }
             self.release(events);
             if line.is_empty() && dialogue.blank_line_before_prompt {
                 self.holds_blank = true;
-                return;
+                return false;
             }
         }
         if !line.trim().is_empty() {
             self.last = line.chars().take(self.last.capacity()).collect();
         }
-        events.push(Event::Console(line));
+        true
     }
 
     pub(super) fn end(&mut self, code: u32, events: &mut Vec<Event>) {
@@ -149,7 +152,9 @@ impl Progress {
 
     fn is_chatter(&mut self, line: &str, dialogue: &Dialogue) -> bool {
         let command: String = self.command.iter().collect();
-        if !command.is_empty() && line.trim_end().to_ascii_uppercase().ends_with(&command.to_ascii_uppercase()) {
+        let is_echo = (dialogue.echo_is_blank && line.is_empty())
+            || line.trim_end().to_ascii_uppercase().ends_with(&command.to_ascii_uppercase());
+        if !command.is_empty() && is_echo {
             self.command.clear();
             return true;
         }

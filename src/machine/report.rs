@@ -3,7 +3,7 @@
 
 use std::fmt::Arguments;
 
-use arrayvec::ArrayVec;
+use arrayvec::{ArrayString, ArrayVec};
 
 use super::debug::{DebugDevice, Watcher};
 use super::progress::{Dialogue, Progress};
@@ -37,6 +37,8 @@ pub enum Event {
 pub struct Report {
     /// Whether the console log is on.
     pub console: bool,
+    /// Whether the session wants the printed lines although it is off. Unwanted lines cost no allocation.
+    pub is_overheard: bool,
     /// Whether the frontend has a synthesiser of its own for the MIDI bytes.
     pub midi_is_taken: bool,
     pub events: Vec<Event>,
@@ -151,8 +153,15 @@ impl Report {
     }
 
     fn emit_line(&mut self) {
-        if self.events.len() < MOST_EVENTS_A_FRAME {
-            self.progress.add_line(self.unfinished_line(), self.dialogue(), &mut self.events);
+        let mut line = ArrayString::<{ LONGEST_LINE * size_of::<char>() }>::new();
+        for &character in &self.line {
+            line.push(character);
+        }
+        if self.events.len() < MOST_EVENTS_A_FRAME
+            && self.progress.add_line(&line, self.dialogue(), &mut self.events)
+            && (self.console || self.is_overheard)
+        {
+            self.events.push(Event::Console(line.as_str().into()));
         }
         self.line.clear();
     }
@@ -168,7 +177,7 @@ impl State for Report {
     fn sync(&mut self, s: &mut Stream) {
         s.chunk(b"RPRT", 2, |s| {
             sync_fields!(self, s; line, progress @ 2, debug_device @ 2, has_crashed @ 2;
-                skip: console, midi_is_taken, events, activity, busy_loading, dialogue, watcher, unsupported_count, note_count);
+                skip: console, is_overheard, midi_is_taken, events, activity, busy_loading, dialogue, watcher, unsupported_count, note_count);
         });
     }
 }

@@ -113,7 +113,7 @@ fn try_program(suite: &Run, program: &Path) -> io::Result<Vec<String>> {
         faults.extend(compare_picture(&shot, &program.with_file_name(shot.file_name().unwrap_or_default()))?);
     }
     if !faults.is_empty() {
-        faults.extend(verdict.remarks);
+        faults.extend(verdict.remarks.into_iter().filter(|remark| !remark.starts_with("summary: ")));
     }
     Ok(faults)
 }

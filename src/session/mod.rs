@@ -345,6 +345,9 @@ impl Session {
         }
         self.outbox.logs_console = self.options.enabled(CONSOLE_LOG);
         self.rig.machine.report().console = self.outbox.logs_console;
+        // A script may wait for a line, a DOS game may say that it lacks memory, and the Plus/4's monitor tells of a crash.
+        self.rig.machine.report().is_overheard =
+            !self.input.script.is_empty() || matches!(self.content.system.id, "pc" | "plus4");
         self.rig.machine.report().dialogue = Some(self.content.system.dialogue);
         self.screen.configure(&self.options);
         self.revision += 1;

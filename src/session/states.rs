@@ -46,6 +46,8 @@ pub struct Keeper {
     /// Stands for the checksum in run-ahead's states.
     serial: u32,
     heading: Heading,
+    /// Room for the heading of a state that is being loaded, so that run-ahead allocates nothing.
+    incoming: Heading,
     /// The hash of the battery RAM when a state last set it.
     battery_hash: Option<u32>,
 }
@@ -160,7 +162,7 @@ impl Session {
         let own = self.states.own.iter().find(|(header, _)| state.starts_with(header)).map(|&(_, frame)| frame);
         let is_private = own.is_some() && purpose == Purpose::RunAhead;
         let body = if is_private { Envelope::STATE.open_unchecked(state) } else { Envelope::STATE.open(state) }?;
-        let mut heading = Heading::default();
+        let mut heading = std::mem::take(&mut self.states.incoming);
         body.load(|s| heading.sync(s))?;
         let found = self.recognise(&heading)?;
 
@@ -204,6 +206,7 @@ impl Session {
             self.saves.become_guest(&self.rig.machine.shelf().pool);
         }
         self.guard_battery(battery);
+        self.states.incoming = heading;
         Ok(())
     }
 

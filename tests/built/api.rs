@@ -80,11 +80,14 @@ fn older_frontends_get_the_same_options() {
     });
     assert!(declared[0] == declared[2] && declared[1] == declared[2]);
     for (key, values) in [
-        ("quartet_machine", "auto plus4 msx fm7 pc"),
+        ("quartet_machine", "auto plus4 msx fm7 pc ichigojam"),
         ("quartet_firmware", "auto builtin original"),
         ("quartet_region", "auto pal ntsc"),
         ("quartet_plus4_model", "auto plus4 c16"),
-        ("quartet_pc_speed", "auto 300 1500 6000 25000 100000 200000"),
+        (
+            "quartet_pc_speed",
+            "auto 300 500 750 1000 1500 2000 3000 4500 6000 8000 12000 18000 25000 35000 50000 75000 100000 150000 200000",
+        ),
         ("quartet_msx_model", "auto msx1 msx2 msx2plus"),
         ("quartet_msx_locale", "auto international japanese"),
         ("quartet_console_log", "disabled enabled"),
@@ -99,7 +102,9 @@ fn every_machine_keeps_sound_in_step_and_its_memory_in_place() {
     for game in GAMES {
         let (mut frontend, _folder) = shipped(&bundled(game));
         let (ram, size) = (frontend.ram().as_ptr().addr(), frontend.state_size());
-        assert_eq!(shared().memory_map[0], (ram, frontend.ram().len()));
+        let whole = ram..ram + frontend.ram().len();
+        let mapped = shared().memory_map.iter().filter(|piece| whole.contains(&piece.0)).map(|piece| piece.1).sum();
+        assert_eq!(whole.len(), mapped, "{game:?}");
         let mut state = Vec::new();
         frontend.save(&mut state);
         frontend.run(200);
@@ -142,6 +147,7 @@ fn loading_one_machine_after_another_leaves_no_memory_behind() {
             frontend.unload();
         }
         shared().log.clear();
+        shared().messages.clear();
         BYTES_IN_USE.get()
     };
     let settled = [round(), round()][1];

@@ -10,6 +10,7 @@ use crate::machine::progress::{Dialogue, STOPPED};
 pub const DIALOGUE: Dialogue = Dialogue {
     prompt: "Ready",
     blank_line_before_prompt: true,
+    echo_is_blank: false,
     chatter: &[
         "F-BASIC",
         "FUJITSU",

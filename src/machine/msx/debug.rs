@@ -9,6 +9,7 @@ use crate::machine::progress::{Dialogue, STOPPED};
 pub const DIALOGUE: Dialogue = Dialogue {
     prompt: "Ok",
     blank_line_before_prompt: false,
+    echo_is_blank: false,
     chatter: &[
         "MSX  system",
         "MSX BASIC",

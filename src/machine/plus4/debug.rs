@@ -11,6 +11,7 @@ use crate::media::cbm::petscii;
 pub const DIALOGUE: Dialogue = Dialogue {
     prompt: "READY.",
     blank_line_before_prompt: true,
+    echo_is_blank: true,
     chatter: &["COMMODORE BASIC", "BYTES FREE", "3-PLUS-1", "QUARTET"],
 };
 

@@ -78,7 +78,7 @@ fn running_ahead_shows_the_future_and_leaves_the_present_alone() {
         let frames = if game.0 == "pc" { 30 } else { 150 };
         let picture = retroarch.run(&bundled(game), frames);
         assert!(!retroarch.log().contains("Run-Ahead has been disabled"), "{}", retroarch.log());
-        assert_eq!(retroarch.lines("content: ").len(), if second_instance == "true" { 2 } else { 1 });
+        assert_eq!(retroarch.lines("content: ").len(), 1, "the second instance says nothing");
         let (frontend, mut state) = (own_frontend(&retroarch, game, frames), Vec::new());
         frontend.save(&mut state);
         assert!(contains(&fs::read(auto_state(&retroarch, game)).unwrap(), &state[..64]), "{game:?} {second_instance}");

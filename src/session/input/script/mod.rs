@@ -65,6 +65,10 @@ impl Script {
         self.typed.try_push(character).ok();
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.steps.is_empty()
+    }
+
     pub fn is_over(&self) -> bool {
         self.next >= self.steps.len()
     }
