@@ -51,8 +51,11 @@ pub fn refine(plan: &mut Plan, options: &Settings) {
 /// A rival wins if the guess crashes, or if it explains the writes that the game was seen to make and the guess does not.
 fn better_mapper(config: Config, shelf: &Shelf, rivals: &[Mapper]) -> Option<Mapper> {
     let mut probe = Probe::new(config, shelf);
+    // In its first frame the firmware writes to every slot, looking for RAM.
+    probe.run_frame(false);
+    probe.take_writes();
     let crashes = probe.crashes_within(CRASH_FRAMES);
-    let written = probe.written_to();
+    let written = probe.take_writes();
     // No two mappers share so many, so whatever went wrong has another cause.
     if registers(config.mapper).iter().filter(|register| written.contains(register)).count() >= 3 {
         return None;

@@ -252,6 +252,10 @@ impl Memory {
         &self.plugged[number].cartridge
     }
 
+    pub fn take_cartridge_writes(&mut self) -> u32 {
+        self.plugged.first_mut().map_or(0, |plugged| std::mem::take(&mut plugged.cartridge.written))
+    }
+
     /// For the first cartridge, if it has this mapper.
     pub fn overhear(&mut self, mapper: Mapper, value: u8) {
         if let Some(plugged) = self.plugged.first_mut().filter(|plugged| plugged.cartridge.mapper == mapper) {

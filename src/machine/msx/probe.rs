@@ -31,9 +31,9 @@ impl Probe {
         !(0..frames).all(|_| self.run_frame(false))
     }
 
-    /// The start of each 2K of the cartridge that the game has written to.
-    pub fn written_to(&self) -> Vec<usize> {
-        let written = self.0.bus.memory.cartridge(0).written;
+    /// The start of each 2K of the cartridge that was written to since the last call.
+    pub fn take_writes(&mut self) -> Vec<usize> {
+        let written = self.0.bus.memory.take_cartridge_writes();
         (0..32).filter(|bit| written >> bit & 1 == 1).map(|bit| bit << 11).collect()
     }
 
