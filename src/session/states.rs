@@ -319,7 +319,11 @@ impl Session {
         }
         self.states.serial = self.states.serial.wrapping_add(1);
         let serial = self.states.serial;
-        Envelope::STATE.seal_with(buffer, |s| self.sync(s), |_| serial)
+        let sync = |s: &mut Stream| {
+            s.serial = Some(serial);
+            self.sync(s);
+        };
+        Envelope::STATE.seal_with(buffer, sync, |_| serial)
     }
 }
 

@@ -35,11 +35,16 @@ pub struct Envelope {
 pub struct Body<'a> {
     pub format: u32,
     bytes: &'a [u8],
+    serial: Option<u32>,
 }
 
 impl Body<'_> {
     /// After an error the target is half loaded.
     pub fn load(self, sync: impl FnOnce(&mut Stream)) -> Result<(), Damage> {
+        let sync = |s: &mut Stream| {
+            s.serial = self.serial;
+            sync(s);
+        };
         Stream::load_format(self.format, self.bytes, sync).map(drop)
     }
 }
@@ -85,13 +90,14 @@ impl Envelope {
 
     /// Returns the checked body. Bytes after it are padding.
     pub fn open<'a>(&self, file: &'a [u8]) -> Result<Body<'a>, Damage> {
-        let body = self.open_unchecked(file)?;
+        let body = Body { serial: None, ..self.open_unchecked(file)? };
         if crc32fast::hash(body.bytes) == header_word(file, CHECKSUM) { Ok(body) } else { Err(Damage::Checksum) }
     }
 
     pub fn open_unchecked<'a>(&self, file: &'a [u8]) -> Result<Body<'a>, Damage> {
-        let Body { format, bytes } = self.open_start(file)?;
-        Ok(Body { format, bytes: bytes.get(..header_word(file, LENGTH) as usize).ok_or(Damage::Short)? })
+        let Body { format, bytes, .. } = self.open_start(file)?;
+        let bytes = bytes.get(..header_word(file, LENGTH) as usize).ok_or(Damage::Short)?;
+        Ok(Body { format, bytes, serial: Some(header_word(file, CHECKSUM)) })
     }
 
     /// As much of the body as the first bytes of a file have.
@@ -104,7 +110,7 @@ impl Envelope {
         if format > FORMAT {
             return Err(Damage::Newer);
         }
-        Ok(Body { format, bytes: rest })
+        Ok(Body { format, bytes: rest, serial: None })
     }
 }
 

@@ -18,6 +18,9 @@ pub struct Stream<'a> {
     format: u32,
     version: u16,
     fault: Option<Damage>,
+    /// The number of a state that never leaves the process. A part that knows what it has changed since it saved that
+    /// state need load nothing else.
+    pub serial: Option<u32>,
     #[cfg(test)]
     schema: Option<super::Schema>,
 }
@@ -59,6 +62,7 @@ impl<'a> Stream<'a> {
             format: FORMAT,
             version: 0,
             fault: None,
+            serial: None,
             #[cfg(test)]
             schema: None,
         }
@@ -197,15 +201,21 @@ impl<'a> Stream<'a> {
     }
 
     /// Bytes whose changes matter to a cache: a load copies only the `page`-sized pieces that differ, and tells
-    /// `changed` the number of each.
-    pub fn pages(&mut self, bytes: &mut [u8], page: usize, mut changed: impl FnMut(usize)) {
+    /// `changed` the number of each. It does not look at those that are `known` to be the same.
+    pub fn pages(
+        &mut self,
+        bytes: &mut [u8],
+        page: usize,
+        known: impl Fn(usize) -> bool,
+        mut changed: impl FnMut(usize),
+    ) {
         self.transfer(
             bytes,
             |bytes| bytes.len(),
             |bytes, out| out.copy_from_slice(bytes),
             |bytes, saved| {
                 for (number, (ours, theirs)) in bytes.chunks_mut(page).zip(saved.chunks(page)).enumerate() {
-                    if ours != theirs {
+                    if !known(number) && ours != theirs {
                         ours.copy_from_slice(theirs);
                         changed(number);
                     }

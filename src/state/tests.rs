@@ -106,7 +106,7 @@ fn the_schema_names_each_field_with_its_size() {
 #[test]
 fn pages_reports_only_those_that_differ() {
     let (mut memory, mut changed) = ([1, 1, 2, 2, 3], Vec::new());
-    Stream::load(&[1, 1, 2, 9, 9], |s| s.pages(&mut memory, 2, |page| changed.push(page))).unwrap();
+    Stream::load(&[1, 1, 2, 9, 9], |s| s.pages(&mut memory, 2, |_| false, |page| changed.push(page))).unwrap();
     assert_eq!((memory, changed), ([1, 1, 2, 9, 9], vec![1, 2]));
 }
 

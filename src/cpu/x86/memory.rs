@@ -7,6 +7,7 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 use super::Size;
+use super::touched::Touched;
 use crate::state::{State, Stream};
 
 pub const PAGE_SIZE: usize = 0x1000;
@@ -67,6 +68,8 @@ pub struct Memory {
     decoded: BTreeMap<usize, Box<DecodedPage>>,
     /// Marked places that were written since the cache last looked.
     changes: Vec<Range<usize>>,
+    /// A page counts as touched when the TLB learns of it, since the handlers' writes go unseen from then on.
+    touched: Touched,
     ram_size: usize,
     first_megabyte: Box<[Page; MEGABYTE as usize / PAGE_SIZE]>,
     /// Where the rest of the arena appears above RAM.
@@ -82,6 +85,7 @@ impl Memory {
             marks: vec![0; ram_size + extra].into(),
             decoded: BTreeMap::new(),
             changes: Vec::new(),
+            touched: Touched::new(ram_size),
             ram_size,
             first_megabyte: Box::new(std::array::from_fn(|page| Page::Ram(page * PAGE_SIZE))),
             aperture,
@@ -187,6 +191,7 @@ impl Memory {
         if self.tlb[page as usize] == [0; 2] {
             self.filled.push(page);
         }
+        self.touched.note(place..place + 1);
         self.tlb[page as usize] = [end, if writable { end } else { 0 }];
     }
 
@@ -278,13 +283,18 @@ impl Memory {
 
     /// Notes a change for each page whose code is no longer what was decoded.
     pub(super) fn check_decoded_pages(&mut self) {
-        for (&number, decoded) in &self.decoded {
+        for (&number, decoded) in &mut self.decoded {
             let places = number * PAGE_SIZE..(number + 1) * PAGE_SIZE;
             let (bytes, marks) = (&self.bytes[places.clone()], &self.marks[places.clone()]);
+            if *bytes == decoded[..] {
+                continue;
+            }
             let mut differences = 0;
             for at in 0..PAGE_SIZE {
                 differences |= (bytes[at] ^ decoded[at]) & marks[at];
             }
+            // With its data too, the page can next be compared as a whole, which is quicker.
+            decoded.copy_from_slice(bytes);
             if differences != 0 {
                 note_change(&mut self.changes, &self.marks, places);
             }
@@ -300,6 +310,7 @@ impl Memory {
     }
 
     fn will_change(&mut self, places: Range<usize>) {
+        self.touched.note(places.clone());
         note_change(&mut self.changes, &self.marks, places);
     }
 }
@@ -345,9 +356,18 @@ impl State for Memory {
     fn sync(&mut self, s: &mut Stream) {
         // Small pieces, so that a load keeps the blocks that merely share a page with a variable.
         const PIECE: usize = 1024;
-        let Self { bytes, marks, changes, .. } = self;
-        s.pages(bytes, PIECE, |piece| note_change(changes, marks, piece * PIECE..(piece + 1) * PIECE));
-        if s.loading() {
+        let (Self { bytes, marks, changes, touched, .. }, serial) = (&mut *self, s.serial);
+        let is_known = |piece| serial.is_some_and(|serial| touched.is_as_in(serial, piece * PIECE));
+        let mut loaded = Vec::new();
+        s.pages(bytes, PIECE, is_known, |piece| loaded.push(piece * PIECE));
+        for start in loaded {
+            touched.note(start..start + PIECE);
+            note_change(changes, marks, start..start + PIECE);
+        }
+        if let Some(serial) = serial.filter(|_| !s.loading()) {
+            touched.note_save(serial);
+        }
+        if s.loading() || serial.is_some() {
             self.flush_tlb();
         }
     }

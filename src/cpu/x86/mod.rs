@@ -27,6 +27,7 @@ mod system;
 mod task;
 #[cfg(test)]
 mod tests;
+mod touched;
 mod transfer;
 
 pub use context::{Context, Tables};

@@ -316,3 +316,33 @@ fn assert_same_without_cache(instruction: impl Fn(&mut dyn FnMut() -> u8) -> Vec
         assert!(cached.memory.bytes() == plain.memory.bytes(), "program {program}");
     }
 }
+
+/// States are saved and loaded as run-ahead and preemptive frames do it, while a program writes all over memory.
+#[test]
+fn loading_only_touched_pages_gives_the_whole_state_back() {
+    use crate::state::{State, Stream};
+    // ADD AX,1357h; MOV ES,AX; STOSW; MOV CX,40; REP STOSB; JMP to the start.
+    const SCRIBBLE: [u8; 13] = [0x05, 0x57, 0x13, 0x8E, 0xC0, 0xAB, 0xB9, 40, 0, 0xF3, 0xAA, 0xEB, 0xF3];
+    let mut cpu = processor();
+    cpu.memory.bytes_mut(0x10_FF00..0x10_FF0D).copy_from_slice(&SCRIBBLE);
+    cpu.load_real(Seg::Cs, 0xFFFF);
+    cpu.eip = 0xFF10;
+    let sync = |cpu: &mut Cpu, serial: usize, s: &mut Stream| {
+        s.serial = Some(serial as u32);
+        cpu.memory.sync(s);
+    };
+    let mut states = Vec::new();
+    for serial in 0..12 {
+        let mut state = vec![0; cpu.memory.bytes().len()];
+        Stream::save(&mut state, |s| sync(&mut cpu, serial, s)).unwrap();
+        states.push(state);
+        cpu.run(cpu.now() + 400);
+        cpu.memory.poke(0x1234 * serial as u32, 0xEE);
+        assert!(cpu.memory.bytes() != states[serial]);
+        for back in [serial % 3, serial / 8] {
+            Stream::load(&states[serial - back], |s| sync(&mut cpu, serial - back, s)).unwrap();
+            assert!(cpu.memory.bytes() == states[serial - back], "{back} before {serial}");
+        }
+        cpu.run(cpu.now() + 400);
+    }
+}

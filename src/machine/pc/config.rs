@@ -177,6 +177,8 @@ pub const SPEEDS: std::ops::RangeInclusive<u32> = 100..=1_000_000;
 
 /// Where neither the player nor detection has chosen.
 pub const USUAL_SPEED: u32 = 6000;
+/// A 486's.
+pub const LATE_SPEED: u32 = 25_000;
 const USUAL_MEBIBYTES: u8 = 4;
 pub const USUAL_YEAR: u16 = 1995;
 
@@ -352,7 +354,12 @@ impl Hardware for Config {
 
     fn tuned(self, found: &Partial, options: &Settings) -> Self {
         let chosen = options.get(SPEED).parse().ok();
-        let speed = chosen.or(found.speed).unwrap_or(USUAL_SPEED);
+        let mut wanted = found.speed.unwrap_or(USUAL_SPEED);
+        // The Ultrasound came with the 486, and what was written for it keeps time by its music.
+        if found.has_ultrasound && !found.speed_is_firm {
+            wanted = wanted.max(LATE_SPEED);
+        }
+        let speed = chosen.unwrap_or(wanted);
         Self { speed, adapts: chosen.is_none() && !found.speed_is_firm, ..self }
     }
 

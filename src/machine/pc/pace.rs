@@ -6,12 +6,11 @@
 //! it too quick.
 
 use super::bios::CONVENTIONAL_KIB;
-use super::config::{Config, USUAL_SPEED};
+use super::config::{Config, LATE_SPEED, USUAL_SPEED};
 use super::firmware::guest::Guest;
 use crate::state::{state_enum, state_struct};
 
 const EARLY_SPEED: u32 = 300;
-const LATE_SPEED: u32 = 25_000;
 /// A program is tried at a quarter of the speed, and at a quarter of that.
 const MOST_RETRIES: u8 = 2;
 /// In microseconds: how long after its start a program may be timing a loop, and how soon it ends if that fails.

@@ -45,10 +45,10 @@ handlers! { onward else general;
         cpu.modify::<RM>(op, Size::of(S), |_, old| Flags::default().shift(OPERATION, Size::of(S), old, count))?
     }
 
-    /// SHLD or SHRD between 32-bit registers by a constant: the heart of fixed-point arithmetic.
-    fn shift_double<LEFT>(cpu, op) {
-        let (old, fill) = (cpu.regs[op.base], cpu.regs[op.reg]);
-        cpu.regs[op.base] = cpu.flags.shift_double(LEFT != 0, Size::Dword, old, fill, op.immediate);
+    /// SHLD or SHRD between registers by a constant: the heart of fixed-point arithmetic.
+    fn shift_double<S, LEFT>(cpu, op) {
+        let (size, fill) = (Size::of(S), cpu.regs.get(Size::of(S), op.reg));
+        cpu.modify::<RM>(op, size, |flags, old| flags.shift_double(LEFT != 0, size, old, fill, op.immediate))?
     }
 
     fn multiply_or_divide<S, OPERATION, FROM>(cpu, op) {

@@ -2,6 +2,7 @@
 
 use super::{next, onward};
 use crate::cpu::x86::cache::{Exit, Op, Ops, general};
+use crate::cpu::x86::memory::{number, put};
 use crate::cpu::x86::{Cpu, Eflags, Reg, Seg, Size, strings};
 
 impl Cpu {
@@ -62,6 +63,30 @@ handlers! { onward else general;
         let value = cpu.top_of_stack(Size::of(S))?;
         cpu.release(S.into());
         cpu.regs.set(Size::of(S), op.reg, value);
+    }
+
+    /// PUSHA.
+    fn push_all<S>(cpu, _op) {
+        let (size, length) = (Size::of(S), 8 * u32::from(S));
+        let offset = cpu.stack_offset(0).checked_sub(length)?;
+        let bytes = cpu.memory.writable_bytes(cpu.segment(Seg::Ss).linear(offset, length, true)?, length)?;
+        for (bytes, reg) in bytes.rchunks_exact_mut(S.into()).zip(Reg::ALL) {
+            put(bytes, size, cpu.regs[reg]);
+        }
+        cpu.set_stack_pointer(offset);
+    }
+
+    /// POPA.
+    fn pop_all<S>(cpu, _op) {
+        let (size, length, offset) = (Size::of(S), 8 * u32::from(S), cpu.stack_offset(0));
+        (offset <= cpu.stack_mask - length).then_some(())?;
+        let bytes = cpu.memory.readable(cpu.segment(Seg::Ss).linear(offset, length, false)?, length)?;
+        for (bytes, reg) in bytes.rchunks_exact(S.into()).zip(Reg::ALL) {
+            if reg != Reg::Sp {
+                cpu.regs.set(size, reg, number(bytes, 0, size)?);
+            }
+        }
+        cpu.release(length);
     }
 
     fn leave<S>(cpu, _op) {

@@ -154,7 +154,7 @@ fn computing(i: &Instruction, op: &mut Op) -> Option<Handler> {
             0 | 1 => two(op, binary::TEST, width, rm(i), IMMEDIATE),
             unary::NOT | unary::NEG => one(i.field, width, rm(i)),
             _ => {
-                specialise!(S = width, [1, 2, 4]; OPERATION = i.field, [4, 5, 6, 7]; FROM = rm(i), [RM, BASED];
+                specialise!(S = width, [1, 2, 4]; OPERATION = i.field, [4, 5, 6, 7]; FROM = rm(i), [RM, BASED, INDEXED];
                 arithmetic::multiply_or_divide::<S, OPERATION, FROM>)
             }
         },
@@ -167,8 +167,8 @@ fn computing(i: &Instruction, op: &mut Op) -> Option<Handler> {
         0x190..=0x19F if !i.in_memory => {
             specialise!(CONDITION = i.opcode & 15, [2, 3, 4, 5, 6, 7, 12, 13, 14, 15]; arithmetic::set_if::<CONDITION>)
         }
-        0x1A4 | 0x1AC if !i.in_memory && i.size == Size::Dword => {
-            specialise!(LEFT = i.opcode == 0x1A4, [0, 1]; arithmetic::shift_double::<LEFT>)
+        0x1A4 | 0x1AC if !i.in_memory => {
+            specialise!(S = i.size, [2, 4]; LEFT = i.opcode == 0x1A4, [0, 1]; arithmetic::shift_double::<S, LEFT>)
         }
         _ => None,
     }
@@ -206,6 +206,8 @@ fn moving(i: &Instruction, op: &mut Op) -> Option<Handler> {
             op.reg = low_reg;
             specialise!(S = size, [2, 4]; movement::pop::<S>)
         }
+        0x60 => specialise!(S = size, [2, 4]; movement::push_all::<S>),
+        0x61 => specialise!(S = size, [2, 4]; movement::pop_all::<S>),
         0x68 | 0x6A => push(size, IMMEDIATE),
         0x86 | 0x87 => exchange(width, rm(i)),
         0x88 | 0x89 => two(op, binary::MOV, width, rm(i), REG),

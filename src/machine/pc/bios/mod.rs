@@ -110,14 +110,22 @@ impl State for Bios {
     }
 }
 
+/// Sets the timer, the speaker, the interrupts and the sound card as the self-test leaves them.
+pub fn calm_devices(g: &mut Guest) {
+    for (port, bytes) in PORTS {
+        for &byte in *bytes {
+            g.out(*port, byte);
+        }
+    }
+    for byte in [1, 0] {
+        g.out(g.bus.config.blaster.base + (port::BLASTER_RESET - port::BLASTER), byte);
+    }
+}
+
 impl Bios {
     pub fn power_on(&mut self, g: &mut Guest) {
         g.store(0, &[0; 0x600]);
-        for (port, bytes) in PORTS {
-            for &byte in *bytes {
-                g.out(*port, byte);
-            }
-        }
+        calm_devices(g);
         // The vectors that are left to programs stay 0, which is how they find a free one.
         for number in (0..0x60).chain(0x68..0x78) {
             let unclaimed = match number {
@@ -127,9 +135,6 @@ impl Bios {
             };
             let entry = VECTORS.iter().find(|(known, _)| *known == number).map_or(unclaimed, |&(_, entry)| entry);
             g.connect(number, entry);
-        }
-        for byte in [1, 0] {
-            g.out(g.bus.config.blaster.base + (port::BLASTER_RESET - port::BLASTER), byte);
         }
         g.set_word(data::PRINTER_PORT, port::PRINTER_DATA);
         g.set_word(data::EQUIPMENT, FITTED);

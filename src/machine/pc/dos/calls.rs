@@ -398,6 +398,9 @@ impl Kernel<'_> {
         let ax = match function {
             MAKE_FOLDER => return self.make_folder(&path(self)?),
             REMOVE_FOLDER => return self.remove_folder(&path(self)?),
+            // Games find their folder by cutting their own path at its last backslash. That leaves nothing when they
+            // are in the root, where no installer would have put them but a zip does.
+            CHANGE_FOLDER if self.g.byte(buffer) == 0 => return self.change_folder(&Path::root(self.dos.drive)),
             CHANGE_FOLDER => return self.change_folder(&path(self).or(Err(Error::NoPath))?),
             CREATE_FILE => self.open(path(self)?, UPDATING, CREATE | REPLACE, attributes)?.0,
             OPEN_FILE => self.open(path(self)?, al, OPEN, attributes)?.0,

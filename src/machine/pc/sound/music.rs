@@ -20,6 +20,11 @@ pub struct Music {
 }
 state_struct!(Music { mpu, module, level, is_mt32 });
 
+/// Games set their music's volume against their samples', and players know that balance from DOSBox.
+fn balanced(level: i32) -> i32 {
+    level.saturating_add(level / 2)
+}
+
 /// What the port's bytes go to.
 pub struct Cable<'a> {
     pub choice: Midi,
@@ -39,7 +44,8 @@ impl Music {
     pub fn run_module(&mut self, now: u64, cable: &mut Cable) {
         let is_heard = cable.choice != Midi::Best || !cable.report.midi_is_taken;
         self.module.run_until(now / FM_SAMPLE, |time, level| {
-            self.level.set(cable.output, time * TIMER_CLOCKS_A_SAMPLE, if is_heard { level } else { [0; 2] });
+            let level = if is_heard { level.map(balanced) } else { [0; 2] };
+            self.level.set(cable.output, time * TIMER_CLOCKS_A_SAMPLE, level);
         });
         if let Some(cause) = self.module.complaint.take() {
             cable

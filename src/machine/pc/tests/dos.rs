@@ -137,3 +137,8 @@ fn the_tables_of_drives_can_be_walked() {
          push cs / pop ds",
     );
 }
+
+#[test]
+fn a_program_in_the_root_can_change_to_the_folder_that_its_own_path_names() {
+    assert_passes("service 21h, 3B00h, bx, cx, nothing / expect nc / jmp passed / nothing: db 0");
+}

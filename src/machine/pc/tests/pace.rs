@@ -43,3 +43,12 @@ fn a_program_whose_timing_loop_overflows_starts_again_more_slowly() {
         ["Divide overflow"]
     );
 }
+
+#[test]
+fn it_then_finds_the_vectors_and_the_interrupts_as_they_were() {
+    let code = "push 0 / pop es / expect word [es:1Ch * 4 + 2], ae, 0F000h / in al, 21h / test al, 2 / expect z / \
+        service 21h, 251Ch, bx, cx, tick / port 21h, 0FEh / hlt / mov bl, [es:46Ch] / xor esi, esi / \
+        count: inc esi / cmp bl, [es:46Ch] / je count / mov eax, esi / mov edx, esi / shr edx, 16 / mov cx, 1 / div cx / \
+        jmp passed / tick: iret / times 600 db 1";
+    assert_eq!(output(&mut Player::start("loop.com", checks(code), &[])), ["Divide overflow", "passed"]);
+}

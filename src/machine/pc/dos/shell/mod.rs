@@ -20,6 +20,7 @@ use super::process::{Arguments, ENVIRONMENT, Ending, PSP_PARAGRAPHS, TAIL};
 use super::{Kernel, fcb, memory};
 use crate::cpu::x86::{Eflags, Reg, Seg};
 use crate::dos::path::{Error, Outcome, Path};
+use crate::machine::pc::bios;
 use crate::machine::pc::firmware::rom::{self, Entry};
 
 use crate::machine::pc::config::{Config, Model, Video};
@@ -36,6 +37,8 @@ const ENVIRONMENT_SIZE: u16 = 0x40;
 const MOST_SHELLS: usize = 6;
 const MOST_BATCHES: usize = 8;
 const MOST_QUEUED: usize = 64;
+/// As far as the second interrupt controller's.
+const VECTORS_SIZE: usize = 0x78 * 4;
 const PIPE_FILES: [&str; 2] = ["C:\\PIPE0.$$$", "C:\\PIPE1.$$$"];
 
 /// The instructions that a command takes.
@@ -124,11 +127,13 @@ struct Level {
     filler: Option<u16>,
     /// The program that is running, with its arguments.
     running: Line,
+    /// The interrupt vectors as it found them, for if it dies and is started again.
+    vectors: ArrayVec<u8, VECTORS_SIZE>,
 }
 
 impl State for Level {
     fn sync(&mut self, s: &mut Stream) {
-        sync_fields!(self, s; psp, wait, once, quiet, error_level, default_key, redirected, has_mounted_cd @ 3, has_failed @ 3, loads_high @ 4, filler @ 4, running @ 4; skip: batches, queue);
+        sync_fields!(self, s; psp, wait, once, quiet, error_level, default_key, redirected, has_mounted_cd @ 3, has_failed @ 3, loads_high @ 4, filler @ 4, running @ 4, vectors @ 4; skip: batches, queue);
         s.list(&mut self.batches, MOST_BATCHES);
         s.list(&mut self.queue, MOST_QUEUED);
     }
@@ -323,6 +328,8 @@ impl Interpreter<'_, '_> {
             bus.report
                 .message(format_args!("The PC was too fast for the program, which starts again on a slower one."));
             self.level.queue.push(self.level.running.clone());
+            self.k.g.store(0, &self.level.vectors);
+            bios::calm_devices(self.k.g);
         } else {
             bus.pace.end_program();
         }
@@ -419,6 +426,7 @@ impl Interpreter<'_, '_> {
         let now = self.k.g.microseconds();
         self.k.g.bus.pace.begin_program(now);
         self.level.running = line(&[&path.text(), tail].concat());
+        self.level.vectors = self.k.g.array(0).into();
         self.level.error_level = 0xFF;
         self.k.run(path, &arguments)?;
         self.level.wait = Wait::Program;
