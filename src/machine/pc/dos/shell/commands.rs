@@ -14,7 +14,7 @@ const HELP: &[u8] = b"Files:  ATTRIB CD COPY DEL DELTREE DIR MD MOVE RD REN TRUE
     Others: ARGS CLS DATE EXIT LH LOADFIX MEM MODE PATH PROMPT SET TIME VER\r\n";
 
 /// Settings, and programs that came with DOS or a PC, which have nothing to do here.
-const NEEDLESS: [&[u8]; 14] = [
+const NEEDLESS: [&[u8]; 15] = [
     b"CONFIG",
     b"MIXER",
     b"RESCAN",
@@ -29,6 +29,7 @@ const NEEDLESS: [&[u8]; 14] = [
     b"SMARTDRV",
     b"GRAFTABL",
     b"DOSKEY",
+    b"EMM386",
 ];
 
 pub fn date(Stamp { date, .. }: Stamp) -> String {
