@@ -24,7 +24,7 @@ fn quartet(folder: &Path, files: &[(&str, &[u8])], words: &str) -> Ran {
 }
 
 fn run(files: &[(&str, &[u8])], words: &str) -> Ran {
-    quartet(tempfile::tempdir().unwrap().path(), files, &format!("run {} {words}", files[0].0).trim_end().to_owned())
+    quartet(tempfile::tempdir().unwrap().path(), files, format!("run {} {words}", files[0].0).trim_end())
 }
 
 #[test]

@@ -177,7 +177,7 @@ fn saving_works_where_there_is_no_rename() {
         write(&mut player, value).session.close();
         assert_eq!((read(&mut load(&home)), player.log("warning").len()), (value, 0));
     }
-    assert_eq!(files(&home, ".new"), [Path::new(""); 0]);
+    assert!(files(&home, ".new").is_empty());
 }
 
 #[test]
