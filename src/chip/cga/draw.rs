@@ -192,7 +192,7 @@ impl Cga {
         }
         let cursor = usize::from(u16::from_be_bytes([self.crtc[crtc::CURSOR], self.crtc[crtc::CURSOR + 1]]));
         let cursor_lines = self.crtc[crtc::CURSOR_START] & 0x3F..=self.crtc[crtc::CURSOR_END] & 31;
-        if (address ^ cursor) % PAGE_SIZE == 0 && cursor_lines.contains(&scan) && self.frames & 8 == 0 {
+        if (address ^ cursor).is_multiple_of(PAGE_SIZE) && cursor_lines.contains(&scan) && self.frames & 8 == 0 {
             dots = u16::MAX;
         }
         (dots, pair)

@@ -285,9 +285,9 @@ impl Voice {
                 level = i64::from(*stage) + (((level - i64::from(*stage)) * i64::from(self.passing & 0x1_FFFF)) >> 16);
                 *stage = level as i32;
             }
-            for side in 0..2 {
+            for (side, sum) in pair.iter_mut().enumerate() {
                 self.gains[side] = self.gains[side].wrapping_add(self.slopes[side]);
-                pair[side] = pair[side].wrapping_add((level.wrapping_mul(self.gains[side].into()) >> 24) as i32);
+                *sum = sum.wrapping_add((level.wrapping_mul(self.gains[side].into()) >> 24) as i32);
             }
             self.position = self.position.wrapping_add(self.step);
         }

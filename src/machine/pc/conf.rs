@@ -77,7 +77,7 @@ pub fn starts_something(words: &[String]) -> bool {
     ];
     let command = words[0].to_lowercase();
     let command = command.strip_suffix(".com").unwrap_or(&command);
-    !(PREPARING.contains(&command) || command.starts_with([':', '#']) || command.trim_end_matches('\\').ends_with(':'))
-        && !command.starts_with("cd.")
-        && !command.starts_with("cd\\")
+    let moves =
+        command.trim_end_matches('\\').ends_with(':') || command.starts_with("cd.") || command.starts_with("cd\\");
+    !(PREPARING.contains(&command) || command.starts_with([':', '#']) || moves)
 }

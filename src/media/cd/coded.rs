@@ -122,8 +122,7 @@ impl Coded {
         let mut bytes = Vec::with_capacity(SECOND_SIZE as usize);
         for place in (0..RATE).map(|n| n * self.rate) {
             let (index, fraction) = ((place / RATE) as usize, (place % RATE) as i64);
-            for side in 0..2 {
-                let (before, after) = (i64::from(pairs[index][side]), i64::from(pairs[index + 1][side]));
+            for (before, after) in pairs[index].map(i64::from).into_iter().zip(pairs[index + 1].map(i64::from)) {
                 bytes.extend(((before + (after - before) * fraction / RATE as i64) as i16).to_le_bytes());
             }
         }

@@ -67,7 +67,10 @@ impl Dpmi {
     pub fn trap(&mut self, trap: DpmiTrap, g: &mut Guest, drivers: &mut Drivers, psp: u16) -> Result<(), Fatal> {
         let (context, privilege) = (cpu(g).context(), cpu(g).privilege());
         let outcome = match (trap, self.clients.last_mut()) {
-            (DpmiTrap::DpmiInstall, _) => return Ok(self.resident = Some(psp)),
+            (DpmiTrap::DpmiInstall, _) => {
+                self.resident = Some(psp);
+                return Ok(());
+            }
             (DpmiTrap::DpmiEnter, _) => self.enter(g, drivers, psp, context),
             (_, None) => Err("a call to the DPMI host from no client".into()),
             (DpmiTrap::DpmiStub, Some(client)) => {

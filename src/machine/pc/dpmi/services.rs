@@ -141,7 +141,8 @@ impl Client {
         let new = match function {
             ALLOCATE_DESCRIPTORS => {
                 let first = tables.allocate(g, context[Reg::Cx] as u16, EMPTY).ok_or(NO_DESCRIPTOR)?;
-                return Ok(set_word(context, Reg::Ax, first));
+                set_word(context, Reg::Ax, first);
+                return Ok(());
             }
             FREE_DESCRIPTOR => return old.map(|_| tables.free(g, selector)),
             SEGMENT_TO_DESCRIPTOR => {
@@ -150,16 +151,27 @@ impl Client {
                 if known.is_none() {
                     self.segments.try_push((given.ok_or(NO_DESCRIPTOR)?, selector)).ok();
                 }
-                return Ok(set_word(context, Reg::Ax, given.ok_or(NO_DESCRIPTOR)?));
+                set_word(context, Reg::Ax, given.ok_or(NO_DESCRIPTOR)?);
+                return Ok(());
             }
-            SELECTOR_STEP => return Ok(set_word(context, Reg::Ax, 8)),
+            SELECTOR_STEP => {
+                set_word(context, Reg::Ax, 8);
+                return Ok(());
+            }
             LOCK_SELECTOR | UNLOCK_SELECTOR => return Ok(()),
-            GET_BASE => return Ok(set_pair(context, Reg::Cx, Reg::Dx, old?.base)),
+            GET_BASE => {
+                set_pair(context, Reg::Cx, Reg::Dx, old?.base);
+                return Ok(());
+            }
             CREATE_ALIAS => {
                 let alias = if old?.is_code() { old?.as_data() } else { old? };
-                return Ok(set_word(context, Reg::Ax, tables.allocate(g, 1, alias).ok_or(NO_DESCRIPTOR)?));
+                set_word(context, Reg::Ax, tables.allocate(g, 1, alias).ok_or(NO_DESCRIPTOR)?);
+                return Ok(());
             }
-            GET_DESCRIPTOR => return Ok(g.store(self.buffer(g, context), &old?.bytes())),
+            GET_DESCRIPTOR => {
+                g.store(self.buffer(g, context), &old?.bytes());
+                return Ok(());
+            }
             SET_BASE => Descriptor { base: number, ..old? },
             SET_LIMIT => old?.with_limit(number),
             SET_RIGHTS => Descriptor { rights: context[Reg::Cx] as u16, ..old? },
@@ -277,7 +289,10 @@ impl Client {
         }
         let block = match function {
             ALLOCATE => drivers.lend(g, self.number, size),
-            FREE => return Ok(drivers.take_back(self.number, handle)),
+            FREE => {
+                drivers.take_back(self.number, handle);
+                return Ok(());
+            }
             _ => drivers.lend_anew(g, self.number, handle, size),
         };
         set_pair(context, Reg::Bx, Reg::Cx, block.ok_or(NO_MEMORY)?);

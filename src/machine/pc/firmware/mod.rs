@@ -5,6 +5,7 @@ pub mod image;
 mod traps;
 
 /// What Rust may see of `bios.rom.asm`.
+#[expect(clippy::enum_variant_names, reason = "the names are the assembly's")]
 pub mod rom {
     include!(concat!(env!("OUT_DIR"), "/pc/bios.rs"));
 }

@@ -159,8 +159,14 @@ impl Interpreter<'_, '_> {
             Some(names) if self.k.require_folder(&Path { drive: PACK, names: names.clone() }).is_ok() => names,
             // eXoDOS mounts the folder that it unpacks the game into.
             _ if drive == HARD_DISK => self.k.dos.pack_folder.clone(),
-            _ if kind == "cdrom" && self.k.g.bus.shelf.has(Kind::Cd) => return Ok(self.mount_cd(drive)),
-            _ => return Ok(self.cannot_find("MOUNT", &call.words[1])),
+            _ if kind == "cdrom" && self.k.g.bus.shelf.has(Kind::Cd) => {
+                self.mount_cd(drive);
+                return Ok(());
+            }
+            _ => {
+                self.cannot_find("MOUNT", &call.words[1]);
+                return Ok(());
+            }
         };
         let backing = if kind == "cdrom" { Backing::CdFolder(folder) } else { Backing::Folder(folder) };
         self.set_mount(drive, Mount { backing, label: call.value("-label").map(|label| label_of(&codes(&label))) });
@@ -231,7 +237,10 @@ impl Interpreter<'_, '_> {
             if let Some(named) = drive_named(first) {
                 drive = Some(named);
             } else if self.insert_named(first) != Some(Kind::Disk) {
-                let Some(names) = self.find_packed(first) else { return Ok(self.cannot_find("BOOT", first)) };
+                let Some(names) = self.find_packed(first) else {
+                    self.cannot_find("BOOT", first);
+                    return Ok(());
+                };
                 self.set_mount(HARD_DISK, Backing::Image(names).into());
                 drive = Some(HARD_DISK);
             }

@@ -85,6 +85,7 @@ fn words(mut text: &[u8]) -> impl Iterator<Item = &[u8]> {
 }
 
 #[derive(Clone, Default, PartialEq, Eq)]
+#[expect(clippy::large_enum_variant, reason = "each shell has only one")]
 enum Wait {
     #[default]
     Nothing,
