@@ -74,7 +74,8 @@ impl<'a> Interface<'a> {
     pub fn to_rust(&self, assembly: &Assembly, image: &str) -> String {
         let routines: Vec<_> = self.fixed.iter().map(|&(_, start)| self.routine(assembly, start)).collect();
         let image = format!(
-            "pub static IMAGE: crate::machine::image::Image = crate::machine::image::Image {{ \
+            "#[allow(clippy::single_range_in_vec_init)]\n\
+             pub static IMAGE: crate::machine::image::Image = crate::machine::image::Image {{ \
              bytes: include_bytes!({image:?}), origin: {}, filler: &{:?}, routines: &{routines:?} }};\n",
             assembly.origin, assembly.filler
         );

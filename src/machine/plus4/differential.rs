@@ -77,8 +77,8 @@ impl Subject for Plus4 {
                 screen[at] = g.peek(at as u16);
             }
         }
-        for at in usize::from(BITMAP)..end {
-            screen[at] = g.peek(at as u16);
+        for (at, byte) in screen.iter_mut().enumerate().take(end).skip(BITMAP.into()) {
+            *byte = g.peek(at as u16);
         }
         for register in [0x0E, 0x0F, 0x10, 0x15, 0x16, 0x17, 0x18, 0x19] {
             screen[0x1000 + register] = g.bus.ted.stored(register) & !FLASH;

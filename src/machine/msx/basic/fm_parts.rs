@@ -131,7 +131,7 @@ impl Interpreter<'_> {
             (b'T', _) => settings.tempo = self.macro_setting(part, 32..=255, 120)?,
             (b'V', _) => settings.volume = self.macro_setting(part, 0..=15, 8)?,
             (b'R', _) => {
-                if let Some(_) = settings.held.take() {
+                if settings.held.take().is_some() {
                     self.release(part);
                 }
                 self.rest(part, 4)?;

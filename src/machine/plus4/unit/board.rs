@@ -305,7 +305,7 @@ impl Board {
                 self.turn(cycle, slot);
                 port & direction | self.mechanism_inputs(self.head.ready, cycle) & !direction
             }
-            ..PORTS => self.ram[usize::from(address & 0x07FF)],
+            _ if address < PORTS => self.ram[usize::from(address & 0x07FF)],
             _ => {
                 self.turn(cycle, slot);
                 let (plug, register) = (self.cables.plug, usize::from(address & 7));

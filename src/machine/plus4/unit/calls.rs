@@ -115,7 +115,8 @@ impl Connected<'_> {
     pub(super) fn obey(&mut self, command: u8) {
         match command {
             UNLISTEN | UNTALK => {
-                if std::mem::take(self.addressed) && !self.unit.talking {
+                let was_addressed = std::mem::take(self.addressed);
+                if was_addressed && !self.unit.talking {
                     self.finish_listening();
                 }
             }
