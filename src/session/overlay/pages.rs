@@ -109,12 +109,7 @@ impl Session {
         let mut list = Vec::new();
         for (index, medium) in shelf.removable.iter().enumerate() {
             let is_in = |drive| shelf.in_drive(drive).is_some_and(|inserted| inserted.id == medium.id);
-            let drives = [
-                (Drive::A, "in the drive"),
-                (Drive::B, "in drive 2"),
-                (Drive::Tape, "in the deck"),
-                (Drive::Cd, "in the drive"),
-            ];
+            let drives = [(Drive::A, "in the drive"), (Drive::Tape, "in the deck"), (Drive::Cd, "in the drive")];
             let drive = drives.into_iter().find(|&(drive, _)| is_in(drive)).map(|(_, name)| name);
             let item = Item::new(Rect::default(), format!("{}. {}", index + 1, medium.label), Act::Insert(index));
             list.push(item.line(drive.unwrap_or(medium.kind.name())).on(drive.is_some()));

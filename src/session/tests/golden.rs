@@ -15,7 +15,7 @@ use crate::session::host::name_of;
 use crate::session::{Files, NativeFiles};
 use crate::testkit::{Home, Player, zipped};
 
-const VERSION: u32 = 1;
+const VERSION: u32 = crate::state::FORMAT;
 
 struct Case {
     machine: &'static str,

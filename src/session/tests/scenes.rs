@@ -21,7 +21,7 @@ const WITH_THE_MOTOR_ON: &[u8] =
     b"10 MOTOR ON:PRINT\"WAITING\":A$=INPUT$(1):OPEN\"CAS:N\"FOR INPUT AS#1:INPUT#1,N:PRINT N+VAL(A$)\r\n";
 
 /// A file, whose folder tells its machine, and the options that it was started with.
-const SCENES: [(&str, &[(&str, &str)]); 9] = [
+const SCENES: [(&str, &[(&str, &str)]); 10] = [
     ("msx/msx1.bas", &[("quartet_msx_model", "msx1"), ("quartet_region", "pal")]),
     ("msx/msx2.bas", &[("quartet_msx_model", "msx2")]),
     ("msx/msx2plus.bas", &[("quartet_msx_model", "msx2plus"), ("quartet_msx_locale", "japanese")]),
@@ -30,6 +30,7 @@ const SCENES: [(&str, &[(&str, &str)]); 9] = [
     ("plus4/c16.bas", &[("quartet_plus4_model", "c16"), ("quartet_region", "ntsc")]),
     ("fm7/fm7.bas", &[]),
     ("fm7/fm8.bas", &[("quartet_fm7_speed", "fm8")]),
+    ("ichigojam/jam.bas", &[]),
     ("pc/bench32.com", &[("quartet_pc_speed", "3000")]),
 ];
 
@@ -52,6 +53,7 @@ fn record() {
         let bytes = match name {
             "pc/bench32.com" => fs::read(root().join("target/dist/test_roms").join(name)).unwrap(),
             "msx/tape.cas" => [text_on_tape(b"GAME  ", WITH_THE_MOTOR_ON), text_on_tape(b"N     ", b"40\r\n")].concat(),
+            "ichigojam/jam.bas" => b"10 CLV:LED 1:?\"WAITING\":INPUT A:?40+A\n".to_vec(),
             _ if name.starts_with("plus4") => PAINTING.to_vec(),
             _ => IN_AN_EXPRESSION.to_vec(),
         };
@@ -83,7 +85,7 @@ fn each_model_goes_on_from_the_middle_of_its_work() {
                 let before = player.run(2).picture();
                 assert!(player.run(30).picture() != before, "it has stopped counting");
             } else {
-                player.type_text("2").run_until_logged("exit: code=0", 5000);
+                player.type_text("2\n").run_until_logged("exit: code=0", 5000);
                 assert!(player.console().iter().any(|line| line.trim() == "42"), "{name}: {:?}", player.console());
             }
             assert_eq!([player.log("unsupported: "), player.log("crash: ")].concat(), [""; 0], "{name}");
