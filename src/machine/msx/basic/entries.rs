@@ -49,6 +49,10 @@ impl Interpreter<'_> {
                 self.g.set_word(SAVSTK, self.get(crate::basic::Register::StackBase));
                 self.go_to_prompt();
             }
+            MAIN_LOOP => {
+                self.g.set_word(SAVSTK, self.get(crate::basic::Register::StackBase));
+                self.divert(Stage::Prompt);
+            }
             OBEY_LINE => {
                 self.g.set_word(SAVSTK, self.get(crate::basic::Register::StackBase));
                 self.g.set_word(CURLIN, crate::basic::DIRECT);

@@ -57,6 +57,15 @@ fn machine_code_can_have_a_line_obeyed_as_if_it_were_typed() {
 }
 
 #[test]
+fn a_hook_that_jumps_to_the_main_loop_takes_commands_without_an_ok() {
+    let mut player = start("10 POKE &HFF08,&H34:POKE &HFF09,&H41:POKE &HFF07,&HC3:PRINT \"SET\"\n", MSX1);
+    player.run_until_logged("console: SET", 600);
+    let lines = player.run(10).type_text("?6*7\n").run(30).console();
+    let after: Vec<_> = lines.iter().skip_while(|line| *line != "SET").map(|line| line.trim()).collect();
+    assert_eq!((after, player.log("unsupported: ")), (vec!["SET", "?6*7", "42"], vec![]));
+}
+
+#[test]
 fn a_cartridges_text_runs_from_ram() {
     // The second line stands for the text that the header points to.
     let listing = "10 P=PEEK(&H8001)+256*PEEK(&H8002)-1:DEFUSR=&H7E09:GOTO 30\n20 PRINT \"TEXT\":END\n\

@@ -22,6 +22,10 @@ WARM_START:
         trap TRAP_ENTRY
 #addr 0x411F
 PROMPT: trap TRAP_ENTRY
+; Asks for a command without saying Ok.
+#addr 0x4134
+MAIN_LOOP:
+        trap TRAP_ENTRY
 ; Takes the text in BUF for a typed line.
 #addr 0x4173
 OBEY_LINE:
