@@ -36,7 +36,8 @@ PC_ROMS := $(patsubst %.asm,$(DIST)/%,$(wildcard test_roms/pc/*.*.asm))
 
 UNIT_TESTS := cargo test --locked --lib
 # These run the core in target/dist, so optimising the library once more for them would be wasted time.
-BUILT_TESTS := cargo test --locked --test built --config profile.dev.package.quartet.opt-level=0
+UNOPTIMISED := --config profile.dev.package.quartet.opt-level=0
+BUILT_TESTS := cargo test --locked --test built $(UNOPTIMISED)
 
 .PHONY: all core run test test-programs lint bench install package platforms clean
 
@@ -81,7 +82,7 @@ lint:
 	cargo clippy --locked --all-targets -- -D warnings
 
 bench: all
-	cargo bench --locked --profile dev --bench bench
+	cargo bench --locked --profile dev --bench bench $(UNOPTIMISED)
 
 install: all
 	scripts/install.sh $(DIST)

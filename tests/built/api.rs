@@ -123,6 +123,8 @@ fn every_machine_keeps_sound_in_step_and_its_memory_in_place() {
 fn running_a_frame_of_an_8_bit_machine_allocates_nothing() {
     for game in GAMES.into_iter().filter(|game| game.0 != "pc") {
         let (frontend, _folder) = start(Api::linked(), &bundled(game));
+        // A BASIC game is typed in and makes its score file first.
+        frontend.run(600);
         let mut state = Vec::new();
         let mut play = || {
             for frame in 0..200 {
