@@ -103,7 +103,11 @@ impl Ted {
             let wanted = showing && self.television.row().is_some();
             self.fetch_cells(&mut cells, wanted, memory);
         }
-        self.paint_line(showing.then_some(&cells));
+        if self.stripes.is_empty() {
+            self.paint_line(showing.then_some(&cells));
+        } else {
+            self.paint_stripes(showing.then_some(&cells));
+        }
         self.latch_positions();
         self.count_flash();
         self.counters.counting_rows |= self.is_attribute_line();
@@ -164,7 +168,7 @@ impl Ted {
         }
     }
 
-    fn paint_line(&mut self, cells: Option<&[Cell; CELLS]>) {
+    pub(super) fn paint_line(&mut self, cells: Option<&[Cell; CELLS]>) {
         let (shader, narrow) = (self.shader(self.colours), !self.control_2().contains(Control2::COLUMNS_40));
         let border = if self.counters.blanked { 0 } else { self.colours.border };
         let x_scroll = self.latched.x_scroll & 7;
@@ -174,11 +178,7 @@ impl Ted {
         };
         let Some((row, palette)) = self.television.canvas_for(recipe) else { return };
         let Some(cells) = cells else { return row.fill(border) };
-        let (left, window) = row.split_at_mut(BORDER + usize::from(x_scroll));
-        if x_scroll != 0 {
-            shader.paint(palette, &[Cell::default()], &mut left[usize::from(x_scroll) + BORDER - 8..]);
-        }
-        shader.paint(palette, cells, window);
+        shader.paint_window(palette, cells, x_scroll, row);
         row[..BORDER].fill(border);
         row[WIDTH - BORDER..].fill(border);
         if narrow {

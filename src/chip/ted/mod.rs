@@ -7,14 +7,15 @@
 //! its cycles, and TED works out afterwards where they fell: [`Ted::deadline`] is how far the CPU may count before it
 //! could notice that TED has not moved.
 //!
-//! [`column`] is the whole chip, one column at a time. A line in which the CPU neither writes a register nor the memory
-//! being shown is done in one go by [`line`]; the tests hold the two to the same result.
+//! [`column`] is the whole chip, one column at a time. A line in which the CPU writes neither the memory being shown nor
+//! a register, other than a colour's, is done in one go by [`line`]; the tests hold the two to the same result.
 
 mod column;
 mod line;
 mod pixels;
 mod registers;
 mod sound;
+mod stripes;
 mod television;
 #[cfg(test)]
 mod tests;
@@ -98,7 +99,9 @@ pub struct Ted {
     watches: [Watch; 2],
     /// The CPU cycles of the line that is just beginning, if [`line`] can do it.
     whole_line: Option<u64>,
+    /// As they are where TED stands, which is before any of the stripes.
     colours: Colours,
+    stripes: stripes::Stripes,
     /// The address lines that reach the RAM.
     ram_mask: u16,
     /// The tests turn the shortcuts off, to have something to compare them with.
@@ -130,6 +133,7 @@ impl Ted {
             timers: Timers::default(),
             sound: Sound::new(standard),
             colours: Colours::default(),
+            stripes: Default::default(),
             television,
             horizon: 0,
             deadline: 0,
@@ -254,6 +258,9 @@ impl Ted {
                 }
                 continue;
             }
+            if !self.stripes.is_empty() {
+                self.make_put_off_writes(memory);
+            }
             self.granted |= write && self.cycle == target && self.may_still_write();
             if self.cycle + self.slots() > target {
                 return self.plan();
@@ -304,12 +311,13 @@ impl State for Ted {
             sync_fields!(self, s;
                 cycle, clock, registers, rom, irq_since, raster_matched, counters, windows, latched, attributes, names,
                 pipeline, early_colours, granted, timers, sound, television;
-                skip: horizon, deadline, stall_cycle, watches, whole_line, colours, ram_mask, shortcuts);
+                skip: horizon, deadline, stall_cycle, watches, whole_line, colours, stripes, ram_mask, shortcuts);
         });
         s.require(self.cycle < LONGEST_RUN && self.clock < LONGEST_RUN, "TED's time");
         s.require(self.counters.is_valid(), "TED's counters");
         s.require(self.timers.is_valid(self.clock) && self.sound.is_valid(self.clock), "TED's timers");
         if s.loading() {
+            self.stripes.clear();
             self.colours = self.resolve_colours(self.colour_registers());
             self.plan();
         }

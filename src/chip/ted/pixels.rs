@@ -4,7 +4,7 @@ use bitflags::bitflags;
 
 use super::column::Windows;
 use super::registers::{Control1, Control2};
-use super::television::Palette;
+use super::television::{BORDER, Palette, WIDTH};
 use super::{CELLS, Ted};
 use crate::state::{state_flags, state_struct};
 
@@ -99,6 +99,15 @@ fn four_colours(dots: u8, colours: [u32; 4]) -> [u32; 8] {
 }
 
 impl Shader {
+    /// Paints the cells of a line, and what scrolling uncovers before them, at their place in a row of the picture.
+    pub fn paint_window(&self, palette: &Palette, cells: &[Cell; CELLS], x_scroll: u8, row: &mut [u32; WIDTH]) {
+        let (left, window) = row.split_at_mut(BORDER + usize::from(x_scroll));
+        if x_scroll != 0 {
+            self.paint(palette, &[Cell::default()], &mut left[usize::from(x_scroll) + BORDER - 8..]);
+        }
+        self.paint(palette, cells, window);
+    }
+
     /// The mode is decided once for all the cells.
     pub fn paint(&self, palette: &Palette, cells: &[Cell], out: &mut [u32]) {
         #[inline(always)]

@@ -25,7 +25,7 @@ const SOUND_CONTROL: usize = 0x11;
 const BITMAP_BASE: usize = 0x12;
 const FONT_BASE: usize = 0x13;
 const MATRIX_BASE: usize = 0x14;
-const BACKGROUND: usize = 0x15;
+pub const BACKGROUND: usize = 0x15;
 const BORDER: usize = 0x19;
 const POSITION_HIGH: usize = 0x1A;
 const POSITION_LOW: usize = 0x1B;
@@ -109,6 +109,7 @@ impl Ted {
                 self.deadline = 0;
             }
             CONTROL_1 | CONTROL_2 | CURSOR_HIGH..=BORDER if changed == 0 => {}
+            BACKGROUND..=BORDER if self.can_put_off_colour(cycle) => self.put_off_colour(register, value, cycle),
             VOICE_1..=BITMAP_BASE if register != BITMAP_BASE || changed <= 3 => {
                 let clock = self.clock_of(cycle, memory);
                 self.registers[register] = value;
@@ -142,7 +143,7 @@ impl Ted {
     }
 
     /// A write lands at the end of its cycle. Returns whether that is the end of a column too.
-    fn reach_write(&mut self, cycle: u64, memory: &impl Memory) -> bool {
+    pub(super) fn reach_write(&mut self, cycle: u64, memory: &impl Memory) -> bool {
         self.advance(cycle, true, memory);
         let late = self.is_second_half(cycle);
         if late {
@@ -161,7 +162,7 @@ impl Ted {
         self.latched.single || cycle > self.cycle
     }
 
-    fn write_now(&mut self, register: usize, value: u8, late: bool) {
+    pub(super) fn write_now(&mut self, register: usize, value: u8, late: bool) {
         if (BACKGROUND..=BORDER).contains(&register) && !late {
             self.early_colours = Some(self.colour_registers());
         }

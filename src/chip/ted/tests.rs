@@ -224,9 +224,10 @@ fn in_dac_mode_the_volume_is_the_output() {
 /// Mostly the registers that matter to timing, and the memory on show.
 fn access() -> impl Strategy<Value = (u64, u16, u8)> {
     let address = prop_oneof![
-        3 => 0xFF00..0xFF1Cu16, 2 => 0xFF06..0xFF08u16, 1 => 0xFF1C..0xFF20u16, 2 => 0x800..0x1000u16, 2 => 0x2000..0x2400u16
+        3 => 0xFF00..0xFF1Cu16, 2 => 0xFF06..0xFF08u16, 1 => 0xFF1C..0xFF20u16, 2 => 0x800..0x1000u16, 2 => 0x2000..0x2400u16,
+        6 => 0xFF15..0xFF1Au16
     ];
-    (prop_oneof![0..8u64, 0..3000u64], address, any::<u8>())
+    (prop_oneof![0..8u64, 0..40u64, 0..3000u64], address, any::<u8>())
 }
 
 proptest! {
