@@ -196,6 +196,26 @@ fn a_sub_program_can_call_the_monitors_dot_address() {
 }
 
 #[test]
+fn a_sub_program_can_look_a_command_up_and_call_it() {
+    // LINE's parameters lie in the keyword's place. LDD #100; STD $D38B; CLR $D38D finish them, and LDX $E07D; JSR [,X]
+    // calls the first routine of the second group. The original draws the same, and refuses function 9 alike.
+    let steps = b"\x92\xD3\x8E\x93\xD3\x92\x90\xCC\x00\x64\xFD\xD3\x8B\x7F\xD3\x8D\xBE\xE0\x7D\xAD\x94\x39";
+    let line = |function: u8| run_command(&[&[0x3F, 2, function, 0, 0, 0, 0, 0, 100][..], steps].concat());
+    assert_eq!(line(0).picture()[90][90], 0xFF0000);
+    assert_eq!(line(9).ram()[0x6009], 0x40);
+}
+
+#[test]
+fn a_wait_for_busy_ends_with_the_next_attention() {
+    // With the clock's midnight a second away: LDA $FD05; BPL back; INC $6100; RTS.
+    let listing = "10 CLEAR 300,&H5FFF:FOR I=0 TO 8:READ A:POKE &H6000+I,A:NEXT:POKE &H6100,0:TIME$=\"23:59:59\"\n\
+        20 FOR I=1 TO 100:NEXT:EXEC &H6000\n30 DATA &HB6,&HFD,5,&H2A,&HFB,&H7C,&H61,0,&H39\n";
+    let mut player = Player::start("wait.bas", listing, FM7);
+    assert_eq!(player.run(50).ram()[RESULTS], 0);
+    assert_eq!(player.run(150).ram()[RESULTS], 1);
+}
+
+#[test]
 fn erasing_shows_reverse_ink_and_only_the_whole_screen_takes_a_new_background() {
     let colours = |program: &str| {
         let picture = Player::start("a.bas", format!("1 {program}\n2 GOTO 2"), FM7).run(90).picture();

@@ -9,6 +9,7 @@ TRAP_COMMAND = 0x02
 TRAP_WORK    = 0x03
 TRAP_TICK    = 0x04
 TRAP_KEY     = 0x05
+TRAP_ROUTINE = 0x06
 
 CHARACTERS   = 0xC000
 ATTRIBUTES   = 0xC7D0
@@ -73,11 +74,78 @@ ready:
     clr <ABORT
     trap TRAP_COMMAND
     cmpa #TEST
-    beq test
+    beq .test
 .work:
     trap TRAP_WORK              ; spends the command's time or waits for keys, between interrupts; Z when done
     bne .work
     bra next_command
+.test:
+    lbra test
+
+; Programs look a command's routine up here and call it, with its parameters in shared RAM. Each group of commands has its
+; first and last code, and the address of its list.
+#addr 0xE077
+    #d 0x01, 0x0D, console_routines`16
+    #d 0x15, 0x20, graphic_routines`16
+    #d 0x29, 0x2C, key_routines`16
+    #d 0x3D, 0x3F, timer_routines`16
+
+console_routines:
+    #d16 init, erase, put, get, get_more, get_characters, put_characters
+    #d16 get_cells, put_cells, get_cursor, tab_set, console_control, erase_2
+graphic_routines:
+    #d16 line, chain, point, paint, symbol, change_colour, get_dots
+    #d16 put_dots, get_planes, put_planes, graphic_cursor, character_line
+key_routines:
+    #d16 inkey, define_pf, get_pf, interrupt_control
+timer_routines:
+    #d16 set_timer, read_timer, test
+
+#ruledef {
+    command {code: u8} => asm {
+        lda #{code}
+        jmp run_routine
+    }
+}
+
+init:              command 0x01
+erase:             command 0x02
+put:               command 0x03
+get:               command 0x04
+get_more:          command 0x05
+get_characters:    command 0x06
+put_characters:    command 0x07
+get_cells:         command 0x08
+put_cells:         command 0x09
+get_cursor:        command 0x0A
+tab_set:           command 0x0B
+console_control:   command 0x0C
+erase_2:           command 0x0D
+line:              command 0x15
+chain:             command 0x16
+point:             command 0x17
+paint:             command 0x18
+symbol:            command 0x19
+change_colour:     command 0x1A
+get_dots:          command 0x1B
+put_dots:          command 0x1C
+get_planes:        command 0x1D
+put_planes:        command 0x1E
+graphic_cursor:    command 0x1F
+character_line:    command 0x20
+inkey:             command 0x29
+define_pf:         command 0x2A
+get_pf:            command 0x2B
+interrupt_control: command 0x2C
+set_timer:         command 0x3D
+read_timer:        command 0x3E
+
+run_routine:
+    trap TRAP_ROUTINE           ; as TRAP_COMMAND, for the command in A
+.work:
+    trap TRAP_WORK
+    bne .work
+    rts
 
 ; The keyword is not checked, as on the FM-7. Called code may change any register.
 test:

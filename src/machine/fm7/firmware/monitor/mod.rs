@@ -150,7 +150,11 @@ impl Monitor {
         match Trap::numbered(number).unwrap_or(Trap::Unsupported) {
             Trap::Reset => running.reset(),
             Trap::Idle => running.idle(),
-            Trap::Command => running.command(),
+            Trap::Command => {
+                let code = *running.variable(rom::SHARED + rom::SHARED_COMMAND);
+                running.command(code)
+            }
+            Trap::Routine => running.command(cpu.a),
             Trap::Work => {
                 let done = running.work();
                 cpu.set_flag(cc::Z, done);
@@ -214,11 +218,11 @@ impl Running<'_> {
         }
     }
 
-    fn command(&mut self) {
+    fn command(&mut self, code: u8) {
         self.show_cursor(false);
         self.charge(COMMAND_CYCLES);
         let shared: [u8; SHARED_SIZE] = *self.variables(rom::SHARED);
-        let [_, _, code, ref parameters @ ..] = shared;
+        let parameters = &shared[DATA..];
         if code != command::CONTINUE {
             self.monitor.transfer = Transfer::None;
         }
