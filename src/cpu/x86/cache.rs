@@ -11,24 +11,21 @@
 use std::ops::Range;
 
 use super::access::{Target, rest_of_page};
+use super::cursor::{At, CAPACITY, Ops};
 use super::decode::{Instruction, LONGEST, decode};
 use super::fast::patched::Patched;
-use super::fast::{self, peephole, select};
+use super::fast::{self, flat, peephole, select};
 use super::memory::PAGE_SIZE;
 use super::{Cpu, Eflags, Flow, Reg, Seg, Size, Stop};
 
 const LINE: usize = 128;
-const CAPACITY: usize = 1 << u16::BITS;
 const RECENT: usize = 1 << 13;
 
 /// No block begins at index 0.
 pub const NONE: u16 = 0;
 
-/// A handler looks up to two ops ahead.
-pub type Ops = [Op; CAPACITY + 2];
-
-/// Runs the op at an index, and then calls the next one's handler.
-pub type Handler = fn(&mut Cpu, &Ops, u16) -> Exit;
+/// Runs an op, and then calls the next one's handler.
+pub type Handler = fn(&mut Cpu, &Ops, At) -> Exit;
 
 /// Why a chain of handlers ended. EIP is up to date.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -37,7 +34,7 @@ pub enum Exit {
     Shadow,
     /// For the reason in [`Blocks::stop`].
     Stop,
-    /// The next instruction crosses a page or the segment's limit.
+    /// The next instruction crosses the segment's limit, or into a page that may not be the one it was decoded from.
     Step,
     /// Only the cache needs attention.
     Resume,
@@ -87,10 +84,6 @@ impl Op {
     }
 }
 
-pub fn empty_ops() -> Box<Ops> {
-    vec![Op::bare(resume, 0, 0); CAPACITY + 2].try_into().ok().expect("the length is the array's")
-}
-
 /// All that the decoding of a block depends on, besides its bytes.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 struct Key {
@@ -131,6 +124,8 @@ pub struct Blocks {
     recent: Box<[(Key, u16); RECENT]>,
     /// In step with the ops in use, for the cases that handlers leave to [`Cpu::execute`].
     instructions: Vec<Instruction>,
+    /// Likewise, for the cases that [`flat`]'s handlers leave.
+    ordinary: Vec<Handler>,
     /// The block that is being decoded.
     draft: Vec<(Op, Instruction)>,
     patched: Patched,
@@ -145,6 +140,7 @@ impl Blocks {
             lines: vec![0; arena.div_ceil(LINE)].into(),
             recent: vec![NOTHING_RECENT; RECENT].try_into().ok().expect("the length is the array's"),
             instructions: vec![Instruction::default()],
+            ordinary: vec![general],
             draft: Vec::new(),
             patched: Patched::default(),
             unlinked: NONE,
@@ -197,7 +193,7 @@ impl Cpu {
         let recent = self.recent_block(self.segment(Seg::Cs).base, self.eip);
         let first = match recent.filter(|&first| ops[usize::from(first)].count != 0) {
             Some(first) => first,
-            None if self.blocks.instructions.len() + LINE + 1 >= CAPACITY => {
+            None if self.blocks.instructions.len() + LINE + 2 >= CAPACITY => {
                 self.forget_blocks();
                 return self.find_or_decode(ops);
             }
@@ -245,15 +241,16 @@ impl Cpu {
     }
 
     fn decode_block(&mut self, ops: &mut Ops, number: usize) {
-        let Blocks { blocks, instructions, draft, patched, .. } = &mut self.blocks;
+        let Blocks { blocks, instructions, ordinary, draft, patched, .. } = &mut self.blocks;
         let block = &mut blocks[number];
         let Key { place, ip, limit, size } = block.key;
-        let (place, readable) = (place as usize, rest_of_page(place).min((limit - ip).saturating_add(1)));
-        let bytes = &self.memory.bytes()[place..][..readable as usize];
-        let mut length = 0;
+        let (place, in_page) = (place as usize, rest_of_page(place) as usize);
+        let readable = (in_page + LONGEST).min(self.memory.ram_size() - place);
+        let bytes = &self.memory.bytes()[place..][..readable.min((limit - ip).saturating_add(1) as usize)];
+        let (mut length, mut count) = (0, 0);
         draft.clear();
         loop {
-            let (at, count) = (ip.wrapping_add(length as u32), draft.len() as u8);
+            let at = ip.wrapping_add(length as u32);
             if place % LINE + length >= LINE {
                 draft.push((Op::bare(fast::jump, at & size.mask(), count), Instruction::default()));
                 break;
@@ -262,8 +259,13 @@ impl Cpu {
                 draft.push((Op::bare(step, at & size.mask(), count), Instruction::default()));
                 break;
             };
+            if length + usize::from(instruction.length) > in_page {
+                let (displacement, immediate) = (ip.wrapping_add(in_page as u32), (place + in_page) as u32);
+                draft.push((Op { displacement, immediate, ..Op::bare(cross_page, at, count) }, Instruction::default()));
+            }
             draft.push((select::op(&instruction, at, count + 1, limit), instruction));
             length += usize::from(instruction.length);
+            count += 1;
             if select::ends_block(&instruction) {
                 break;
             }
@@ -292,9 +294,14 @@ impl Cpu {
         if draft.len() > block.room.into() {
             (block.first, block.room) = (instructions.len() as u16, draft.len() as u16);
             instructions.resize(instructions.len() + draft.len(), Instruction::default());
+            ordinary.resize(instructions.len(), general);
         }
         for (at, &(op, instruction)) in (usize::from(block.first)..).zip(draft.iter()) {
-            (ops[at], instructions[at]) = (op, instruction);
+            (ops[at], instructions[at], ordinary[at]) = (op, instruction, op.run);
+        }
+        if self.memory.is_flat() && size == Size::Dword {
+            let range = usize::from(block.first)..usize::from(block.first) + draft.len();
+            flat::improve(&mut ops[range.clone()], &instructions[range]);
         }
     }
 
@@ -339,21 +346,35 @@ impl Cpu {
 }
 
 /// Stands at the head of a block whose code has changed.
-fn resume(cpu: &mut Cpu, ops: &Ops, at: u16) -> Exit {
-    cpu.eip = ops[usize::from(at)].ip;
+fn resume(cpu: &mut Cpu, _: &Ops, at: At) -> Exit {
+    cpu.eip = at.op().ip;
     Exit::Resume
 }
 
-fn step(cpu: &mut Cpu, ops: &Ops, at: u16) -> Exit {
-    let op = &ops[usize::from(at)];
+fn step(cpu: &mut Cpu, _: &Ops, at: At) -> Exit {
+    let op = at.op();
     cpu.clock.spend(op.count.into());
     cpu.eip = op.ip;
     Exit::Step
 }
 
+/// Stands before an instruction that reaches into the next page. That page begins at the op's displacement, and was
+/// decoded from the place that is its immediate.
+fn cross_page(cpu: &mut Cpu, ops: &Ops, at: At) -> Exit {
+    let op = at.op();
+    let place = cpu.memory.translate(cpu.segment(Seg::Cs).base.wrapping_add(op.displacement), false);
+    if place == op.immediate as usize { fast::next(cpu, ops, at) } else { step(cpu, ops, at) }
+}
+
+/// The handler that an op would have had outside a flat program.
+#[inline(never)]
+pub fn ordinary(cpu: &mut Cpu, ops: &Ops, at: At) -> Exit {
+    (cpu.blocks.ordinary[ops.index(at.op())])(cpu, ops, at)
+}
+
 /// The handler for every instruction that has no other, and for every case that the others leave alone.
 #[inline(never)]
-pub fn general(cpu: &mut Cpu, ops: &Ops, at: u16) -> Exit {
+pub fn general(cpu: &mut Cpu, ops: &Ops, at: At) -> Exit {
     match perform(cpu, ops, at) {
         Some(exit) => exit,
         None => fast::next(cpu, ops, at),
@@ -362,8 +383,8 @@ pub fn general(cpu: &mut Cpu, ops: &Ops, at: u16) -> Exit {
 
 /// Apart from [`general`], whose call of the next handler would be no tail call beside borrowed locals.
 #[inline(never)]
-fn perform(cpu: &mut Cpu, ops: &Ops, at: u16) -> Option<Exit> {
-    let (op, mut instruction) = (&ops[usize::from(at)], cpu.blocks.instructions[usize::from(at)]);
+fn perform(cpu: &mut Cpu, ops: &Ops, at: At) -> Option<Exit> {
+    let (op, mut instruction) = (at.op(), cpu.blocks.instructions[ops.index(at.op())]);
     if let Some(place) = instruction.live {
         let bytes = &cpu.memory.bytes()[place as usize..];
         instruction = decode(bytes, cpu.segment(Seg::Cs).size()).unwrap_or(instruction);
@@ -376,6 +397,7 @@ fn perform(cpu: &mut Cpu, ops: &Ops, at: u16) -> Option<Exit> {
         Flow::Shadow if stays_in_line(cpu) && !(cpu.flags.has(Eflags::IF) && cpu.bus.poll().1) => Flow::Next,
         flow => flow,
     };
+    cpu.note_flatness();
     Some(match flow {
         Flow::Next if !cpu.memory.code_changed() => {
             // The op that leaves the block pays for all of it.

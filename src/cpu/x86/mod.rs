@@ -12,6 +12,7 @@ mod access;
 mod alu;
 mod cache;
 mod context;
+mod cursor;
 mod decode;
 mod execute;
 mod extended;
@@ -27,6 +28,8 @@ mod system;
 mod task;
 #[cfg(test)]
 mod tests;
+#[cfg(test)]
+mod tests_of_the_cache;
 mod touched;
 mod transfer;
 
@@ -37,7 +40,8 @@ pub use segment::{Seg, Segment};
 
 use super::Stop;
 use crate::state::{State, Stream, state_struct, sync_fields};
-use cache::{Blocks, Ops};
+use cache::Blocks;
+use cursor::Ops;
 use fpu::Fpu;
 use system::Cr0;
 
@@ -324,9 +328,10 @@ impl<B: ?Sized> Cpu<B> {
         self.flags.has(Eflags::VM)
     }
 
-    /// Catches what a frontend has written through its pointer to RAM, which no tracking sees. Call it between runs.
+    /// Catches what a frontend has written through its pointer to RAM, which no tracking sees. Call it once a frame.
     pub fn notice_outside_writes(&mut self) {
         self.memory.check_decoded_pages();
+        self.memory.note_frame();
     }
 
     /// The TLB is no part of a state, yet a program can tell what it holds. Call this wherever a state may be taken.

@@ -1,7 +1,8 @@
 //! The outer loop, and the clock.
 
 use super::access::{Target, rest_of_page};
-use super::cache::{self, Exit, Ops};
+use super::cache::Exit;
+use super::cursor::Ops;
 use super::decode::{Instruction, LONGEST, decode};
 use super::{Cpu, Eflags, Fault, Flow, Outcome, Seg, Size, Stop};
 use crate::state::{State, Stream, sync_fields};
@@ -112,7 +113,7 @@ impl<B: ?Sized> Cpu<B> {
 impl Cpu {
     /// Runs to the first checkpoint at or after `until` or the bus's next event.
     pub fn run(&mut self, until: u64) -> Stop {
-        let mut ops = self.ops.take().unwrap_or_else(cache::empty_ops);
+        let mut ops = self.ops.take().unwrap_or_else(Ops::new);
         self.clock.until = until;
         let stop = self.run_with(&mut ops);
         self.clock.settle();
@@ -193,9 +194,10 @@ impl Cpu {
     /// Runs cached code up to a checkpoint.
     fn run_blocks(&mut self, ops: &mut Ops) -> Flow {
         let mut unlinked = None;
+        self.note_flatness();
         loop {
             let Some(at) = self.block(ops, unlinked.take()) else { return self.step() };
-            match (ops[usize::from(at)].run)(self, ops, at) {
+            match ops.run(self, at) {
                 Exit::Checkpoint => return Flow::Checkpoint,
                 Exit::Shadow => return Flow::Shadow,
                 Exit::Step => return self.step(),

@@ -143,6 +143,12 @@ impl Segment {
         self.system().is_some_and(|(ours, _)| ours == kind)
     }
 
+    /// Whether every offset is its own linear address, and can be written to.
+    #[inline(always)]
+    pub(super) fn spans_all(&self) -> bool {
+        self.base == 0 && self.ends[1] == 1 << 32
+    }
+
     /// The linear address of an access that plainly lies within the segment.
     #[inline(always)]
     pub(super) fn linear(&self, offset: u32, bytes: u32, write: bool) -> Option<u32> {

@@ -1,4 +1,4 @@
-//! The processor on flat RAM: against a real 286's vectors, iced-x86, wide arithmetic, and itself without the cache.
+//! The processor on flat RAM: against a real 286's vectors, iced-x86, and wide arithmetic.
 
 use iced_x86::{Decoder, DecoderOptions, OpKind, Register};
 use proptest::prelude::*;
@@ -28,9 +28,9 @@ impl Bus for Nothing {
     }
 }
 
-const HLT: u8 = 0xF4;
+pub const HLT: u8 = 0xF4;
 
-fn processor() -> Box<Cpu> {
+pub fn processor() -> Box<Cpu> {
     Box::new(Cpu::new(Memory::new(0x11_0000, 0, 0), Nothing))
 }
 
@@ -217,103 +217,6 @@ proptest! {
             let done = regs.multiply_or_divide(&mut start(), operation, Size::Dword, b);
             prop_assert_eq!(done.map(|()| (regs[Reg::Ax], regs[Reg::Dx])), expected);
         }
-    }
-}
-
-/// Random bytes are a program that overwrites itself, faults, changes modes and jumps anywhere.
-#[test]
-fn the_cache_never_shows() {
-    assert_same_without_cache(|random| vec![Some(random()).filter(|&byte| byte != HLT).unwrap_or(0x66)]);
-}
-
-/// Runs of arithmetic on registers, with something that looks at the flags now and then.
-#[test]
-fn nor_do_dropped_flags_and_fused_jumps() {
-    assert_same_without_cache(|random| {
-        let [kind, choice, modrm, value] = [(); 4].map(|()| random());
-        let (registers, row, wide) = (0xC0 | modrm, choice & 0x38, choice & 1);
-        let instruction: &[u8] = match kind % 16 {
-            0..=2 => &[choice & 0x3B, registers],
-            3 => &[0x80 + wide * 3, registers, value & 3],
-            4 => &[0x80 + wide * 3, 0xF8 | modrm, value],
-            5 => &[0x40 + choice % 16],
-            6 => &[0xFE + wide, registers & 0xCF],
-            7 => &[0xC0 + wide, registers, value % 34],
-            8 => &[0xD0 + wide, registers],
-            9 => &[0x84 + choice % 8, registers],
-            10 => &[0x80 + wide * 3, row | 7, value],
-            11 => &[[0x9C, 0x9F, 0x98, 0xF5][usize::from(choice % 4)]],
-            _ => &[0x70 + choice % 16, 1, 0x45],
-        };
-        [&[0x66][..usize::from(kind >> 7 & u8::from(kind % 16 < 12))], instruction].concat()
-    });
-}
-
-/// Loops that store into the immediate or the displacement of an instruction just ahead, as texture mappers do.
-#[test]
-fn nor_do_rewritten_constants() {
-    assert_same_without_cache(|random| {
-        let [kind, choice, modrm, value] = [(); 4].map(|()| random());
-        // AX, DX or BX, so that the count stays.
-        let reg = [0, 2, 3][usize::from(modrm % 3)];
-        let rewritten: &[u8] = match kind % 8 {
-            0 => &[0x81, 0xC0 | choice & 0x38 | reg, value, 0],
-            1 => &[0x90, 0x80, 0xC0 | choice & 0x38 | reg, value],
-            2 => &[0x90, 0xB8 + reg, value, 0],
-            3 => &[0x90, 0x05 | choice & 0x38, value, 0],
-            4 => &[0x8A + choice % 2, 0x87 | reg << 3, value, 0],
-            5 => &[0x02 + choice % 2, 0x80 | reg << 3, value, 0],
-            6 => &[0x88 + choice % 2, 0x85 | reg << 3, value, 0],
-            _ => &[0x8D, 0x81 | reg << 3, value, 0],
-        };
-        // MOV CX,5; CALL $+3; POP SI; and then the loop: ADD [CS:SI+7 or 8],CL; the instruction; LOOP.
-        let last = 7 + u8::from(kind % 8 == 1 || value % 2 == 0);
-        [&[0xB9, 5, 0, 0xE8, 0, 0, 0x5E, 0x2E, 0x00, 0x4C, last][..], rewritten, &[0xE2, 0xF6]].concat()
-    });
-}
-
-/// Each of the x87's instructions, on registers and on whatever memory holds.
-#[test]
-fn nor_do_the_short_ways_of_the_x87() {
-    assert_same_without_cache(|random| {
-        let [kind, opcode, modrm, value] = [(); 4].map(|()| random());
-        match kind % 16 {
-            0 => vec![0xDB, 0xE3, 0xDF, 0x07, 0xDB, 0x47, value, 0xD9, 0xEB],
-            1 => vec![0xDF, 0xE0, 0x9E],
-            2 => vec![0xDD, 0x5F, value],
-            3..=6 => vec![0xD8 + opcode % 8, 0x47 | modrm & 0x38, value],
-            _ => vec![0xD8 + opcode % 8, 0xC0 | modrm & 0x3B],
-        }
-    });
-}
-
-fn assert_same_without_cache(instruction: impl Fn(&mut dyn FnMut() -> u8) -> Vec<u8>) {
-    let mut seed = 1_u32;
-    let (mut cached, mut plain, mut forgetful) = (processor(), processor(), processor());
-    for program in 0..150 {
-        let mut random = || {
-            seed = seed.wrapping_mul(1_664_525).wrapping_add(1_013_904_223);
-            (seed >> 24) as u8
-        };
-        let mut bytes: Vec<u8> = std::iter::repeat_with(|| instruction(&mut random)).flatten().take(0x1_0000).collect();
-        bytes[..0x400].chunks_mut(4).for_each(|vector| vector[2..].fill(0));
-        for cpu in [&mut cached, &mut plain, &mut forgetful] {
-            cpu.reset();
-            cpu.memory.bytes_mut(0..0x11_0000).chunks_mut(0x1_0000).for_each(|part| part.copy_from_slice(&bytes));
-            cpu.eip = 0x1000;
-        }
-        for _ in 0..40 {
-            let until = cached.now() + 50;
-            cached.run(until);
-            forgetful.memory.bytes_mut(0..0x2_0000);
-            forgetful.memory.flush_tlb();
-            forgetful.run(until);
-            plain.run_without_cache(until, cached.now());
-            let seen = |cpu: &Cpu| (cpu.now(), cpu.regs, cpu.eip, cpu.flags.bits(), cpu.segments, cpu.fpu.status());
-            assert_eq!(seen(&cached), seen(&forgetful), "program {program}");
-            assert_eq!(seen(&cached), seen(&plain), "program {program}");
-        }
-        assert!(cached.memory.bytes() == plain.memory.bytes(), "program {program}");
     }
 }
 

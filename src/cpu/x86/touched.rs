@@ -12,11 +12,15 @@ pub struct Touched {
     /// The serial numbers of the states that this memory has been saved in without a gap.
     first: Option<u32>,
     latest: u32,
+    frames_since_save: u8,
 }
+
+/// Run-ahead saves in every frame. After so many without, it has stopped, or the state was only a load's backup.
+const PATIENCE: u8 = 8;
 
 impl Touched {
     pub fn new(ram_size: usize) -> Self {
-        Self { pages: vec![0; ram_size / PAGE_SIZE].into(), first: None, latest: 0 }
+        Self { pages: vec![0; ram_size / PAGE_SIZE].into(), first: None, latest: 0, frames_since_save: 0 }
     }
 
     pub fn note(&mut self, places: Range<usize>) {
@@ -26,7 +30,21 @@ impl Touched {
         }
     }
 
+    /// Otherwise nothing need be noted.
+    #[inline]
+    pub fn is_in_use(&self) -> bool {
+        self.first.is_some()
+    }
+
+    pub fn note_frame(&mut self) {
+        self.frames_since_save = self.frames_since_save.saturating_add(1);
+        if self.frames_since_save > PATIENCE {
+            self.first = None;
+        }
+    }
+
     pub fn note_save(&mut self, serial: u32) {
+        self.frames_since_save = 0;
         if self.first.is_none() || self.latest.checked_add(1) != Some(serial) {
             self.first = Some(serial);
         }

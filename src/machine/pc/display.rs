@@ -38,7 +38,7 @@ impl Bus {
     /// Call it after anything that may have changed how the VGA takes writes.
     #[inline]
     pub(super) fn map_planes(&self, memory: &mut Memory) {
-        let (window, enabled) = self.vga.plain_planes().unwrap_or_default();
+        let (window, enabled) = self.vga.plain_planes().filter(|_| self.old_card.is_none()).unwrap_or_default();
         memory.set_planes(Planes { start: window.start, length: window.len(), enabled });
     }
 

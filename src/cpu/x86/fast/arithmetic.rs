@@ -3,12 +3,16 @@
 use super::operands::{IMMEDIATE, RM};
 use super::{branch_next, onward};
 use crate::cpu::x86::alu::binary;
-use crate::cpu::x86::cache::{Exit, Op, Ops, general};
+use crate::cpu::x86::cache::{Exit, Op, general};
+use crate::cpu::x86::cursor::{At, Ops};
 use crate::cpu::x86::{Cpu, Flags, Reg, Size};
 
 impl Cpu {
     #[inline(always)]
-    fn quick_binary<const S: u8, const OPERATION: u8, const TO: u8, const FROM: u8>(&mut self, op: &Op) -> Option<()> {
+    pub(super) fn quick_binary<const S: u8, const OPERATION: u8, const TO: u8, const FROM: u8>(
+        &mut self,
+        op: &Op,
+    ) -> Option<()> {
         let size = Size::of(S);
         let source = self.load::<FROM>(op, size)?;
         if binary::writes(OPERATION) {

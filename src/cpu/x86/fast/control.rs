@@ -1,7 +1,8 @@
 //! Handlers that jump, and those for ports, which end a block as a jump does.
 
-use super::{branch, dispatch, enter};
-use crate::cpu::x86::cache::{Exit, Op, Ops, general};
+use super::{branch, enter};
+use crate::cpu::x86::cache::{Exit, Op, general};
+use crate::cpu::x86::cursor::{At, Ops};
 use crate::cpu::x86::{Cpu, Reg, Seg, Size};
 
 impl Cpu {
@@ -13,7 +14,7 @@ impl Cpu {
     }
 
     #[inline(always)]
-    fn near_block(&self, ip: u32) -> Option<u16> {
+    pub(super) fn near_block(&self, ip: u32) -> Option<u16> {
         self.recent_block(self.segment(Seg::Cs).base, ip)
     }
 }
@@ -78,8 +79,8 @@ handlers! { enter else general;
 
 /// IN or OUT. The port is the op's base register plus its immediate, and the displacement is the next address.
 /// Most accesses change nothing that the outer loop looks at, and then the chain goes on.
-pub fn port<const S: u8, const WRITES: u8>(cpu: &mut Cpu, ops: &Ops, at: u16) -> Exit {
-    let (op, size) = (&ops[usize::from(at)], Size::of(S));
+pub fn port<const S: u8, const WRITES: u8>(cpu: &mut Cpu, ops: &Ops, at: At) -> Exit {
+    let (op, size) = (at.op(), Size::of(S));
     if cpu.is_virtual() || cpu.cpl > cpu.flags.iopl() {
         return general(cpu, ops, at);
     }
@@ -93,7 +94,7 @@ pub fn port<const S: u8, const WRITES: u8>(cpu: &mut Cpu, ops: &Ops, at: u16) ->
         cpu.regs.set(size, Reg::Ax, value);
     }
     match cpu.near_block(cpu.eip).filter(|_| cpu.is_undisturbed()) {
-        Some(block) => dispatch(cpu, ops, block),
+        Some(block) => ops.run(cpu, block),
         None => Exit::Checkpoint,
     }
 }

@@ -7,7 +7,8 @@
 use super::onward;
 use super::operands::INDEXED;
 use super::select::specialise;
-use crate::cpu::x86::cache::{Exit, Handler, Op, Ops, general};
+use crate::cpu::x86::cache::{Exit, Handler, Op, general};
+use crate::cpu::x86::cursor::{At, Ops};
 use crate::cpu::x86::decode::Instruction;
 use crate::cpu::x86::fpu::stored::{self, Stored};
 use crate::cpu::x86::fpu::{CONSTANTS, operation};

@@ -1,25 +1,28 @@
 //! Handlers for the common instructions, one for each operation, size and kind of operand.
 //!
-//! Each ends by calling the next op's handler, which the optimiser turns into a jump: threaded code, in safe Rust.
+//! Each ends by calling the next op's handler, which the optimiser turns into a jump: threaded code.
 //! Few call anything else, so few need a stack frame. Whatever is out of the ordinary (a TLB miss, a limit, a
 //! device, a write to code) makes the body give up *before it has changed anything*, and [`general`] runs the
 //! instruction instead. EIP and the clock are brought up to date only when a block is left.
 //!
 //! [`select`] picks a handler for each instruction alone, and [`peephole`] a better one where its neighbours allow.
+//! [`flat`] and [`pairs`] have shorter ones still for 32-bit programs.
 //!
 //! [`general`]: super::cache::general
 
-/// Defines handlers from bodies that may give up with `?`. The body's value goes to `$then`; if it gives up, `$otherwise` runs.
+/// Defines handlers from bodies that may give up with `?`. The body's value goes to `$then`; if it gives up, `$otherwise` runs,
+/// unless one of its constants is a flat kind of operand.
 macro_rules! handlers {
     ($then:ident else $otherwise:expr; $($(#[$doc:meta])* fn $name:ident$(<$($constant:ident),*>)?($cpu:ident, $op:ident) $body:block)*) => {$(
         $(#[$doc])*
-        pub fn $name$(<$(const $constant: u8),*>)?(cpu: &mut Cpu, ops: &Ops, at: u16) -> Exit {
+        pub fn $name$(<$(const $constant: u8),*>)?(cpu: &mut Cpu, ops: &Ops, at: At) -> Exit {
             #[inline(always)]
             fn body$(<$(const $constant: u8),*>)?($cpu: &mut Cpu, $op: &Op) -> Option<$then::Value> {
                 Some($body)
             }
-            match body$(::<$($constant),*>)?(cpu, &ops[usize::from(at)]) {
+            match body$(::<$($constant),*>)?(cpu, at.op()) {
                 Some(value) => $then::run(cpu, ops, at, value),
+                $(None if $(super::operands::is_flat($constant))||* => crate::cpu::x86::cache::ordinary(cpu, ops, at),)?
                 None => $otherwise(cpu, ops, at),
             }
         }
@@ -28,30 +31,22 @@ macro_rules! handlers {
 
 mod arithmetic;
 mod control;
+pub mod flat;
 mod floating;
 mod movement;
 mod operands;
+mod pairs;
 pub mod patched;
 pub mod peephole;
 pub mod select;
 
-use super::cache::{Exit, NONE, Op, Ops};
+use super::cache::{Exit, NONE, Op};
+use super::cursor::{At, Ops};
 use super::{Cpu, Seg};
 
 #[inline(always)]
-fn dispatch(cpu: &mut Cpu, ops: &Ops, at: u16) -> Exit {
-    (ops[usize::from(at)].run)(cpu, ops, at)
-}
-
-/// Goes on `distance` ops further. The array is a little longer than a `u16` counts, so this needs no check.
-#[inline(always)]
-fn skip(cpu: &mut Cpu, ops: &Ops, at: u16, distance: u16) -> Exit {
-    (ops[usize::from(at) + usize::from(distance)].run)(cpu, ops, at.wrapping_add(distance))
-}
-
-#[inline(always)]
-pub fn next(cpu: &mut Cpu, ops: &Ops, at: u16) -> Exit {
-    skip(cpu, ops, at, 1)
+pub fn next(cpu: &mut Cpu, ops: &Ops, at: At) -> Exit {
+    at.skip::<1>(cpu, ops)
 }
 
 /// Goes on with the next instruction.
@@ -61,7 +56,7 @@ mod onward {
     pub type Value = ();
 
     #[inline(always)]
-    pub fn run(cpu: &mut Cpu, ops: &Ops, at: u16, (): Value) -> Exit {
+    pub fn run(cpu: &mut Cpu, ops: &Ops, at: At, (): Value) -> Exit {
         next(cpu, ops, at)
     }
 }
@@ -73,7 +68,7 @@ mod branch {
     pub type Value = bool;
 
     #[inline(always)]
-    pub fn run(cpu: &mut Cpu, ops: &Ops, at: u16, taken: Value) -> Exit {
+    pub fn run(cpu: &mut Cpu, ops: &Ops, at: At, taken: Value) -> Exit {
         if taken { jump(cpu, ops, at) } else { next(cpu, ops, at) }
     }
 }
@@ -85,8 +80,8 @@ mod branch_next {
     pub type Value = bool;
 
     #[inline(always)]
-    pub fn run(cpu: &mut Cpu, ops: &Ops, at: u16, taken: Value) -> Exit {
-        if taken { take(cpu, ops, at, 1) } else { skip(cpu, ops, at, 2) }
+    pub fn run(cpu: &mut Cpu, ops: &Ops, at: At, taken: Value) -> Exit {
+        if taken { take(cpu, ops, at.ahead::<1>()) } else { at.skip::<2>(cpu, ops) }
     }
 }
 
@@ -97,55 +92,53 @@ mod enter {
     pub type Value = u16;
 
     #[inline(always)]
-    pub fn run(cpu: &mut Cpu, ops: &Ops, at: u16, block: Value) -> Exit {
-        cpu.clock.spend(ops[usize::from(at)].count.into());
+    pub fn run(cpu: &mut Cpu, ops: &Ops, at: At, block: Value) -> Exit {
+        cpu.clock.spend(at.op().count.into());
         if cpu.clock.is_spent() {
             cpu.eip = ops[usize::from(block)].ip;
             return Exit::Checkpoint;
         }
-        dispatch(cpu, ops, block)
+        ops.run(cpu, block)
     }
 }
 
 /// A direct jump, and the step from the end of one line into the next.
 #[inline(always)]
-pub fn jump(cpu: &mut Cpu, ops: &Ops, at: u16) -> Exit {
-    take(cpu, ops, at, 0)
+pub fn jump(cpu: &mut Cpu, ops: &Ops, at: At) -> Exit {
+    take(cpu, ops, at.op())
 }
 
-/// Takes the direct jump that is `distance` ops further.
 #[inline(always)]
-fn take(cpu: &mut Cpu, ops: &Ops, at: u16, distance: u16) -> Exit {
-    let &Op { count, link, .. } = &ops[usize::from(at) + usize::from(distance)];
-    cpu.clock.spend(count.into());
+fn take(cpu: &mut Cpu, ops: &Ops, jump: &Op) -> Exit {
+    cpu.clock.spend(jump.count.into());
     if cpu.clock.is_spent() {
-        return stop_at_target(cpu, ops, at.wrapping_add(distance));
+        return stop_at_target(cpu, ops, jump);
     }
-    if link == NONE {
-        return jump_unlinked(cpu, ops, at.wrapping_add(distance));
+    if jump.link == NONE {
+        return jump_unlinked(cpu, ops, jump);
     }
-    dispatch(cpu, ops, link)
+    ops.run(cpu, jump.link)
 }
 
+/// It has a handler's arguments, so that the call is a jump.
 #[cold]
 #[inline(never)]
-fn stop_at_target(cpu: &mut Cpu, ops: &Ops, at: u16) -> Exit {
-    cpu.eip = ops[usize::from(at)].immediate;
+fn stop_at_target(cpu: &mut Cpu, _: &Ops, jump: &Op) -> Exit {
+    cpu.eip = jump.immediate;
     Exit::Checkpoint
 }
 
 #[inline(never)]
-fn jump_unlinked(cpu: &mut Cpu, ops: &Ops, at: u16) -> Exit {
-    let op = &ops[usize::from(at)];
+fn jump_unlinked(cpu: &mut Cpu, ops: &Ops, op: &Op) -> Exit {
     cpu.eip = op.immediate;
     // The op that ends a line has the next line's address, which at the start of a page is another page's.
     let from = op.ip.wrapping_sub(u32::from(op.address_mask == 0) * 16);
     if cpu.share_page(from, op.immediate) {
-        cpu.blocks.unlinked = at;
+        cpu.blocks.unlinked = ops.index(op) as u16;
         return Exit::Link;
     }
     match cpu.recent_block(cpu.segment(Seg::Cs).base, op.immediate) {
-        Some(block) => dispatch(cpu, ops, block),
+        Some(block) => ops.run(cpu, block),
         None => Exit::Resume,
     }
 }

@@ -1,7 +1,8 @@
 //! Handlers that move data.
 
 use super::{next, onward};
-use crate::cpu::x86::cache::{Exit, Op, Ops, general};
+use crate::cpu::x86::cache::{Exit, Op, general};
+use crate::cpu::x86::cursor::{At, Ops};
 use crate::cpu::x86::memory::{number, put};
 use crate::cpu::x86::{Cpu, Eflags, Reg, Seg, Size, strings};
 
@@ -17,7 +18,9 @@ impl Cpu {
     fn quick_segment(&mut self, op: &Op, selector: u32) -> Option<()> {
         let seg = *Seg::ALL.get(op.immediate as usize)?;
         if self.is_protected() {
-            return self.load_plain_descriptor(seg, selector as u16);
+            self.load_plain_descriptor(seg, selector as u16)?;
+            self.note_flatness();
+            return Some(());
         }
         self.load_real(seg, selector as u16);
         Some(())
@@ -142,13 +145,13 @@ handlers! { onward else general;
 handlers! { onward else store_to_device::<S, TO, FROM>;
     /// MOV to memory, which is how planar video memory is written.
     fn store<S, TO, FROM>(cpu, op) {
-        cpu.quick_draw(op.seg, cpu.effective::<TO>(op), Size::of(S), cpu.load::<FROM>(op, Size::of(S))?)?
+        cpu.store::<TO>(op, Size::of(S), cpu.load::<FROM>(op, Size::of(S))?)?
     }
 }
 
 #[inline(never)]
-fn store_to_device<const S: u8, const TO: u8, const FROM: u8>(cpu: &mut Cpu, ops: &Ops, at: u16) -> Exit {
-    let (op, size) = (&ops[usize::from(at)], Size::of(S));
+fn store_to_device<const S: u8, const TO: u8, const FROM: u8>(cpu: &mut Cpu, ops: &Ops, at: At) -> Exit {
+    let (op, size) = (at.op(), Size::of(S));
     let access =
         cpu.segment(op.seg).linear(cpu.effective::<TO>(op), size.bytes(), true).zip(cpu.load::<FROM>(op, size));
     match access.is_some_and(|(linear, value)| cpu.write_to_device(linear, size, value)) {

@@ -23,16 +23,25 @@ pub const LIVE: u8 = 8;
 /// As [`INDEXED`], with a displacement that lies in the code in the same way.
 pub const LIVE_ADDRESS: u8 = 9;
 
+/// As [`BASED`] and [`INDEXED`], for [`super::flat`]. No constant of a handler that is not a kind has these values.
+pub const FLAT: u8 = 0x40;
+pub const FLAT_INDEXED: u8 = 0x41;
+
+pub const fn is_flat(kind: u8) -> bool {
+    kind == FLAT || kind == FLAT_INDEXED
+}
+
 impl Cpu {
     #[inline(always)]
     pub(super) fn effective<const KIND: u8>(&self, op: &Op) -> u32 {
-        let index = if KIND == BASED { 0 } else { self.regs[op.index].wrapping_mul(op.factor.into()) };
+        let index = if KIND == BASED || KIND == FLAT { 0 } else { self.regs[op.index].wrapping_mul(op.factor.into()) };
         // The mask drops what follows a displacement of 16 bits. No code lies at the very end of the arena.
         let displacement = match KIND {
             LIVE_ADDRESS => number(self.memory.bytes(), op.displacement as usize, Size::Dword).unwrap_or(0),
             _ => op.displacement,
         };
-        self.regs[op.base].wrapping_add(displacement).wrapping_add(index) & op.address_mask
+        let sum = self.regs[op.base].wrapping_add(displacement).wrapping_add(index);
+        if is_flat(KIND) { sum } else { sum & op.address_mask }
     }
 
     #[inline(always)]
@@ -50,6 +59,16 @@ impl Cpu {
     #[inline(always)]
     pub(super) fn quick_draw(&mut self, seg: Seg, offset: u32, size: Size, value: u32) -> Option<()> {
         self.memory.write(self.segment(seg).linear(offset, size.bytes(), true)?, size, value)
+    }
+
+    /// As [`Self::quick_draw`], to an operand in memory.
+    #[inline(always)]
+    pub(super) fn store<const KIND: u8>(&mut self, op: &Op, size: Size, value: u32) -> Option<()> {
+        let offset = self.effective::<KIND>(op);
+        if is_flat(KIND) {
+            return self.memory.flat_write(offset, size, value);
+        }
+        self.quick_draw(op.seg, offset, size, value)
     }
 
     #[inline(always)]
@@ -75,6 +94,7 @@ impl Cpu {
             LIVE => number(self.memory.bytes(), op.immediate as usize, size),
             ONE => Some(1),
             SEGMENT => Some(self.segments.get(op.immediate as usize)?.selector.into()),
+            FLAT | FLAT_INDEXED => self.memory.flat_read(self.effective::<KIND>(op), size),
             _ => self.quick_read(op.seg, self.effective::<KIND>(op), size),
         }
     }
@@ -91,8 +111,11 @@ impl Cpu {
             let reg = if KIND == REG { op.reg } else { op.base };
             self.regs.set(size, reg, change(&mut self.flags, self.regs.get(size, reg)));
         } else {
-            let linear = self.segment(op.seg).linear(self.effective::<KIND>(op), size.bytes(), true)?;
-            let bytes = self.memory.writable(linear, size)?;
+            let offset = self.effective::<KIND>(op);
+            let bytes = match is_flat(KIND) {
+                true => self.memory.flat_writable(offset, size)?,
+                false => self.memory.writable(self.segment(op.seg).linear(offset, size.bytes(), true)?, size)?,
+            };
             put(bytes, size, change(&mut self.flags, number(bytes, 0, size)?));
         }
         Some(())

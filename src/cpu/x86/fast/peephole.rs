@@ -16,7 +16,7 @@ use crate::cpu::x86::decode::Instruction;
 
 /// What an instruction is, as far as it matters here. Its op has the operands as [`super::select`] arranged them.
 #[derive(Clone, Copy)]
-enum Form {
+pub(super) enum Form {
     Binary {
         operation: u8,
         size: Size,
@@ -39,7 +39,7 @@ enum Form {
     Other,
 }
 
-fn form(i: &Instruction) -> Form {
+pub(super) fn form(i: &Instruction) -> Form {
     let (size, row) = (i.width(), (i.opcode >> 3) as u8 & 7);
     let binary = |operation, to, from| Form::Binary { operation, size, to, from };
     let count = if i.opcode < 0xD0 { i.immediate & 31 } else { 1 };

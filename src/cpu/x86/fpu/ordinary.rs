@@ -23,6 +23,13 @@ impl Float {
     }
 
     #[inline(always)]
+    fn are_both_normal(self, other: Self) -> bool {
+        let below_exponent = |value: Self| (value.biased() - 1) as u32;
+        self.mantissa & other.mantissa & INTEGER_BIT != 0
+            && below_exponent(self).max(below_exponent(other)) < u32::from(SPECIAL) - 1
+    }
+
+    #[inline(always)]
     fn is_ordinary(self) -> bool {
         self.is_normal() || (self.mantissa == 0 && self.biased() == 0)
     }
@@ -94,28 +101,32 @@ impl Arithmetic {
 
     #[inline(always)]
     pub fn quick_add(&mut self, a: Float, b: Float) -> Option<Float> {
-        if !(a.is_ordinary() && b.is_ordinary()) {
-            return None;
+        if !a.are_both_normal(b) {
+            (a.is_ordinary() && b.is_ordinary()).then_some(())?;
         }
         let is_opposed = a.is_negative() != b.is_negative();
         let is_first = a.magnitude() >= b.magnitude();
         let top = select_unpredictable(is_first, a.top, b.top);
         let larger = select_unpredictable(is_first, a.mantissa, b.mantissa);
-        let smaller = u128::from(select_unpredictable(is_first, b.mantissa, a.mantissa)) << 63;
-        let distance = a.biased().abs_diff(b.biased());
+        let smaller = select_unpredictable(is_first, b.mantissa, a.mantissa);
+        // The top bit is left free for a carry.
+        let distance = a.biased().abs_diff(b.biased()) + 1;
         let aligned = if distance < 64 {
-            smaller >> distance
+            u128::from(smaller >> distance) << 64 | u128::from(smaller << (64 - distance))
         } else {
-            let distance = distance.min(127);
-            smaller >> distance | u128::from(smaller >> distance << distance != smaller)
+            let distance = (distance - 64).min(64);
+            let moved = u128::from(smaller) << (64 - distance);
+            moved >> 64 | u128::from(moved as u64 != 0)
         };
-        let addend = select_unpredictable(is_opposed, aligned.wrapping_neg(), aligned);
+        let opposition = i128::from(is_opposed).wrapping_neg() as u128;
+        let addend = (aligned ^ opposition).wrapping_sub(opposition);
         let sum = (u128::from(larger) << 63).wrapping_add(addend);
-        if sum == 0 {
-            return Some(Float::ZERO.with_sign(if is_opposed { self.rounds_down() } else { a.is_negative() }));
+        if sum >> 64 == 0 {
+            // Otherwise the numbers are all but equal.
+            let sign = if is_opposed { self.rounds_down() } else { a.is_negative() };
+            return (sum == 0).then_some(Float::ZERO.with_sign(sign));
         }
-        // Only numbers that are all but equal cancel so far.
-        let shift = ((sum >> 64) as u64).checked_ilog2().map(|top_bit| 63 - top_bit)?;
+        let shift = ((sum >> 64) as u64).leading_zeros() & 63;
         let (biased, whole) = (i32::from(top & SPECIAL) + 1 - shift as i32, sum << shift);
         self.finish(top & SIGN, biased, (whole >> 64) as u64, whole as u64)
     }
@@ -123,7 +134,7 @@ impl Arithmetic {
     #[inline(always)]
     pub fn quick_multiply(&mut self, a: Float, b: Float) -> Option<Float> {
         let sign = (a.top ^ b.top) & SIGN;
-        if !(a.is_normal() && b.is_normal()) {
+        if !a.are_both_normal(b) {
             return (a.is_ordinary() && b.is_ordinary()).then_some(Float::new(sign, 0));
         }
         let product = u128::from(a.mantissa) * u128::from(b.mantissa);
@@ -135,7 +146,7 @@ impl Arithmetic {
     #[inline(always)]
     pub fn quick_divide(&mut self, a: Float, b: Float) -> Option<Float> {
         let sign = (a.top ^ b.top) & SIGN;
-        if !(a.is_normal() && b.is_normal()) {
+        if !a.are_both_normal(b) {
             return (a.is_ordinary() && b.is_normal()).then_some(Float::new(sign, 0));
         }
         let is_less = a.mantissa < b.mantissa;

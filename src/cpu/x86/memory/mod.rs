@@ -3,6 +3,8 @@
 //! An offset into the arena is called a *place*. RAM comes first, so its places are its physical addresses; the board
 //! keeps what it likes behind it, and maps it in.
 
+mod flat;
+
 use std::collections::BTreeMap;
 use std::ops::Range;
 
@@ -62,6 +64,7 @@ pub struct Memory {
     /// place outside the arena, so that the bounds check is also the test for a miss. Untouched parts of the table
     /// take no host memory.
     tlb: Box<[[u32; 2]; LINEAR_PAGES]>,
+    flat: flat::Reach,
     planes: Planes,
     filled: Vec<u32>,
     /// The number of each page that has had marks, and its marked bytes as they were decoded.
@@ -91,6 +94,7 @@ impl Memory {
             aperture,
             a20: true,
             tlb: vec![[0; 2]; LINEAR_PAGES].try_into().expect("the length is the array's"),
+            flat: flat::Reach::NONE,
             planes: Planes::default(),
             filled: Vec::new(),
         }
@@ -181,6 +185,7 @@ impl Memory {
     }
 
     pub(super) fn flush_tlb(&mut self) {
+        self.flat = flat::Reach::NONE;
         for page in self.filled.drain(..) {
             self.tlb[page as usize] = [0; 2];
         }
@@ -245,16 +250,17 @@ impl Memory {
         match number(&self.marks, place, size) {
             Some(0) => put(self.bytes.get_mut(place..place.checked_add(size as usize)?)?, size, value),
             Some(_) => return None,
-            None => self.write_planes(place, size, value)?,
+            None => self.write_planes(place.wrapping_sub(DEVICES) as u32, size, value)?,
         }
         Some(())
     }
 
     #[inline(always)]
-    fn write_planes(&mut self, place: usize, size: Size, value: u32) -> Option<()> {
+    fn write_planes(&mut self, address: u32, size: Size, value: u32) -> Option<()> {
         let Planes { start, length, enabled } = self.planes;
-        let offset = Some(place.wrapping_sub(DEVICES + start)).filter(|&offset| offset < length)?;
-        let first = self.ram_size + 4 * offset;
+        let offset = address.wrapping_sub(start as u32);
+        (offset as usize + size as usize <= length).then_some(())?;
+        let first = (self.ram_size as u32).wrapping_add(offset.wrapping_mul(4)) as usize;
         let bytes = self.bytes.get_mut(first..first.checked_add(4 * size as usize)?)?;
         for (old, byte) in bytes.as_chunks_mut().0.iter_mut().zip(value.to_le_bytes()) {
             *old = (u32::from_le_bytes(*old) & !enabled | u32::from_le_bytes([byte; 4]) & enabled).to_le_bytes();
@@ -274,10 +280,12 @@ impl Memory {
 
     pub(super) fn mark(&mut self, places: Range<usize>, is_code: bool) {
         self.marks[places.clone()].fill(if is_code { u8::MAX } else { 0 });
-        if is_code && !places.is_empty() {
-            // No block crosses a page.
-            let page = self.decoded.entry(places.start / PAGE_SIZE).or_insert_with(|| Box::new([0; PAGE_SIZE]));
-            page[places.start % PAGE_SIZE..][..places.len()].copy_from_slice(&self.bytes[places]);
+        let mut start = places.start;
+        while is_code && start < places.end {
+            let end = places.end.min((start / PAGE_SIZE + 1) * PAGE_SIZE);
+            let page = self.decoded.entry(start / PAGE_SIZE).or_insert_with(|| Box::new([0; PAGE_SIZE]));
+            page[start % PAGE_SIZE..][..end - start].copy_from_slice(&self.bytes[start..end]);
+            start = end;
         }
     }
 
@@ -299,6 +307,10 @@ impl Memory {
                 note_change(&mut self.changes, &self.marks, places);
             }
         }
+    }
+
+    pub(super) fn note_frame(&mut self) {
+        self.touched.note_frame();
     }
 
     pub(super) fn code_changed(&self) -> bool {
