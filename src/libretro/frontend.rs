@@ -46,8 +46,21 @@ static FRONTEND: Mutex<Frontend> =
 /// For run-ahead's second instance RetroArch loads a copy of the core from a folder of its own. It passes that copy's
 /// environment calls on, so whatever the copy declared would replace what the real instance has.
 pub fn is_second_instance() -> bool {
-    let folder = process_path::get_dylib_path().and_then(|path| Some(path.parent()?.file_name()?.to_owned()));
-    folder.is_some_and(|folder| folder == "retroarch_temp")
+    own_path().is_some_and(|path| path.parent().is_some_and(|folder| folder.ends_with("retroarch_temp")))
+}
+
+#[cfg(windows)]
+use process_path::get_dylib_path as own_path;
+
+/// `process_path` does not compile for Android.
+#[cfg(unix)]
+fn own_path() -> Option<std::path::PathBuf> {
+    // SAFETY: Zeros are a valid `Dl_info`, and the name that it gets lasts as long as this library is loaded.
+    unsafe {
+        let mut info = std::mem::zeroed();
+        let is_known = libc::dladdr(own_path as *const _, &mut info) != 0 && !info.dli_fname.is_null();
+        is_known.then(|| std::ffi::CStr::from_ptr(info.dli_fname).to_string_lossy().into_owned().into())
+    }
 }
 
 /// Text for C. A NUL would end it early, so it is left out.
