@@ -29,7 +29,11 @@ MAPPERS = {
     "ascii16_sram": "ascii16",
     "msxwrite": "ascii16",
     "konami": "konami",
-    "majutsushi": "konami",
+    "majutsushi": "majutsushi",
+    "synthesizer": "synthesizer",
+    "gamemaster2": "game_master2",
+    "dooly": "dooly",
+    "ink": "ink",
     "konami_scc": "konami_scc",
     "rtype": "rtype",
     "cross_blaim": "cross_blaim",
@@ -69,6 +73,9 @@ def msx_settings(software: Element, part: Element) -> Iterator[str]:
         yield "msx_drives=1"
     if is_disk and (command := re.search(r'RUN"([\w.]+)"', usage, re.IGNORECASE)):
         yield f"start={command[1]}"
+    # A tape's first header tells the command that loads it, but not what must be typed before that.
+    if command := re.search(r'Command "(\S+)", then load with (\S+)', usage):
+        yield f"start={command[1]}:{command[2]}"
 
 
 def rows(path: Path, common: str) -> Iterator[tuple[int, str, str]]:

@@ -209,8 +209,7 @@ impl Core {
             self.input.describe(frontend, self.session.pad());
             options::show_for(frontend, self.session.machine_id());
         }
-        // A DOS game's place in memory is known only once it has started.
-        if is_revised || (self.session.machine_id() == Some("pc") && self.frames.is_multiple_of(MAP_INTERVAL)) {
+        if is_revised || (self.session.has_moving_map() && self.frames.is_multiple_of(MAP_INTERVAL)) {
             let address = self.session.memory(Region::Ram).map_or(0, |ram| ram.as_ptr().addr());
             let mapped = (address, self.session.memory_map());
             if mapped != self.mapped {

@@ -41,6 +41,10 @@ pub struct System {
     /// The core options that it alone has.
     pub settings: &'static [Setting],
     pub dialogue: &'static progress::Dialogue,
+    /// What it prints is always followed: a DOS game may say that it lacks memory, and the Plus/4's monitor tells of a crash.
+    pub is_overheard: bool,
+    /// Its memory map changes while it runs: a DOS game's place is known only once it has started.
+    pub has_moving_map: bool,
     /// What is known of its hardware when there is no content.
     pub nothing_found: fn() -> Partial,
     /// How many bytes of a game's recent writes travel in a state.

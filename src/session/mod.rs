@@ -345,9 +345,8 @@ impl Session {
         }
         self.outbox.logs_console = self.options.enabled(CONSOLE_LOG);
         self.rig.machine.report().console = self.outbox.logs_console;
-        // A script may wait for a line, a DOS game may say that it lacks memory, and the Plus/4's monitor tells of a crash.
-        self.rig.machine.report().is_overheard =
-            !self.input.script.is_empty() || matches!(self.content.system.id, "pc" | "plus4");
+        // A script may wait for a line.
+        self.rig.machine.report().is_overheard = !self.input.script.is_empty() || self.content.system.is_overheard;
         self.rig.machine.report().dialogue = Some(self.content.system.dialogue);
         self.screen.configure(&self.options);
         self.revision += 1;
@@ -403,6 +402,10 @@ impl Session {
 
     pub fn memory(&mut self, region: Region) -> Option<&mut [u8]> {
         self.rig.machine.memory(region)
+    }
+
+    pub fn has_moving_map(&self) -> bool {
+        self.content.system.has_moving_map
     }
 
     /// Where the frontend's cheats and achievements are to find the RAM.

@@ -3,7 +3,7 @@
 use super::{Plan, cartridge};
 use crate::content::claim::File;
 use crate::machine::msx::config::{AddOns, SECOND_SLOT};
-use crate::machine::msx::disk::survey::{self, AUTOEXEC_BAT, Boot};
+use crate::machine::msx::disk::survey::{self, AUTOEXEC_BAS, AUTOEXEC_BAT, Boot};
 use crate::machine::msx::disk::{self};
 use crate::media::fat::{Entry, Fat, ROOT};
 use crate::media::{Kind, Medium, cas};
@@ -117,9 +117,21 @@ fn of_disk(fat: &Fat<&[u8]>) -> AddOns {
     let read = |file: &Entry| if file.size <= 0x1_0000 { fat.read_all(file).unwrap_or_default() } else { Vec::new() };
     let mut found = AddOns { dos_2_files: survey::has_dos_2_files(fat), ..AddOns::default() };
     let (mut commands, mut scripts) = (Vec::new(), Vec::new());
+    let (boot, starts_itself) = (survey::boot(fat), fat.find(ROOT, &AUTOEXEC_BAT).is_some());
+    // A disk that starts by itself may carry tools that it never runs.
+    let is_never_run = |file: &Entry| {
+        let stem = file.name.stem();
+        let names_it = |other: &Entry| other.name != file.name && has(&read(other).to_ascii_uppercase(), stem);
+        let is_started = starts_itself || fat.find(ROOT, &AUTOEXEC_BAS).is_some();
+        is_started && file.name != AUTOEXEC_BAS && (stem.is_empty() || !files.iter().any(names_it))
+    };
     for file in &files {
         match survey::kind(fat, file) {
-            Some(survey::Program::Basic) => found = both(found, of_basic(&read(file))),
+            Some(survey::Program::Basic) => {
+                let mut own = of_basic(&read(file));
+                own.dos_2 = own.dos_2 && !found.dos_2 && !is_never_run(file);
+                found = both(found, own);
+            }
             Some(survey::Program::Dos) if file.name.extension() == b"BAT" => {
                 scripts.extend(read(file).to_ascii_uppercase())
             }
@@ -127,10 +139,8 @@ fn of_disk(fat: &Fat<&[u8]>) -> AddOns {
             _ => {}
         }
     }
-    let (boot, starts_itself) = (survey::boot(fat), fat.find(ROOT, &AUTOEXEC_BAT).is_some());
     // A disk with a DOS of its own runs its batch file too.
     if (boot == Boot::Dos && !survey::has_foreign_command(fat)) || (boot == Boot::Own && starts_itself) {
-        // A disk that starts by itself may carry tools that it never runs.
         commands.retain(|file| !starts_itself || (!file.name.stem().is_empty() && has(&scripts, file.name.stem())));
         found.dos_2 |= (found.dos_2_files && !survey::has_system_files(fat))
             || scripts.contains(&b'\\')

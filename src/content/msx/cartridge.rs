@@ -116,6 +116,10 @@ fn wiring(rom: &[u8], header: &Header) -> (Mapper, &'static str) {
     if let Some(&(_, mapper)) = MAPPER_MARKS.iter().find(|(known, _)| Some(&known[..]) == mark) {
         return (mapper, "marked after the header");
     }
+    // Konami's games know Game Master 2 in the other slot by these letters.
+    if rom.len() == 8 * PAGE && mark.is_some_and(|mark| mark.starts_with(b"YZ")) {
+        return (Mapper::GameMaster2, "marked after the header");
+    }
     // Konami's mapper starts out as a plain 32K ROM, so a small game may have it only for its sound chip.
     if rom.len() <= 2 * PAGE
         && first_page(rom, header) == 1

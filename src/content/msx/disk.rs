@@ -97,24 +97,29 @@ pub fn plan(fat: &Fat<&[u8]>, medium: Medium) -> Plan {
 }
 
 /// What the disk's programs show. Most machine code on disk was written for the MSX2, and is often packed or kept in
-/// bare sectors, so it gets an MSX1 only if there is little of it and that little is plainly for one.
+/// bare sectors, so it gets an MSX1 only if there is little of it and that little is plainly for one, or if it is a
+/// collection of such programs.
 fn needs(fat: &Fat<&[u8]>, boot: Boot) -> Needs {
     const SMALL: usize = 96 << 10;
+    const COLLECTION: usize = 3;
     const SYSTEM_FILES: [&[u8]; 4] = [b"COMMAND", b"MSXDOS", b"XBASIC", b"KUN"];
     let is_system = |file: &Entry| SYSTEM_FILES.iter().any(|name| file.name.stem().starts_with(name));
     let files = fat.entries(ROOT).filter(|file| file.is_file() && !is_system(file)).take(256);
     /// `CALL PHYDIO`.
     const READS_SECTORS: [u8; 3] = [0xCD, 0x44, 0x01];
     let (mut needs, mut size, mut reads_sectors) = (Needs::default(), 0, false);
-    for bytes in files.map_while(|file| fat.read_all(&file).ok()) {
+    let mut plain_commands = 0;
+    for (file, bytes) in files.map_while(|file| fat.read_all(&file).ok().map(|bytes| (file, bytes))) {
         size += bytes.len();
         reads_sectors |= bytes.windows(READS_SECTORS.len()).any(|code| code == READS_SECTORS);
-        needs = needs.and(Needs::of_file(&bytes));
+        let own = Needs::of_file(&bytes);
+        plain_commands += usize::from(file.name.extension() == b"COM" && own.model == Some(Model::Msx1));
+        needs = needs.and(own);
         if size > LARGEST {
             break;
         }
     }
-    let shows_msx1 = needs.model.is_some() && size <= SMALL;
+    let shows_msx1 = needs.model.is_some() && (size <= SMALL || plain_commands >= COLLECTION);
     let is_only_a_loader = reads_sectors && size <= SMALL;
     if !is_only_a_loader && (boot == Boot::Basic || shows_msx1) { needs } else { needs.at_least(Model::Msx2) }
 }

@@ -83,7 +83,7 @@ fn plan(blocks: &[Block], medium: impl FnOnce() -> Medium) -> Result<Plan, Refus
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::testkit::{Player, Recording};
+    use crate::testkit::{Home, Player, Recording};
 
     const HEADER: &[u8] = b"\xD0\xD0\xD0\xD0\xD0\xD0\xD0\xD0\xD0\xD0GAME  ";
 
@@ -97,6 +97,16 @@ mod tests {
         assert!(Player::refusal("x.cas", cas).contains("the tape's file \"GAME\" breaks off at byte 138"));
         let recording = Recording::CLEAN.of(&cas::modulate([HEADER, &binary(200)], 1200));
         assert!(Player::refusal("x.wav", recording).contains("the tape's file \"GAME\" breaks off at 0:06"));
+    }
+
+    #[test]
+    fn a_listed_command_loads_the_tape() {
+        let cas = [&MARKER, HEADER, &MARKER, &binary(256)].concat();
+        let row = format!("{:08x}\tstart=POKE&HC100,7:BLOAD\"CAS:\",R\n", crc32fast::hash(&cas));
+        let home = Home::new().with("games/x.cas", cas).with("system/quartet/content.tsv", row);
+        let mut player = home.load("x.cas", &[]).unwrap();
+        let ram = player.run(100).ram();
+        assert_eq!((ram[0xC100], ram[0x9000]), (7, 0xC9));
     }
 
     #[test]

@@ -48,6 +48,8 @@ pub static SYSTEM: System = System {
     name: "Fujitsu FM-7",
     settings: config::SETTINGS,
     dialogue: &debug::DIALOGUE,
+    is_overheard: false,
+    has_moving_map: false,
     nothing_found: || config::Partial::default().into(),
     pool_size: |_| super::SMALL_POOL,
     blank: boot::blank,

@@ -38,6 +38,8 @@ pub static SYSTEM: System = System {
     name: "IchigoJam",
     settings: &[],
     dialogue: &Dialogue::NONE,
+    is_overheard: false,
+    has_moving_map: false,
     nothing_found: || config::Partial.into(),
     pool_size: |_| super::SMALL_POOL,
     blank: |_| None,

@@ -68,8 +68,12 @@ impl Autostart {
         }
     }
 
-    /// Plans to load and start the first file on a tape.
-    pub fn plan_tape(&mut self, signal: &[u8]) {
+    /// Plans to load and start the first file on a tape, by the command that is `listed` if that is one for a tape.
+    pub fn plan_tape(&mut self, signal: &[u8], listed: Option<&str>) {
+        let listed = listed.unwrap_or_default().to_ascii_uppercase();
+        if listed.contains("CAS:") {
+            return self.queue(Prompt::Basic, listed.bytes().take(KEY_BUFFER_SIZE - 1).chain([b'\r']));
+        }
         let command =
             match cas::demodulate(signal).find_map(|(_, block)| Header::of(&block)).map(|header| header.file_type) {
                 Some(FileType::Tokenised) => "CLOAD\rRUN\r",

@@ -69,6 +69,8 @@ const PSG_REGISTERS: u8 = 16;
 const STROBE_DELAY: u64 = 2;
 const PSG_LOUDEST: i32 = 5600;
 const CLICK_LEVEL: i32 = 3000;
+/// Of a cartridge's 256 levels.
+const DAC_STEP: i32 = 64;
 
 pub struct Bus {
     pub memory: Memory,
@@ -262,6 +264,9 @@ impl Bus {
                     scc.write(map, address as u8, value, time, &mut self.synth);
                 }
             }
+            (Slot::Cartridge(number), _) if self.memory.cartridge(number).mapper.has_dac_at(address) => {
+                self.synth.step(time, DAC_STEP * self.memory.write_dac(number, value))
+            }
             (Slot::Cartridge(number), _) => self.memory.write_cartridge(number, address, value),
             (Slot::Dos2, _) if DOS_2_BANK.contains(&address) => self.memory.select_dos_2_bank(value),
             _ if self.has_pac_at(address) => self.write_pac(address, value, time),
@@ -434,7 +439,7 @@ impl z80::Bus for Bus {
     }
 
     fn is_trap(&self, address: u16) -> bool {
-        self.memory.rom_at(address).is_some_and(|(_, built_in)| built_in)
+        self.memory.rom_at(address).is_some_and(|(_, built_in)| built_in) || self.memory.has_copy_of_bios_at(address)
     }
 }
 

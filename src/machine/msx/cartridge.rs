@@ -1,5 +1,7 @@
 //! What is in a cartridge slot: a ROM, the mapper that shows it through 8K windows, and perhaps RAM and an SCC.
 
+use std::borrow::Cow;
+
 use crate::chip::scc::Map;
 use crate::state::{State, Stream, state_enum, sync_fields};
 
@@ -34,6 +36,16 @@ pub enum Mapper {
     /// It listens to [`KOREAN_PORT`].
     Korean90,
     Korean126,
+    /// 32K, whose data lines a register exchanges.
+    Dooly,
+    /// A flash chip that the game asks for its maker, and cannot write to.
+    Ink,
+    /// Konami's mapper with two 4K pages of battery RAM.
+    GameMaster2,
+    /// Konami's mapper with a DAC.
+    Majutsushi,
+    /// 32K with a DAC.
+    Synthesizer,
 }
 
 pub const KOREAN_PORT: u8 = 0x77;
@@ -42,6 +54,7 @@ state_enum!(Mapper {
     0 => Plain { page }, 1 => Konami, 2 => KonamiScc, 3 => Ascii8, 4 => Ascii16, 5 => Ascii16X, 6 => Neo8, 7 => Neo16,
     8 => RType, 9 => SoundCartridge, 10 => Generic8, 11 => Generic16, 12 => CrossBlaim, 13 => HarryFox,
     14 => SuperLodeRunner, 15 => SuperSwangi, 16 => Korean80, 17 => Korean90, 18 => Korean126,
+    19 => Dooly, 20 => Ink, 21 => GameMaster2, 22 => Majutsushi, 23 => Synthesizer,
 });
 
 impl Default for Mapper {
@@ -50,7 +63,7 @@ impl Default for Mapper {
     }
 }
 
-const NAMES: [(&str, Mapper); 20] = [
+const NAMES: [(&str, Mapper); 25] = [
     ("rom0000", Mapper::Plain { page: 0 }),
     ("rom4000", Mapper::Plain { page: 1 }),
     ("rom8000", Mapper::Plain { page: 2 }),
@@ -71,6 +84,11 @@ const NAMES: [(&str, Mapper); 20] = [
     ("korean80", Mapper::Korean80),
     ("korean90", Mapper::Korean90),
     ("korean126", Mapper::Korean126),
+    ("dooly", Mapper::Dooly),
+    ("ink", Mapper::Ink),
+    ("game_master2", Mapper::GameMaster2),
+    ("majutsushi", Mapper::Majutsushi),
+    ("synthesizer", Mapper::Synthesizer),
 ];
 
 impl Mapper {
@@ -86,17 +104,39 @@ impl Mapper {
         match self {
             Self::Ascii8 => 4 * WINDOW,
             Self::Ascii16 => WINDOW,
+            Self::GameMaster2 => 2 * WINDOW,
             Self::SoundCartridge => 16 * WINDOW,
             _ => 0,
         }
     }
 
     pub fn has_battery(self) -> bool {
-        matches!(self, Self::Ascii8 | Self::Ascii16)
+        matches!(self, Self::Ascii8 | Self::Ascii16 | Self::GameMaster2)
     }
 
     pub fn has_scc(self) -> bool {
         matches!(self, Self::KonamiScc | Self::SoundCartridge)
+    }
+
+    pub fn has_dac_at(self, address: u16) -> bool {
+        match self {
+            Self::Majutsushi => (0x5000..0x6000).contains(&address),
+            Self::Synthesizer => address & 0xC010 == 0x4000,
+            _ => false,
+        }
+    }
+
+    /// All that the windows can show: the ROM, and after its last window what a protection answers in its place.
+    pub fn image(self, rom: &[u8]) -> Cow<'_, [u8]> {
+        let answers: Vec<u8> = match self {
+            Self::Dooly => rom.iter().map(|byte| byte & 0xF8 | byte << 1 & 6 | byte >> 2 & 1).collect(),
+            Self::Ink => FLASH_IDENTITY.repeat(WINDOW / FLASH_IDENTITY.len()),
+            _ => return rom.into(),
+        };
+        let mut image = rom.to_vec();
+        image.resize(rom.len().next_multiple_of(WINDOW), 0xFF);
+        image.extend(answers);
+        image.into()
     }
 }
 
@@ -112,6 +152,18 @@ pub enum Window {
 const ALL_WRITABLE: u8 = 0x10;
 const PLUS_MODE: u8 = 0x20;
 
+/// The one value of Dooly's register, besides 0, that the game is known to use.
+const EXCHANGED_LINES: u8 = 4;
+
+/// The writes that make an Am29F040 show its maker, its type and that its sectors are not protected.
+const FLASH_AUTOSELECT: [(u16, u8); 3] = [(0x555, 0xAA), (0x2AA, 0x55), (0x555, 0x90)];
+const FLASH_IDENTITY: [u8; 4] = [0x01, 0xA4, 0x00, 0x00];
+const FLASH_RESET: u8 = 0xF0;
+
+/// Bits of Game Master 2's bank numbers.
+const SHOWS_RAM: u16 = 0x10;
+const SECOND_RAM_PAGE: u16 = 0x20;
+
 pub struct Cartridge {
     pub mapper: Mapper,
     /// The ROM's size in windows.
@@ -120,6 +172,7 @@ pub struct Cartridge {
     mirrored: bool,
     /// Bank registers, by the window or 16K page that they serve.
     banks: [u16; 8],
+    /// The one register that some mappers have besides: a mode, a DAC's level, or the steps of a command so far.
     mode: u8,
     /// ASCII cartridges with battery RAM select it with a bank number beyond the ROM, where those without show the
     /// ROM again. Nothing in an image says which it is, so RAM is taken to be fitted once something was saved in it.
@@ -132,12 +185,14 @@ impl Cartridge {
     pub fn new(mapper: Mapper, rom: &[u8]) -> Self {
         let banks = match mapper {
             Mapper::Konami | Mapper::KonamiScc | Mapper::SoundCartridge => [0, 0, 0, 1, 2, 3, 0, 0],
-            Mapper::Generic8 | Mapper::Korean80 => [0, 0, 0, 1, 2, 3, 0, 0],
+            Mapper::Generic8 | Mapper::Korean80 | Mapper::GameMaster2 | Mapper::Majutsushi => [0, 0, 0, 1, 2, 3, 0, 0],
             Mapper::Generic16 | Mapper::HarryFox | Mapper::Korean126 | Mapper::CrossBlaim => [0, 0, 1, 0, 0, 0, 0, 0],
             _ => [0; 8],
         };
         let mirrored = mapper == Mapper::Plain { page: 0 } && rom.len() <= 0x4000;
-        Self { mapper, size: rom.len().div_ceil(WINDOW), mirrored, banks, mode: 0, has_saved: false, written: 0 }
+        // A DAC rests in the middle of its range.
+        let mode = if matches!(mapper, Mapper::Majutsushi | Mapper::Synthesizer) { 0x80 } else { 0 };
+        Self { mapper, size: rom.len().div_ceil(WINDOW), mirrored, banks, mode, has_saved: false, written: 0 }
     }
 
     /// Address lines that the ROM lacks are not decoded.
@@ -172,7 +227,18 @@ impl Cartridge {
                 Some(bank) if bank < self.size.next_multiple_of(2) => self.rom(bank),
                 _ => Window::Nothing,
             },
-            Mapper::Konami => narrow([2, 3, 2, 3, 4, 5, 4, 5][window]),
+            Mapper::Konami | Mapper::Majutsushi => narrow([2, 3, 2, 3, 4, 5, 4, 5][window]),
+            Mapper::Dooly if inside && self.mode == EXCHANGED_LINES => match self.rom(window - 2) {
+                Window::Rom(offset) => Window::Rom(self.size * WINDOW + offset),
+                nothing => nothing,
+            },
+            Mapper::Dooly | Mapper::Synthesizer if inside => self.rom(window - 2),
+            Mapper::Ink if usize::from(self.mode) >= FLASH_AUTOSELECT.len() => Window::Rom(self.size * WINDOW),
+            Mapper::Ink if window < self.size => self.rom(window),
+            Mapper::GameMaster2 if inside => match self.ram_page(window) {
+                Some(offset) => Window::Ram { offset, writable: false },
+                None => self.rom(usize::from(self.banks[window] & 0x0F)),
+            },
             Mapper::KonamiScc => narrow([4, 5, 2, 3, 4, 5, 2, 3][window]),
             Mapper::Ascii8 | Mapper::Generic8 | Mapper::Korean80 if inside => narrow(window),
             Mapper::Ascii16
@@ -206,6 +272,34 @@ impl Cartridge {
         }
     }
 
+    /// The page of Game Master 2's RAM that a window shows. Each is kept twice over, as the window shows it.
+    fn ram_page(&self, window: usize) -> Option<usize> {
+        let bank = self.banks[window];
+        (bank & SHOWS_RAM != 0).then_some(if bank & SECOND_RAM_PAGE != 0 { WINDOW } else { 0 })
+    }
+
+    /// Both places of the byte in Game Master 2's RAM that a write changes. It takes writes only from B000h.
+    pub fn mirrored_ram_at(&self, address: u16) -> Option<[usize; 2]> {
+        if self.mapper != Mapper::GameMaster2 || !(0xB000..0xC000).contains(&address) {
+            return None;
+        }
+        let first = self.ram_page(5)? + usize::from(address - 0xB000);
+        Some([first, first + WINDOW / 2])
+    }
+
+    /// Sets the DAC, and returns by how much its level rises.
+    pub fn convert(&mut self, level: u8) -> i32 {
+        i32::from(level) - i32::from(std::mem::replace(&mut self.mode, level))
+    }
+
+    fn command_flash(&mut self, address: u16, value: u8) {
+        match FLASH_AUTOSELECT.get(usize::from(self.mode)) {
+            Some(&step) if step == (address & 0x7FF, value) => self.mode += 1,
+            None if value != FLASH_RESET => {}
+            _ => self.mode = 0,
+        }
+    }
+
     fn is_writable(&self, window: usize) -> bool {
         let own_bit = [0x01, 0x02, 0x04 | PLUS_MODE, 0xFF][window - 2];
         self.mode & ALL_WRITABLE != 0 || (window < 5 && self.mode & own_bit == own_bit)
@@ -236,7 +330,10 @@ impl Cartridge {
         let half = |old: u16| if address & 1 == 0 { old & 0x0F00 | bank } else { old & 0x00FF | bank << 8 & 0x0F00 };
         let eighth = usize::from(address >> 11 & 7);
         match (self.mapper, address) {
-            (Mapper::Konami, 0x6000..0xC000) => self.banks[window] = bank,
+            (Mapper::Konami | Mapper::Majutsushi, 0x6000..0xC000) => self.banks[window] = bank,
+            (Mapper::GameMaster2, 0x6000..0xC000) if address & 0x1000 == 0 => self.banks[window] = bank,
+            (Mapper::Dooly, 0x4000..0xC000) => self.mode = value & 7,
+            (Mapper::Ink, _) => self.command_flash(address, value),
             (Mapper::SoundCartridge, 0xBFFE | 0xBFFF) => self.mode = value,
             (Mapper::KonamiScc | Mapper::SoundCartridge, 0x4000..0xC000) if eighth % 4 == 2 => {
                 self.banks[window] = bank

@@ -68,6 +68,11 @@ pub const SETTINGS: &[Setting] = &[
             ("korean80", "Korean 80-in-1"),
             ("korean90", "Korean 90-in-1"),
             ("korean126", "Korean 126-in-1"),
+            ("dooly", "Baby Dinosaur Dooly"),
+            ("ink", "Ink"),
+            ("game_master2", "Game Master 2"),
+            ("majutsushi", "Hai no Majutsushi"),
+            ("synthesizer", "Konami's Synthesizer"),
         ],
         needs_restart: true,
     },
@@ -230,7 +235,7 @@ pub struct Config {
     pub original_dos_2: Option<Original>,
     pub all_sprites: bool,
 }
-state_struct!(Config, b"MXCF", 2, {
+state_struct!(Config, b"MXCF", 3, {
     model, japanese, hz50, mapper, second_mapper, drive, two_drives, music, originals, kanji, real_tape_speed, mouse_port,
     built_in_kanji @ 2, kanji_driver @ 2, fm_pac @ 2, audio @ 2, second_drive @ 2, dos_2 @ 2, original_dos_2 @ 2, all_sprites @ 2
 });

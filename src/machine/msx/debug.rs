@@ -27,10 +27,12 @@ pub const DIALOGUE: Dialogue = Dialogue {
 /// `RST 38h`, which is also what an empty slot and unused RAM hold.
 const EMPTY: u8 = 0xFF;
 const INTERRUPT_ENTRY: u16 = 0x38;
+/// The ten registers that the handler has pushed when it calls its first hook, and that call's return address.
+const INTERRUPT_FRAME: u16 = 22;
 /// So many calls of the interrupt handler in one frame, with no interrupt, are no program's intention.
 const MOST_FALSE_INTERRUPTS: u8 = 8;
-/// Some loaders run through a picture's bytes by mistake, and come back from that within a frame or two.
-const MOST_FRAMES_ASTRAY: u8 = 4;
+/// Some loaders run through a picture's bytes by mistake, and come back from that within a second or two.
+const MOST_FRAMES_ASTRAY: u8 = 120;
 
 impl Inspect for Msx {
     fn snapshot(&self) -> Snapshot {
@@ -94,7 +96,9 @@ impl Msx {
 
     /// The BIOS's interrupt handler has been entered.
     pub(super) fn at_interrupt(&mut self) {
-        if self.bus.vdp.interrupt_time() > self.cpu.now {
+        // Some games call the handler on purpose, and then what follows the call is no second one.
+        let stacked = [0, 1].map(|byte| self.bus.peek(self.cpu.sp.wrapping_add(INTERRUPT_FRAME + byte)));
+        if self.bus.vdp.interrupt_time() > self.cpu.now && self.bus.peek(u16::from_le_bytes(stacked)) == EMPTY {
             self.false_interrupts = self.false_interrupts.saturating_add(1);
         }
     }

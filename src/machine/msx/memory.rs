@@ -119,7 +119,7 @@ impl Memory {
         });
         for (plugged, game) in plugged.iter_mut().zip(games) {
             plugged.rom = arena.len();
-            arena.extend(game);
+            arena.extend_from_slice(&plugged.cartridge.mapper.image(game));
             arena.resize(arena.len().next_multiple_of(WINDOW), 0xFF);
         }
         let mut memory = Self {
@@ -186,6 +186,14 @@ impl Memory {
         let slot = self.slot_at(address);
         let (rom, start) = self.rom(slot)?;
         (usize::from(address).checked_sub(start)? < rom.range.len()).then_some((slot, rom.built_in))
+    }
+
+    /// Whether the RAM at an address of page 0 holds what the built-in main ROM does there.
+    pub fn has_copy_of_bios_at(&self, address: u16) -> bool {
+        const COMPARED: u16 = 4;
+        let Placed { range, built_in } = &self.roms[0];
+        let is_alike = |at: u16| self.read(at) == Some(self.arena[range.start + usize::from(at)]);
+        *built_in && usize::from(address) < PAGE && (address..address + COMPARED).all(is_alike)
     }
 
     /// The image in a slot, if that is one of our own.
@@ -264,8 +272,16 @@ impl Memory {
         }
     }
 
+    /// See [`Cartridge::convert`].
+    pub fn write_dac(&mut self, number: usize, level: u8) -> i32 {
+        self.plugged[number].cartridge.convert(level)
+    }
+
     pub fn write_cartridge(&mut self, number: usize, address: u16, value: u8) {
-        let cartridge = &mut self.plugged[number].cartridge;
+        let Plugged { cartridge, ram, .. } = &mut self.plugged[number];
+        for offset in cartridge.mirrored_ram_at(address).into_iter().flatten() {
+            self.arena[*ram + offset] = value;
+        }
         let has_switched = cartridge.write(address, value);
         // The write that shows that there is battery RAM belongs in it.
         let is_data = !has_switched || cartridge.mapper.has_battery();

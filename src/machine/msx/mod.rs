@@ -32,6 +32,8 @@ mod tests;
 #[cfg(test)]
 mod tests_of_add_ons;
 #[cfg(test)]
+mod tests_of_cartridges;
+#[cfg(test)]
 mod trace;
 mod transcript;
 
@@ -62,6 +64,8 @@ pub static SYSTEM: System = System {
     name: "MSX",
     settings: config::SETTINGS,
     dialogue: &debug::DIALOGUE,
+    is_overheard: false,
+    has_moving_map: false,
     nothing_found: || config::Partial::default().into(),
     pool_size: |_| super::SMALL_POOL,
     blank: |kind| (kind == Kind::Disk).then(disk::blank),
@@ -158,7 +162,7 @@ impl Machine for Msx {
 
     fn start(&mut self, program: Option<&str>, arguments: &str) {
         if self.bus.shelf.leading().is_some_and(|medium| medium.kind == Kind::Tape) {
-            self.autostart.plan_tape(deck::signal(&self.bus.shelf));
+            self.autostart.plan_tape(deck::signal(&self.bus.shelf), program);
         } else {
             self.autostart.plan_disk(&mut self.bus, program, self.firmware.is_none());
         }

@@ -9,6 +9,8 @@ use crate::machine::report::Event;
 use crate::media::shelf::Shelf;
 
 const SPACE: u8 = 0x40;
+/// A trial is too short to wait for the machine to call a run through empty memory a crash.
+const MOST_FRAMES_ASTRAY: u8 = 4;
 
 pub struct Probe(Msx);
 
@@ -24,7 +26,9 @@ impl Probe {
         let joysticks = [if fire { Joystick::FIRE1 } else { Joystick::empty() }, Joystick::empty()];
         self.0.key(SPACE, fire);
         self.0.run_frame(&Controls { joysticks, ..Controls::default() }, false, &mut Vec::new());
-        !self.0.bus.report.events.drain(..).any(|event| matches!(event, Event::Unsupported(_) | Event::Crash(..)))
+        let mut events = self.0.bus.report.events.drain(..);
+        let has_failed = events.any(|event| matches!(event, Event::Unsupported(_) | Event::Crash(..)));
+        !has_failed && self.0.frames_astray <= MOST_FRAMES_ASTRAY
     }
 
     pub fn crashes_within(&mut self, frames: usize) -> bool {

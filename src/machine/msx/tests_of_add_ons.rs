@@ -5,7 +5,7 @@ use crate::testkit::{Home, Player};
 
 const MSX2: &[(&str, &str)] = &[("quartet_machine", "msx"), ("quartet_msx_model", "msx2")];
 
-fn cartridge(code: &[u8]) -> Vec<u8> {
+pub fn cartridge(code: &[u8]) -> Vec<u8> {
     let mut rom = [&b"AB\x10\x40\0\0\0\0\0\0\0\0\0\0\0\0"[..], code, b"\x18\xFE"].concat();
     rom.resize(0x4000, 0);
     rom

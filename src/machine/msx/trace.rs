@@ -22,6 +22,10 @@ use crate::testkit::differential::{LentFont, Subject};
 const WORK_AREA: u16 = 0xF100;
 const INTERRUPT: u16 = 0x38;
 const KEY_FRAMES: u32 = 12;
+/// Once the game has had time to load, Space takes it past its title.
+const SPACE: u8 = 0x40;
+const FIRST_SPACE: u32 = 1500;
+const SPACE_PERIOD: u32 = 300;
 
 #[derive(Default)]
 struct Trace {
@@ -59,7 +63,8 @@ fn source(msx: &Msx) -> Option<u16> {
 
 fn registers(msx: &Msx) -> String {
     let cpu = &msx.cpu;
-    format!("A {:02X} BC {:04X} DE {:04X} HL {:04X} SP {:04X}", cpu.a, cpu.bc, cpu.de, cpu.hl, cpu.sp)
+    let interrupts = if cpu.iff1 { "EI" } else { "DI" };
+    format!("A {:02X} BC {:04X} DE {:04X} HL {:04X} SP {:04X} {interrupts}", cpu.a, cpu.bc, cpu.de, cpu.hl, cpu.sp)
 }
 
 impl Trace {
@@ -117,6 +122,7 @@ fn a_disk_on_both_firmwares() {
         let mut trace = Trace::default();
         for frame in first..last {
             msx.key(key as u8, frame < first + KEY_FRAMES);
+            msx.key(SPACE, frame >= first + FIRST_SPACE && frame % SPACE_PERIOD < KEY_FRAMES);
             let end = msx.bus.vdp.frame_times().end;
             while msx.cpu.now < end {
                 trace.step(&mut msx);

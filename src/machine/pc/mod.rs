@@ -45,6 +45,8 @@ pub static SYSTEM: System = System {
     name: "DOS PC",
     settings: config::SETTINGS,
     dialogue: &super::progress::Dialogue::NONE,
+    is_overheard: true,
+    has_moving_map: true,
     nothing_found: || config::Partial::default().into(),
     pool_size: |options| options.get(config::OVERLAY).parse().unwrap_or(1) << 20,
     blank: boot::blank,

@@ -47,6 +47,8 @@ pub static SYSTEM: System = System {
     name: "Commodore Plus/4",
     settings: config::SETTINGS,
     dialogue: &debug::DIALOGUE,
+    is_overheard: true,
+    has_moving_map: false,
     nothing_found: || config::Partial::default().into(),
     pool_size: |_| super::SMALL_POOL,
     blank: boot::blank,

@@ -94,18 +94,31 @@ fn sector_drive(g: &Guest) -> u8 {
     if g.bus.is_drive(g.cpu.l()) { g.cpu.l() } else { 0 }
 }
 
+fn reaches_past_the_disk(g: &mut Guest) -> bool {
+    let (drive, end) = (sector_drive(g), usize::from(g.cpu.de) + usize::from(g.cpu.h()));
+    matches!(g.cpu.c(), READ_SECTORS | WRITE_SECTORS)
+        && g.bus.sectors(drive).is_ok_and(|image| end * SECTOR_SIZE > image.size())
+}
+
 /// Sends the call to the program's error handler, if there is a fault and a handler.
 fn is_handed_over(g: &mut Guest) -> bool {
     const NOT_READY: u8 = 0x02;
+    const RECORD_NOT_FOUND: u8 = 0x08;
     const BAD_FAT: u8 = 0x80;
     if g.peek(DISK_FAULT) == FAULT_IGNORED as u8 {
         g.poke(DISK_FAULT, 0);
         return false;
     }
     let has_handler = g.word(DISKVE) != 0 && g.word(g.word(DISKVE)) != 0;
-    let Some(fault) = fault(g).filter(|_| has_handler) else { return false };
-    let code = if fault.error == DriveError::Offline { NOT_READY } else { BAD_FAT };
-    g.set_bytes(DISK_FAULT, &[code | u8::from(fault.writing), fault.drive]);
+    let (code, writing, drive) = match fault(g) {
+        _ if !has_handler => return false,
+        Some(Fault { drive, error: DriveError::Offline, writing }) => (NOT_READY, writing, drive),
+        Some(Fault { drive, writing, .. }) => (BAD_FAT, writing, drive),
+        // Copy protections ask for such a sector, and go on in their handler.
+        None if reaches_past_the_disk(g) => (RECORD_NOT_FOUND, g.cpu.c() == WRITE_SECTORS, sector_drive(g)),
+        None => return false,
+    };
+    g.set_bytes(DISK_FAULT, &[code | u8::from(writing), drive]);
     g.cpu.pc = DISK_ERROR;
     true
 }

@@ -303,9 +303,12 @@ DISK_ERROR:
         ld d,(hl)
         ld hl,.answered
         push hl
+        ; The handler runs with RAM in this page, and may never come back.
+        ld hl,SETROM
+        push hl
         push de
         ei
-        ret
+        jp SETRAM
 .answered:
         ld a,c
         pop hl

@@ -66,8 +66,9 @@ call_bdos:
         call BDOS
         jr .done
 
-; The part that boot sectors use too. Programs put their stacks just below the interrupt entry, so it comes first.
-#addr RESIDENT_TOP - SHIFT
+; The part that boot sectors use too. Programs put their stacks just below the interrupt entry and load their data up to
+; those, so it comes first and is where the original's is. Its own stack lies below it.
+#addr RESIDENT_TOP + 0xA0 - SHIFT
 ; The BIOS's handler needs a stack that stays in sight. An interrupt within it goes on with the same one.
 RAM_INTERRUPT:
         push hl
@@ -77,7 +78,7 @@ RAM_INTERRUPT:
         ld a,h
         cp 0x40
         jr nc,.safe
-        ld sp,BOOT_TOP - SHIFT
+        ld sp,RAM_INTERRUPT
 .safe:  push hl
         push bc
         push de

@@ -218,6 +218,37 @@ fn a_programs_handler_hears_of_a_missing_disk() {
 }
 
 #[test]
+fn and_of_a_sector_beyond_the_disks_end() {
+    // As above, for a read of sector 1441, with the notes in the disk ROM's page. The program adds where the interrupt
+    // entry is, below which loaders put their stack.
+    let mut program =
+        b"\x2A\x39\x00\x22\x02\x50\x21\x30\x01\x22\x23\xF3\x11\xA1\x05\x21\x00\x01\x0E\x2F\xCD\x05\x00\xC9".to_vec();
+    program.resize(0x30, 0);
+    program.extend(b"\x32\x01\x47\xED\x43\x00\x50\x0E\x00\xC9");
+    let mut player = Player::start("x.dsk", disk_of(&[("AUTOEXEC.BAT", b"X"), ("X.COM", &program)]), &[]);
+    player.run_until_logged("exit", 300);
+    assert_eq!(player.ram()[0x5000..][..4], [0x08, 0, 0xBF, 0xE3]);
+}
+
+#[test]
+fn a_full_disk_of_msx1_programs_gets_an_msx1_and_one_that_shows_little_an_msx2() {
+    // LD A,2; CALL CHGMOD.
+    let game = [&b"\x3E\x02\xCD\x5F\x00"[..], &[0; 40_000]].concat();
+    for (third, model) in [("C.COM", "model=msx1"), ("C.DAT", "model=msx2")] {
+        let image = disk_of(&[("AUTOEXEC.BAT", b"REM"), ("A.COM", &game), ("B.COM", &game), (third, &game)]);
+        assert!(Player::start("x.dsk", image, &[]).log("content: ")[0].contains(model), "{third}");
+    }
+}
+
+#[test]
+fn a_tool_that_the_disk_never_runs_does_not_bring_msx_dos_2() {
+    for (start, model) in [(&b"10 END\r\n"[..], "model=msx1"), (b"10 RUN\"tool.bas\"\r\n", "model=msx2")] {
+        let image = disk_of(&[("AUTOEXEC.BAS", start), ("TOOL.BAS", b"10 _CHDRV(\"B:\")\r\n")]);
+        assert!(Player::start("x.dsk", image, &[]).log("content: ")[0].contains(model), "{model}");
+    }
+}
+
+#[test]
 fn the_next_disk_of_a_set_is_in_drive_b() {
     let program =
         b"10 COPY\"B:T\"TO\"A:\":OPEN\"B:T\"FOR INPUT AS#1:INPUT#1,A$:F=VARPTR(#1):F=PEEK(F+1)+256*PEEK(F+2)\r\n\

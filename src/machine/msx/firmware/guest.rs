@@ -4,6 +4,7 @@ use super::rom::*;
 use crate::cpu::z80::{Bus as _, Z80};
 use crate::machine::msx::bus::Bus;
 use crate::machine::msx::config::Config;
+use crate::machine::msx::memory::Slot;
 use crate::machine::report::Report;
 
 pub const TRAP_LENGTH: u16 = 3;
@@ -173,6 +174,10 @@ impl<'a> Guest<'a> {
     /// are served on time, and a handler that itself calls the BIOS has a count of its own.
     pub fn finish(&mut self) {
         let owed = std::mem::take(&mut self.owed);
+        // A program's own copy of the ROM may well end before `DELAY`, so there a long time is not spent.
+        if owed >= SHORTEST_DELAY && self.bus.memory.slot_at(DELAY) == Slot::Ram && self.cpu.pc < 0x4000 {
+            return;
+        }
         if owed < SHORTEST_DELAY {
             self.cpu.now += u64::from(owed);
             return;

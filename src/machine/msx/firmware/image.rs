@@ -29,7 +29,7 @@ pub fn main_rom(config: Config) -> Vec<u8> {
     let country = if config.japanese { 0 } else { INTERNATIONAL };
     patch(ID_BYTES, &[country | if config.hz50 { FIFTY_HERTZ } else { 0 }, country]);
     patch(
-        KEY_TIMES,
+        KEY_PACE,
         match (config.model, config.hz50) {
             (Model::Msx1, true) => &[1, 39, 3],
             (Model::Msx1, false) => &[3, 13, 1],

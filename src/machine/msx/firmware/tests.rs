@@ -167,6 +167,49 @@ fn getypr_tells_the_four_types_apart() {
 }
 
 #[test]
+fn a_copy_of_the_roms_start_in_ram_works_as_the_rom_does() {
+    let mut rig = Rig::idle(&[]);
+    let g = &mut rig.guest();
+    let copy: [u8; 0x178E] = g.bytes(0);
+    g.bus.memory.show_ram_in_page_0();
+    g.fill(0, 0x4000, 0x76);
+    g.set_bytes(0, &copy);
+    g.set_bytes(0x2000, b"RAM");
+    let before = g.word(JIFFY);
+    rig.call(CHGMOD, [0x0200, 0, 0, 0]);
+    rig.call(LDIRVM, [0, 3, 0x0100, 0x2000]);
+    let g = &mut rig.guest();
+    g.write_vdp(1, g.peek(RG1SAV) | 0x20);
+    rig.msx.key(KEY_A, true);
+    rig.frames(10);
+    assert_eq!(rig.msx.bus.vram(0)[0x100..0x103], *b"RAM");
+    assert_eq!(typed(&mut rig), b"a");
+    assert!(rig.guest().word(JIFFY) >= before + 9);
+}
+
+#[test]
+fn a_game_may_call_the_interrupt_handler_but_not_run_through_empty_memory() {
+    let crashes = |code: &[u8]| {
+        let mut cartridge = [&b"AB\x10\x40\0\0\0\0\0\0\0\0\0\0\0\0"[..], code].concat();
+        cartridge.resize(0x4000, 0xFF);
+        let mut rig = Rig::new(&[], Some(&cartridge));
+        rig.frames(160);
+        rig.events.iter().any(|event| matches!(event, Event::Crash(..)))
+    };
+    assert!(!crashes(b"\xFF\x18\xFD"));
+    assert!(crashes(b""));
+}
+
+#[test]
+fn plotting_a_pixel_clears_carry() {
+    const SETC: u16 = 0x0120;
+    let mut rig = Rig::idle(&[]);
+    rig.call(CHGMOD, [0x0200, 0, 0, 0]);
+    rig.call(SETC, [flag::CARRY.into(), 0, 0, 0]);
+    assert!(!rig.msx.cpu.flag(flag::CARRY));
+}
+
+#[test]
 fn a_call_into_empty_rom_is_reported() {
     let mut rig = Rig::idle(&[]);
     rig.call(0x1A00, [0; 4]);

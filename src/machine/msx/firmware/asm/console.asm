@@ -37,7 +37,6 @@ chput:  push_all
         ei
         trap TRAP_CHPUT
         call c,beep
-pop_all:
         pop af
         pop bc
         pop de

@@ -2,6 +2,7 @@
 
 CURSOR_ROW = 8
 
+#addr 0x12AF
 ; Reads the pins of the first joystick port if A is 0, else the second's. Leaves interrupts off.
 read_joystick:
         or a
@@ -29,37 +30,6 @@ read_cursor_row:
         ei
         in a,(PPI_COLUMNS)
         ret
-
-; 214 for the keys and 298 for a joystick
-gtstck: dec a
-        jp m,.keys
-        call read_joystick
-        ei
-        ld b,a
-        nop
-        nop
-        ld hl,.joystick_directions
-        jr .look_up
-.keys:  call read_cursor_row
-        rrca
-        rrca
-        rrca
-        rrca
-        ld hl,.key_directions
-.look_up:
-        pause 13
-        and 0x0F
-        ld d,0
-        ld e,a
-        add hl,de
-        ld a,(hl)
-        ret
-; From the switches right, left, down, up, each 0 when closed.
-.joystick_directions:
-        #d8 0, 5, 1, 0, 3, 4, 2, 3, 7, 6, 8, 7, 0, 5, 1, 0
-; From the keys right, down, up, left.
-.key_directions:
-        #d8 0, 3, 5, 4, 1, 2, 0, 3, 7, 0, 6, 5, 8, 1, 7, 0
 
 ; 163 for the space bar and 324 for a joystick's button
 gttrig: dec a
@@ -132,3 +102,35 @@ gtpad:  and 3
 .position:
         ld a,(hl)
         ret
+
+#addr 0x11EE
+; 214 for the keys and 298 for a joystick
+gtstck: dec a
+        jp m,.keys
+        call read_joystick
+        ei
+        ld b,a
+        nop
+        nop
+        ld hl,.joystick_directions
+        jr .look_up
+.keys:  call read_cursor_row
+        rrca
+        rrca
+        rrca
+        rrca
+        ld hl,.key_directions
+.look_up:
+        pause 13
+        and 0x0F
+        ld d,0
+        ld e,a
+        add hl,de
+        ld a,(hl)
+        ret
+; From the switches right, left, down, up, each 0 when closed.
+.joystick_directions:
+        #d8 0, 5, 1, 0, 3, 4, 2, 3, 7, 6, 8, 7, 0, 5, 1, 0
+; From the keys right, down, up, left.
+.key_directions:
+        #d8 0, 3, 5, 4, 1, 2, 0, 3, 7, 0, 6, 5, 8, 1, 7, 0

@@ -1,27 +1,13 @@
 ; Where the MSX1's jump table leads. Games call these addresses directly, to save the jump or to hide what they do.
-; The code that the jump table leads to here lies elsewhere, so that a call to any other address between these meets
-; the filler, and is logged.
+; These routines lie elsewhere; the others begin at such an address themselves. A call to an address that holds nothing
+; meets the filler, and is logged.
 
 #addr 0x03FB
         jp ISCNTC
-#addr 0x0468
-        jp KILBUF
-#addr 0x046F
-        jp BREAKX
-#addr 0x049D
-        jp INITIO
-#addr 0x04BD
-        jp GICINI
 #addr 0x050E
         jp INITXT
 #addr 0x0538
         jp INIT32
-#addr 0x0570
-        jp ENASCR
-#addr 0x0577
-        jp DISSCR
-#addr 0x057F
-        jp WRTVDP
 #addr 0x0594
         jp SETTXT
 #addr 0x05B4
@@ -34,34 +20,8 @@
         jp INIMLT
 #addr 0x0659
         jp SETMLT
-#addr 0x06A8
-        jp CLRSPR
-#addr 0x06E4
-        jp CALPAT
-#addr 0x06F9
-        jp CALATR
-#addr 0x0704
-        jp GSPSIZ
-#addr 0x070F
-        jp LDIRMV
-#addr 0x0744
-        jp LDIRVM
-#addr 0x07CD
-        jp WRTVRM
-#addr 0x07D7
-        jp RDVRM
-#addr 0x07DF
-        jp SETWRT
-#addr 0x07EC
-        jp SETRD
-#addr 0x07F7
-        jp CHGCLR
-#addr 0x0815
-        jp FILVRM
 #addr 0x083B
         jp TOTEXT
-#addr 0x0848
-        jp CLS
 #addr 0x084F
         jp CHGMOD
 #addr 0x085D
@@ -84,71 +44,35 @@
 #addr 0x0D12
         call read_matrix
         jp new_keys
-#addr 0x0D6A
-        jp CHSNS
-#addr 0x0F3D
-        jp CHGCAP
 ; The key click, even if that is switched off.
 #addr 0x0F69
         jp click.sound
-#addr 0x0F7A
-        jp CHGSND
 #addr 0x10CB
         jp CHGET
 #addr 0x10F9
         jp CKCNTC
-#addr 0x1102
-        jp WRTPSG
-#addr 0x110E
-        jp RDPSG
-#addr 0x1113
-        jp BEEP
-#addr 0x11C4
-        jp STRTMS
-#addr 0x11EE
-        jp GTSTCK
 #addr 0x1253
         jp GTTRIG
 #addr 0x1273
         jp GTPDL
 #addr 0x12AC
         jp GTPAD
-#addr 0x1384
-        jp STMOTR
 #addr 0x1398
         jp NMI
 #addr 0x139D
         jp INIFNK
-#addr 0x1449
-        jp RDVDP
 #addr 0x144C
         jp RSLREG
 #addr 0x144F
         jp WSLREG
-#addr 0x1452
-        jp SNSMAT
 #addr 0x145F
         jp ISFLIO
 #addr 0x146A
         jp DCOMPR
-#addr 0x1470
-        jp GETVCP
-#addr 0x1474
-        jp GETVC2
-; As GETVC2, for voice A.
-#addr 0x1477
-        jp voice_field
 #addr 0x148A
         jp PHYDIO
 #addr 0x148E
         jp FORMAT
-#addr 0x1492
-        jp PUTQ
-#addr 0x14EB
-        jp LFTQ
-; Points HL at the control block of queue A.
-#addr 0x1504
-        jp queue_block
 #addr 0x1510
         jp GRPPRT
 #addr 0x1599

@@ -7,14 +7,8 @@ DELAY:  trap TRAP_DELAY
         ret
 
 #addr 0x3F08
-; Interrupts from one keyboard scan to the next, then scans before a held key repeats and between its repeats.
+; Older images have KEY_PACE here.
 KEY_TIMES:
-scan_period:
-        #d8 0
-repeat_delay:
-        #d8 0
-repeat_period:
-        #d8 0
 
 ; BASIC's loop, and the detours from it.
 #addr 0x3F10

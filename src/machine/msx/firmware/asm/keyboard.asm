@@ -1,4 +1,4 @@
-; Scanning the keyboard and triggers, and taking keys from the buffer. keyboard.rs turns keys into characters.
+; Scanning the keyboard and triggers. keyboard.rs turns keys into characters.
 
 KEY_ROWS = 11
 KEYBUF_END = KEYBUF + 40
@@ -6,6 +6,36 @@ MODIFIER_ROW = 6
 STOP_ROW = 7
 CTRL_STOP = 3
 STOP_ALONE = 4
+
+#addr 0x0D6A
+; 225
+chsns:  ei
+        push hl
+        ld a,(CNSDFG)
+        or a
+        jr z,.no_labels
+        trap TRAP_FOLLOW_SHIFT
+.no_labels:
+        pause 40
+        pause 40
+        call buffer_empty
+        pop hl
+        ret
+
+buffer_empty:
+        ld hl,(GETPNT)
+        ld a,(PUTPNT)
+        sub l
+        ret
+
+; Interrupts from one keyboard scan to the next, then scans before a held key repeats and between its repeats.
+KEY_PACE:
+scan_period:
+        #d8 0
+repeat_delay:
+        #d8 0
+repeat_period:
+        #d8 0
 
 ; HL points at SCNCNT.
 scan:   ld a,(scan_period)
@@ -92,7 +122,12 @@ key_pressed:
         call nz,raise_event
         pop af
         call c,click
-        jp pop_all
+pop_all:
+        pop af
+        pop bc
+        pop de
+        pop hl
+        ret
 
 click:  ld a,(CLIKSW)
         or a
@@ -166,6 +201,7 @@ scan_triggers:
         call nz,raise_event
         ret
 
+#addr 0x1452
 ; 86
 snsmat: di
         ld c,a
@@ -177,6 +213,7 @@ snsmat: di
         in a,(PPI_COLUMNS)
         ret
 
+#addr 0x046F
 breakx: in a,(PPI_ROW)
         and 0xF0
         or STOP_ROW
@@ -202,103 +239,7 @@ delay_repeat:
         ld (REPCNT),a
         ret
 
+#addr 0x0468
 kilbuf: ld hl,(PUTPNT)
         ld (GETPNT),hl
         ret
-
-; 225
-chsns:  ei
-        push hl
-        ld a,(CNSDFG)
-        or a
-        jr z,.no_labels
-        trap TRAP_FOLLOW_SHIFT
-.no_labels:
-        pause 40
-        pause 40
-        call buffer_empty
-        pop hl
-        ret
-
-buffer_empty:
-        ld hl,(GETPNT)
-        ld a,(PUTPNT)
-        sub l
-        ret
-
-chget:  push hl
-        push de
-        push bc
-        call H_CHGE
-        call chsns
-        jr nz,.take
-        call show_cursor
-.wait:  halt
-        call chsns
-        jr z,.wait
-        call hide_cursor
-.take:  ld hl,INTFLG
-        ld a,(hl)
-        cp STOP_ALONE
-        jr nz,.no_pause
-        ld (hl),0
-.no_pause:
-        ld hl,(GETPNT)
-        ld c,(hl)
-        inc hl
-        ld a,l
-        cp KEYBUF_END & 0xFF
-        jr nz,.inside
-        ld hl,KEYBUF
-.inside:
-        ld (GETPNT),hl
-        ld a,c
-        pop bc
-        pop de
-        pop hl
-        ret
-
-; STOP pauses until it is pressed again. CTRL+STOP is BASIC's event, or breaks its program.
-iscntc: ld a,(BASROM)
-        or a
-        ret nz
-        ei
-        ld a,(INTFLG)
-        or a
-        ret z
-        push_all
-        ld hl,INTFLG
-        ld (hl),0
-        cp CTRL_STOP
-        jr z,.break
-        call show_cursor
-.pause: halt
-        ld hl,INTFLG
-        ld a,(hl)
-        or a
-        jr z,.pause
-        ld (hl),0
-        push af
-        call hide_cursor
-        pop af
-        cp CTRL_STOP
-        jp nz,pop_all
-.break: call kilbuf
-        ld hl,(STOP_EVENT + 1)
-        ld a,h
-        or l
-        jr z,.stop
-        ld hl,(CURLIN)
-        inc hl
-        ld a,h
-        or l
-        jr z,.stop
-        ld hl,STOP_EVENT
-        bit 0,(hl)
-        jr z,.stop
-        call raise_event
-        jp pop_all
-.stop:  ld a,(EXPTBL)
-        ld h,0x40
-        call enaslt
-        jp BREAK

@@ -25,16 +25,22 @@ FILL = 0xEDFE00 + TRAP_UNSUPPORTED
 #include "interrupt.asm"
 #include "direct.asm"
 
+; Games copy the ROM's first 6K to RAM, call that copy, and keep their own data above it. So these lie within it, and
+; most of them where the original's do.
+#include "keyboard.asm"
+#include "video.asm"
+#include "sound.asm"
+#include "controllers.asm"
+#addr 0x08BF
+#include "console.asm"
+#addr 0x0F82
+#include "waiting.asm"
+#include "pixels.asm"
+
 ; These lie where the original has nothing that a program would call.
 #addr 0x23D8
 #include "msx2.asm"
-#addr 0x3430
-#include "keyboard.asm"
 #addr 0x39E0
-#include "video.asm"
-#include "console.asm"
-#include "sound.asm"
-#include "controllers.asm"
 #include "printer.asm"
 #include "tape.asm"
 

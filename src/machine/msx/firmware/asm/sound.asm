@@ -6,6 +6,7 @@ PSG_PORT_A = 14
 PSG_PORT_B = 15
 VOICE_SIZE = 37
 
+#addr 0x1102
 ; 84
 wrtpsg: push af
         di
@@ -16,6 +17,7 @@ wrtpsg: push af
         pop af
         ret
 
+#addr 0x110C
 read_psg_port:
         ld a,PSG_PORT_A
 ; 46
@@ -23,6 +25,7 @@ rdpsg:  out (PSG_ADDRESS),a
         in a,(PSG_READ)
         ret
 
+#addr 0x049D
 initio: ld a,PSG_MIXER
         ld e,0x80
         call wrtpsg
@@ -37,10 +40,12 @@ initio: ld a,PSG_MIXER
         ld (KANAMD),a
         ld a,0xFF
         out (PRINTER_PORT),a
+#assert $ == 0x04BD
 gicini: ei
         trap TRAP_GICINI
         ret
 
+#addr 0x1113
 ; 1316 Hz for 40 ms.
 beep:   xor a
         ld e,0x55
@@ -59,8 +64,9 @@ beep:   xor a
         ld a,b
         or c
         jr nz,.wait
-        jr gicini
+        jp gicini
 
+#addr 0x11C4
 strtms: ld a,(MUSICF)
         or a
         ret nz
@@ -76,9 +82,12 @@ strtms: ld a,(MUSICF)
         ld (MUSICF),a
         ret
 
+#addr 0x1470
 getvcp: ld l,2
         jr voice_field
 getvc2: ld a,(VOICEN)
+; As GETVC2, for voice A.
+#assert getvc2 == 0x1474 && $ == 0x1477
 voice_field:
         push de
         ld h,0
@@ -92,6 +101,8 @@ voice_field:
         pop de
         ret
 
+#addr 0x1504
+; Points HL at the control block of queue A.
 queue_block:
         ld c,a
         add a,a
@@ -103,9 +114,11 @@ queue_block:
         add hl,bc
         ret
 
+#addr 0x1492
 putq:   trap TRAP_PUTQ
         ret
 
+#addr 0x14EB
 lftq:   trap TRAP_LFTQ
         ret
 
@@ -114,6 +127,7 @@ MOTOR_BIT = 4 << 1
 LAMP_BIT = 6 << 1
 CLICK_BIT = 7 << 1
 
+#addr 0x1384
 stmotr: or a
         jp p,.given
         in a,(PPI_ROW)
@@ -124,6 +138,7 @@ stmotr: or a
         out (PPI_CONTROL),a
         ret
 
+#addr 0x0F3D
 ; Zero lights the lamp.
 chgcap: add a,0xFF
         ld a,LAMP_BIT >> 1
@@ -131,6 +146,7 @@ chgcap: add a,0xFF
         out (PPI_CONTROL),a
         ret
 
+#addr 0x0F7A
 chgsnd: add a,0xFF
         ld a,CLICK_BIT >> 1
         rla

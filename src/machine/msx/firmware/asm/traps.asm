@@ -42,10 +42,8 @@ TRAP_DOWNC         = 0x25
 TRAP_TDOWNC        = 0x26
 TRAP_INTERPRET     = 0x27
 TRAP_ENTRY         = 0x28
-; In a copy of the ROM that a program has made in RAM, this number is a harmless LD A,A.
-TRAP_WRITE_BLOCK = 0x7F
-; And this one a harmless LD C,C.
-TRAP_TRIGGER = 0x49
+TRAP_WRITE_BLOCK   = 0x7F
+TRAP_TRIGGER       = 0x49
 
 ; The MSX2's.
 TRAP_WRTVDP        = 0x30

@@ -1,9 +1,10 @@
-; The VDP, screen modes, sprites and pixels. The pauses give the TMS9918 time to reach its memory.
+; The VDP, screen modes and sprites. The pauses give the TMS9918 time to reach its memory.
 
 VDP_WRITE = 0x40
 VDP_REGISTER = 0x80
 DISPLAY_ON = 0x40
 
+#addr 0x0570
 enascr: ld a,(RG1SAV)
         or DISPLAY_ON
         jr write_r1
@@ -12,6 +13,7 @@ disscr: ld a,(RG1SAV)
 write_r1:
         ld c,1
         ld b,a
+#assert disscr == 0x0577 && $ == 0x057F
 ; 141
 wrtvdp: push hl
         ld a,b
@@ -29,9 +31,11 @@ wrtvdp: push hl
         pop hl
         ret
 
+#addr 0x1449
 rdvdp:  in a,(VDP_CONTROL)
         ret
 
+#addr 0x07EC
 ; 74
 setrd:  di
         ld a,l
@@ -42,6 +46,7 @@ setrd:  di
         out (VDP_CONTROL),a
         ret
 
+#addr 0x07DF
 ; 82
 setwrt: di
         ld a,l
@@ -53,6 +58,7 @@ setwrt: di
         out (VDP_CONTROL),a
         ret
 
+#addr 0x07D7
 ; 155
 rdvrm:  call setrd
 read_byte:
@@ -60,6 +66,7 @@ read_byte:
         in a,(VDP_DATA)
         ret
 
+#addr 0x07CD
 ; 186
 wrtvrm: push af
         call setwrt
@@ -69,6 +76,7 @@ write_byte:
         out (VDP_DATA),a
         ret
 
+#addr 0x0815
 ; 129, and 65 a byte
 filvrm: push af
         call setwrt
@@ -82,6 +90,7 @@ filvrm: push af
         pop af
         ret
 
+#addr 0x070F
 ; 138, and 57 a byte
 ldirmv: call setrd
 read_block:
@@ -95,6 +104,7 @@ read_block:
         jr nz,.next
         ret
 
+#addr 0x0744
 ; 111, and 57 a byte
 ldirvm: ex de,hl
         call setwrt
@@ -109,6 +119,7 @@ write_block:
         jr nz,write_block
         ret
 
+#addr 0x065C
 totext: ld a,(SCRMOD)
         cp 2
         ret c
@@ -133,6 +144,7 @@ chgmod: ei
         trap TRAP_LOAD_FONT
         jp enascr
 
+#addr 0x05D5
 settxt: xor a
         jr set_screen
 sett32: ld a,1
@@ -145,19 +157,23 @@ set_screen:
         trap TRAP_SET_SCREEN
         ret
 
+#addr 0x07F7
 chgclr: ei
         trap TRAP_CHGCLR
         ret
 
+#addr 0x06A8
 clrspr: ei
         trap TRAP_CLRSPR
         ret
 
+#addr 0x0848
 cls:    ret nz
         ei
         trap TRAP_CLS
         ret
 
+#addr 0x06E4
 calpat: ld h,0
         ld l,a
         add hl,hl
@@ -172,6 +188,7 @@ calpat: ld h,0
         add hl,de
         ret
 
+#addr 0x06F9
 calatr: ld h,0
         ld l,a
         add hl,hl
@@ -181,92 +198,11 @@ calatr: ld h,0
         add hl,de
         ret
 
+#addr 0x0704
 gspsiz: ld a,(RG1SAV)
         rrca
         rrca
         ld a,32
         ret c
         ld a,8
-        ret
-
-fetchc: ld hl,(CLOC)
-        ld a,(CMASK)
-        ret
-
-storec: ld (CMASK),a
-        ld (CLOC),hl
-        ret
-
-gtaspc: ld de,(ASPCT1)
-        ld hl,(ASPCT2)
-        ret
-
-setatr: call check_colour
-        ret c
-        ld (ATRBYT),a
-        ret
-
-; Sets carry if the screen has no colour A.
-check_colour:
-        push af
-        ld a,(SCRMOD)
-        cp 8
-        jr nc,.any
-        pop af
-        cp 16
-        ccf
-        ret
-.any:   pop af
-        or a
-        ret
-
-; SCREEN 2 and 4 cannot tell a border from the paint, so there the ink is the border.
-pntini: push bc
-        ld b,a
-        ld a,(SCRMOD)
-        cp 3
-        jr z,.given
-        cp 5
-        ld a,(ATRBYT)
-        jr c,.check
-.given: ld a,b
-.check: pop bc
-        call check_colour
-        ret c
-        ld (BDRATR),a
-        ret
-
-grpprt: ei
-        trap TRAP_GRPPRT
-        ret
-readc:  ei
-        trap TRAP_READC
-        ret
-setc:   ei
-        trap TRAP_SETC
-        ret
-nsetcx: ei
-        trap TRAP_NSETCX
-        ret
-scanr:  ei
-        trap TRAP_SCANR
-        ret
-scanl:  ei
-        trap TRAP_SCANL
-        ret
-scalxy: trap TRAP_SCALXY
-        ret
-mapxyc: trap TRAP_MAPXYC
-        ret
-rightc: trap TRAP_RIGHTC
-        ret
-leftc:  trap TRAP_LEFTC
-        ret
-upc:    trap TRAP_UPC
-        ret
-tupc:   trap TRAP_TUPC
-        ret
-downc:  trap TRAP_DOWNC
-        ret
-tdownc: trap TRAP_TDOWNC
         ret
