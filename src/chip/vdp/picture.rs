@@ -3,6 +3,7 @@
 use super::palette::Palette;
 use super::registers::{BLINK_PERIODS, EO, MSK, Mode, Registers};
 use super::sprites::Sprites;
+use super::tiles::Tiles;
 use super::{Model, Vdp, Vram};
 
 /// Dots of border on each side.
@@ -25,6 +26,15 @@ pub struct Frame {
     draw: bool,
     /// Dots of the current line that were drawn before a register changed.
     fixed: usize,
+    /// What each row shows, where that is known. Most are the same from one picture to the next.
+    recipes: Vec<Option<Recipe>>,
+}
+
+/// All that decides a TMS9918's row of border, or of tiles without sprites.
+#[derive(Clone, Copy, PartialEq)]
+struct Recipe {
+    tiles: Option<Tiles>,
+    backdrop: u32,
 }
 
 impl Frame {
@@ -40,6 +50,7 @@ impl Frame {
             display_lines: 192,
             draw: false,
             fixed: 0,
+            recipes: vec![None; HEIGHT],
         }
     }
 
@@ -136,9 +147,18 @@ impl Vdp {
                 blinking,
                 even_page: blinking || (registers.has(EO) && !odd_field),
             });
+            let tiles = line.as_ref().and_then(Line::tiles);
+            if self.model == Model::Tms9918 {
+                let is_plain = frame.fixed == 0 && (line.is_none() || tiles.is_some() && self.sprites.is_empty());
+                let recipe = is_plain.then_some(Recipe { tiles, backdrop: self.palette.backdrop[0] });
+                if is_plain && frame.recipes[row] == recipe {
+                    return;
+                }
+                frame.recipes[row] = recipe;
+            }
             let draw = |out: &mut [u32]| {
                 match &line {
-                    Some(line) => line.draw(&self.sprites, out),
+                    Some(line) => line.draw(tiles.as_ref(), &self.sprites, out),
                     None => fill(&mut out[..WIDTH << usize::from(wide)], self.palette.backdrop),
                 }
                 if frame.wide && !wide {
@@ -164,7 +184,7 @@ fn fill(dots: &mut [u32], [even, odd]: [u32; 2]) {
 }
 
 impl Line<'_> {
-    fn draw(&self, sprites: &Sprites, row: &mut [u32]) {
+    fn draw(&self, tiles: Option<&Tiles>, sprites: &Sprites, row: &mut [u32]) {
         let (registers, mode) = (self.registers, self.registers.mode());
         let scale = 1 + usize::from(registers.is_wide());
         // Decoding YJK takes four dots.
@@ -177,10 +197,9 @@ impl Line<'_> {
         } else {
             let fine_scroll = registers.horizontal_scroll().1;
             let background = &mut row[(left + fine_scroll) * scale..][..256 * scale];
-            if mode.is_bitmap() {
-                self.draw_bitmap(background)
-            } else {
-                self.draw_tiles(background)
+            match tiles {
+                Some(tiles) => self.draw_tiles(tiles, background),
+                None => self.draw_bitmap(background),
             }
             self.draw_sprites(sprites, &mut row[left * scale..][..256 * scale]);
             left + if registers.has(MSK) { 8 } else { fine_scroll }..left + 256

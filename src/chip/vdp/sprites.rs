@@ -48,7 +48,7 @@ impl Sprite {
 
 /// A cache, worked out from `places`: each sprite's Y, their height, and whether they are of mode 2.
 pub struct Finder {
-    places: ([u8; COUNT], u8, bool),
+    places: ([u32; COUNT], u8, bool),
     /// For each line, a bit for each sprite that crosses it.
     crossing: [u32; 256],
     /// The number of sprites before the one that ends the list.
@@ -101,19 +101,22 @@ impl Vdp {
         let layout = Layout::new(&self.registers);
         let table = &self.vram[layout.attribute(0, 0)..];
         let ys = match layout.mode.is_interleaved() {
-            true => std::array::from_fn(|sprite| table[..2 * COUNT][2 * sprite]),
-            false => std::array::from_fn(|sprite| table[..4 * COUNT][4 * sprite]),
+            true => std::array::from_fn(|sprite| table[..2 * COUNT][2 * sprite].into()),
+            // Whole entries, of which the host masks four at a time.
+            false => std::array::from_fn(|sprite| u32::from_le_bytes(table[..4 * COUNT].as_chunks().0[sprite]) & 0xFF),
         };
         let places = (ys, layout.height, layout.second_mode);
         let finder = &mut self.finder;
-        if std::mem::replace(&mut finder.places, places) == places {
+        if finder.places == places {
             return;
         }
+        finder.places = places;
         let end_of_list = if layout.second_mode { 216 } else { 208 };
         finder.listed = ys.iter().position(|&y| y == end_of_list).unwrap_or(COUNT) as u8;
         finder.crossing.fill(0);
         for (sprite, &y) in ys[..finder.listed.into()].iter().enumerate() {
-            (1..layout.height + 1).for_each(|row| finder.crossing[usize::from(y.wrapping_add(row))] |= 1 << sprite);
+            (1..layout.height + 1)
+                .for_each(|row| finder.crossing[usize::from(row.wrapping_add(y as u8))] |= 1 << sprite);
         }
     }
 

@@ -18,6 +18,9 @@ static MASKS: [[u32; 8]; 256] = {
 /// A multicolour cell is four dots of one colour and four of another.
 const HALVES: u8 = 0xF0;
 
+/// The pattern and the colours of each of a line's cells.
+pub(super) type Tiles = [[u8; 2]; 32];
+
 impl Line<'_> {
     pub(super) fn y(&self) -> usize {
         self.counter.wrapping_add(self.registers[VERTICAL_SCROLL]).into()
@@ -32,39 +35,50 @@ impl Line<'_> {
         std::array::from_fn(|dot| clear[dot % 4] ^ (set[dot % 4] ^ clear[dot % 4]) & masks[dot])
     }
 
-    pub(super) fn draw_tiles(&self, out: &mut [u32]) {
-        let (registers, vram, y) = (self.registers, self.vram, self.y());
-        let third = if registers.has_thirds() { y / 64 } else { 0 };
-        let patterns = |line| registers.patterns(self.model).rows(vram, third, line);
-        match registers.mode() {
-            Mode::Graphic1 => {
-                let (pattern, colours) = (patterns(y), &vram.as_chunks::<32>().0[registers.colours(6).at(0) / 32]);
-                self.each_name(out, |name| self.cell(pattern(name), colours[usize::from(name / 8)]));
-            }
-            Mode::Multicolour => {
-                let colours = patterns(y / 4);
-                self.each_name(out, |name| self.cell(HALVES, colours(name)));
-            }
-            _ => {
-                let (pattern, colours) = (patterns(y), registers.colours(13).rows(vram, third, y));
-                self.each_name(out, |name| self.cell(pattern(name), colours(name)));
-            }
+    pub(super) fn draw_tiles(&self, tiles: &Tiles, out: &mut [u32]) {
+        for (out, &[pattern, colours]) in out.as_chunks_mut::<8>().0.iter_mut().zip(tiles) {
+            *out = self.cell(pattern, colours);
         }
     }
 
+    /// `None` in the text and bitmap modes.
+    #[inline]
+    pub(super) fn tiles(&self) -> Option<Tiles> {
+        let (registers, vram, y) = (self.registers, self.vram, self.y());
+        let third = if registers.has_thirds() { y / 64 } else { 0 };
+        let patterns = |line| registers.patterns(self.model).rows(vram, third, line);
+        Some(match registers.mode() {
+            mode if mode.is_text() || mode.is_bitmap() || mode == Mode::Invalid => return None,
+            Mode::Graphic1 => {
+                let (pattern, colours) = (patterns(y), &vram.as_chunks::<32>().0[registers.colours(6).at(0) / 32]);
+                self.each_name(|name| [pattern(name), colours[usize::from(name / 8)]])
+            }
+            Mode::Multicolour => {
+                let colours = patterns(y / 4);
+                self.each_name(|name| [HALVES, colours(name)])
+            }
+            _ => {
+                let (pattern, colours) = (patterns(y), registers.colours(13).rows(vram, third, y));
+                self.each_name(|name| [pattern(name), colours(name)])
+            }
+        })
+    }
+
     #[inline(always)]
-    fn each_name(&self, out: &mut [u32], cell: impl Fn(u8) -> [u32; 8]) {
+    fn each_name(&self, cell: impl Fn(u8) -> [u8; 2]) -> Tiles {
         /// The bit of the name table's address that picks one of two pages.
         const PAGE: usize = 0x8000;
+        let mut tiles = [[0; 2]; 32];
         let row = self.registers.names(10).at(self.y() / 8 * 32);
         let first = self.registers.horizontal_scroll().0;
         let page = |second: bool| if self.registers.has(SP2) && !second { row & !PAGE } else { row };
-        let (left, right) = out.as_chunks_mut().0.split_at_mut(32 - first % 32);
+        let (left, right) = tiles.split_at_mut(32 - first % 32);
         for (cells, start) in [(left, page(first >= 32) + first % 32), (right, page(first < 32))] {
             for (out, &name) in cells.iter_mut().zip(&self.vram[start % VRAM_SIZE..]) {
                 *out = cell(name);
             }
         }
+        tiles
     }
 
     /// Scrolling moves the lines within each row of text, but not the rows.

@@ -13,12 +13,12 @@ pub const LINE_BYTES: usize = WIDTH / 8;
 pub const PLANES: usize = 3;
 pub const PLANE_SIZE: usize = 0x4000;
 
-/// A byte's eight bits, one to a nibble, the leftmost dot lowest.
+/// A byte's eight bits, two to a byte, the leftmost dot lowest.
 static SPREAD: [u32; 256] = {
     let mut table = [0; 256];
     let mut n = 0;
     while n < 256 * 8 {
-        table[n / 8] |= ((n as u32 / 8) >> (7 - n % 8) & 1) << (4 * (n % 8));
+        table[n / 8] |= ((n as u32 / 8) >> (7 - n % 8) & 1) << (8 * (n % 8 / 2) + n % 2);
         n += 1;
     }
     table
@@ -50,6 +50,21 @@ pub struct Display {
     drawn: usize,
     sources: Box<[Source]>,
     pixels: Box<[u32]>,
+    pens: Pens,
+}
+
+/// The pixels of two dots, by their two bits from each plane.
+struct Pens {
+    colours: [u8; 8],
+    pairs: [[u32; 2]; 64],
+}
+
+impl Pens {
+    fn new(colours: [u8; 8]) -> Self {
+        let rgb = colours.map(u32::from).map(|colour| 0xFF * ((colour & 2) << 15 | (colour & 4) << 6 | colour & 1));
+        let dot = |bits: usize| rgb[bits & 1 | bits >> 1 & 2 | bits >> 2 & 4];
+        Self { colours, pairs: std::array::from_fn(|bits| [dot(bits), dot(bits >> 1)]) }
+    }
 }
 
 impl Display {
@@ -63,6 +78,7 @@ impl Display {
             drawn: 0,
             sources: vec![Source { planes: [[0; LINE_BYTES]; PLANES], colours: [0; 8] }; HEIGHT].into(),
             pixels: vec![0; WIDTH * HEIGHT].into(),
+            pens: Pens::new([0; 8]),
         }
     }
 
@@ -99,26 +115,27 @@ impl Display {
             }
             if source != self.sources[line] {
                 self.sources[line] = source;
-                draw(&source, &mut self.pixels[line * WIDTH..][..WIDTH]);
+                if self.pens.colours != colours {
+                    self.pens = Pens::new(colours);
+                }
+                draw(&source.planes, &self.pens, &mut self.pixels[line * WIDTH..][..WIDTH]);
             }
         }
         self.drawn = self.drawn.max(passed);
     }
 }
 
-fn draw(Source { planes: [blue, red, green], colours }: &Source, pixels: &mut [u32]) {
-    let rgb = colours.map(u32::from).map(|colour| 0xFF * ((colour & 2) << 15 | (colour & 4) << 6 | colour & 1));
-    for (n, eight) in pixels.as_chunks_mut::<8>().0.iter_mut().take(LINE_BYTES).enumerate() {
+fn draw([blue, red, green]: &[Line; PLANES], pens: &Pens, pixels: &mut [u32]) {
+    for (n, eight) in pixels.as_chunks_mut::<2>().0.as_chunks_mut::<4>().0.iter_mut().take(LINE_BYTES).enumerate() {
         let [blue, red, green] = [blue[n], red[n], green[n]].map(|byte| SPREAD[usize::from(byte)]);
-        let values = blue | red << 1 | green << 2;
-        *eight = std::array::from_fn(|x| rgb[values as usize >> (4 * x) & 7]);
+        *eight = (blue | red << 2 | green << 4).to_le_bytes().map(|bits| pens.pairs[usize::from(bits & 63)]);
     }
 }
 
 impl State for Display {
     fn sync(&mut self, s: &mut Stream) {
         s.chunk(b"CRT ", 1, |s| {
-            sync_fields!(self, s; palette, hidden, on, offset; skip: frame_start, drawn, sources, pixels);
+            sync_fields!(self, s; palette, hidden, on, offset; skip: frame_start, drawn, sources, pixels, pens);
         });
     }
 }
