@@ -46,6 +46,7 @@ impl Timer {
     }
 
     /// Returns how often it ran out.
+    #[inline]
     fn pass(&mut self, ticks: u64) -> u64 {
         if !self.is_running() {
             return 0;
@@ -95,6 +96,7 @@ impl Cia {
     }
 
     /// No timer raises IRQ before this.
+    #[inline]
     pub fn next_event(&self) -> u64 {
         let mut next = NEVER;
         for (timer, flag) in self.timers.iter().zip(TIMER_FLAGS) {
@@ -105,6 +107,7 @@ impl Cia {
         next
     }
 
+    #[inline]
     pub fn run_until(&mut self, now: u64) {
         let ticks = now.saturating_sub(self.time);
         self.time += ticks;

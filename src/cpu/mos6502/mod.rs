@@ -106,6 +106,7 @@ impl Mos6502 {
     }
 
     /// Takes a due interrupt, or runs at least one instruction and at most up to the bus's deadline.
+    #[inline]
     pub fn run(&mut self, bus: &mut impl Bus) -> Stop {
         self.advance(bus, false)
     }
@@ -129,7 +130,7 @@ impl Mos6502 {
         self.now += cycles;
     }
 
-    #[inline]
+    #[inline(always)]
     fn advance(&mut self, bus: &mut impl Bus, only_one: bool) -> Stop {
         let since = bus.irq_since();
         let masked_at_poll = self.masked != (self.mask_flipped_at == self.now);
@@ -164,6 +165,7 @@ impl Mos6502 {
         if flow == Flow::Jam { Stop::Jam } else { Stop::Time }
     }
 
+    #[inline(never)]
     fn interrupt(&mut self, bus: &mut impl Bus) {
         self.idle(bus);
         self.idle(bus);

@@ -30,6 +30,8 @@ pub const ROM_SIZE: usize = 0x8000;
 const RAM_SIZE: usize = 0x2000;
 
 pub const SERIAL_VIA: u16 = 0x1800;
+/// Reading anything below this changes nothing, on any of the drives.
+const LOWEST_CHIP: u16 = SERIAL_VIA;
 pub const DISK_VIA: u16 = 0x1C00;
 pub const PORTS: u16 = 0x4000;
 const CONTROLLER: u16 = 0x6000;
@@ -112,8 +114,8 @@ impl Default for Cables {
 
 pub struct Board {
     pub model: Model,
-    pub ram: Box<[u8; RAM_SIZE]>,
-    pub rom: Box<[u8; ROM_SIZE]>,
+    pub ram: [u8; RAM_SIZE],
+    pub rom: [u8; ROM_SIZE],
     pub cables: Cables,
     pub head: Head,
     serial_via: Via,
@@ -136,7 +138,7 @@ impl Board {
     pub fn new(model: Model, rom: &[u8], cables: Cables) -> Self {
         Self {
             model,
-            ram: Box::new([0; RAM_SIZE]),
+            ram: [0; RAM_SIZE],
             rom: rom
                 .repeat(ROM_SIZE / rom.len())
                 .try_into()
@@ -350,6 +352,7 @@ impl Board {
         }
     }
 
+    #[inline]
     pub fn read(&mut self, address: u16, cycle: u64, slot: &mut Slot) -> u8 {
         match self.model {
             _ if address >= ROM_START => self.rom[usize::from(address) % ROM_SIZE],
@@ -449,6 +452,13 @@ impl mos6502::Bus for Bus<'_, '_> {
             self.board.rom[usize::from(address) % ROM_SIZE]
         } else {
             self.read_chip(address, cycle)
+        }
+    }
+
+    #[inline(always)]
+    fn touch(&mut self, address: u16, cycle: u64) {
+        if (LOWEST_CHIP..ROM_START).contains(&address) {
+            self.read(address, cycle);
         }
     }
 
