@@ -1,5 +1,6 @@
 //! The FM-7 under the differential tester.
 
+use super::basic::keywords::{function, token};
 use super::basic::text;
 use super::firmware::rom;
 use super::{Fm7, boot, charset, sub};
@@ -16,6 +17,14 @@ impl Subject for Fm7 {
     const PROMPT: &'static str = "Ready";
     const CLEAR_SCREEN: &'static str = "WIDTH80,25";
     const SCRATCH: u16 = 0x6000;
+
+    /// Without the words of Disk BASIC, of which there is no original to run.
+    fn keywords() -> Vec<&'static str> {
+        let statements = (0x80..).zip(token::WORDS).filter(|(code, _)| !(token::DSKINI..=token::RSET).contains(code));
+        let functions =
+            (0x80..).zip(function::WORDS).filter(|(code, _)| !(function::DSKF..=function::DSKI).contains(code));
+        statements.chain(functions).map(|(_, &word)| word).collect()
+    }
 
     fn build(config: Config, shelf: Shelf, roms: &dyn Roms) -> Self {
         let Config::Fm7(config) = config else { unreachable!() };
@@ -73,4 +82,9 @@ fn does_what_the_originals_did() {
 #[ignore = "needs the original ROMs"]
 fn beside_the_originals() {
     differential::compare::<Fm7>();
+}
+
+#[test]
+fn the_grammars_have_every_keyword() {
+    differential::assert_grammars_have_every_keyword::<Fm7>();
 }

@@ -1,10 +1,10 @@
 //! The MSX under the differential tester.
 
-use super::basic::{crunch, image};
+use super::basic::{crunch, image, token};
 use super::charset::Charset;
 use super::firmware::guest::Guest;
-use super::firmware::keyboard;
 use super::firmware::rom::*;
+use super::firmware::{console, keyboard};
 use super::{Msx, boot, disk};
 use crate::machine::System;
 use crate::machine::config::Config;
@@ -18,6 +18,7 @@ const MSX2: &[(&str, &str)] =
     &[("quartet_msx_model", "msx2"), ("quartet_msx_locale", "japanese"), ("quartet_region", "ntsc")];
 const DOS_2: &[(&str, &str)] = &[MSX2[0], MSX2[1], MSX2[2], ("quartet_msx_dos", "2")];
 const MAIN_ROM_SIZE: usize = 0x8000;
+const CURSOR: u8 = 0xFF;
 const KEYS_AT_ONCE: usize = 38;
 
 impl Subject for Msx {
@@ -35,6 +36,10 @@ impl Subject for Msx {
     /// The built-in drive answers at once.
     fn keeps_pace(target: &Target) -> bool {
         target.disk.is_none()
+    }
+
+    fn keywords() -> Vec<&'static str> {
+        token::KEYWORDS.iter().chain(token::function::KEYWORDS).map(|&(_, word)| word).collect()
     }
 
     fn build(config: Config, shelf: Shelf, roms: &dyn Roms) -> Self {
@@ -62,8 +67,13 @@ impl Subject for Msx {
         g.set_word(VARTAB, start + program.len() as u16);
     }
 
+    /// Only while the cursor shows, or INKEY$ would take what is meant for a later INPUT. The bench clears video RAM,
+    /// cursor and all, so a zero there does as well.
     fn wants_keys(&mut self) -> bool {
-        self.bus.peek(GETPNT) == self.bus.peek(PUTPNT)
+        let g = &mut Guest::new(&mut self.cpu, &mut self.bus);
+        let (column, row) = console::cursor(g);
+        let code = g.vpeek(console::Page::current(g).address(column, row));
+        g.peek(GETPNT) == g.peek(PUTPNT) && matches!(code, CURSOR | 0)
     }
 
     fn type_keys(&mut self, keys: &[u8]) -> usize {
@@ -93,4 +103,9 @@ fn does_what_the_originals_did() {
 #[ignore = "needs the original ROMs"]
 fn beside_the_originals() {
     differential::compare::<Msx>();
+}
+
+#[test]
+fn the_grammars_have_every_keyword() {
+    differential::assert_grammars_have_every_keyword::<Msx>();
 }

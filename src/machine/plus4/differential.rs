@@ -13,6 +13,7 @@ use crate::testkit::differential::{self, Subject, Target};
 const PAL_KERNAL: u32 = 0x71C0_7BD4;
 const KERNAL_START: u16 = 0xC000;
 const KEYS_AT_ONCE: usize = 10;
+const NO_CURSOR: u16 = 0x3FF;
 const FLASH: u8 = 0x80;
 
 impl Subject for Plus4 {
@@ -22,6 +23,10 @@ impl Subject for Plus4 {
     const PROMPT: &'static str = "READY.";
     const CLEAR_SCREEN: &'static str = "SCNCLR";
     const SCRATCH: u16 = 0x7000;
+
+    fn keywords() -> Vec<&'static str> {
+        tokens::KEYWORDS.to_vec()
+    }
 
     fn build(config: Config, shelf: Shelf, roms: &dyn Roms) -> Self {
         let Config::Plus4(config) = config else { unreachable!() };
@@ -52,8 +57,10 @@ impl Subject for Plus4 {
         g.set_word(VARIABLES, at + 2);
     }
 
+    /// Only while the cursor shows, or GET would take what is meant for a later INPUT.
     fn wants_keys(&mut self) -> bool {
-        self.guest.peek(KEY_COUNT) == 0
+        let cursor = u16::from_be_bytes([0x0C, 0x0D].map(|register| self.guest.bus.ted.stored(register)));
+        self.guest.peek(KEY_COUNT) == 0 && cursor & NO_CURSOR != NO_CURSOR
     }
 
     fn type_keys(&mut self, keys: &[u8]) -> usize {
@@ -96,4 +103,9 @@ fn does_what_the_originals_did() {
 #[ignore = "needs the original ROMs"]
 fn beside_the_originals() {
     differential::compare::<Plus4>();
+}
+
+#[test]
+fn the_grammars_have_every_keyword() {
+    differential::assert_grammars_have_every_keyword::<Plus4>();
 }

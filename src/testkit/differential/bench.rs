@@ -48,6 +48,21 @@ impl Roms for LentFont {
     }
 }
 
+/// Takes out each line that shows what was typed, and each run of lines over which that is broken.
+fn remove_echoes(text: &mut Vec<String>, typed: &str) {
+    // An answer that is typed over other text has the rest of that after it.
+    let is_echo =
+        |line: &str| line.ends_with(typed) || line.rsplit("? ").next().is_some_and(|end| end.starts_with(typed));
+    text.retain(|line| !is_echo(&line.replace('¥', "\\")));
+    let squeezed = typed.replace(' ', "");
+    for count in 2..=4 {
+        let is_echo = |lines: &[String]| lines.concat().replace(' ', "").replace('¥', "\\") == squeezed;
+        while let Some(first) = text.windows(count).position(is_echo) {
+            text.drain(first..first + count);
+        }
+    }
+}
+
 pub struct Bench<S> {
     machine: S,
     state: Vec<u8>,
@@ -104,7 +119,11 @@ impl<S: Subject> Bench<S> {
                 video.fill(0);
             }
             self.keys.extend(keys.bytes());
-            while !self.keys.is_empty() {
+            for frame in 0.. {
+                assert!(frame < MOST_BOOT_FRAMES, "{keys:?} is not taken");
+                if self.keys.is_empty() {
+                    break;
+                }
                 self.run_frame(&mut text);
             }
             for _ in 0..3 * SETTLING_FRAMES {
@@ -154,13 +173,16 @@ impl<S: Subject> Bench<S> {
             if !self.is_timed {
                 outcome.frames = 0;
             }
+        } else if program.ignores_log {
+            outcome.text.clear();
         }
         // Only some firmwares' logs have the echo of what was typed. The screen has it in any case.
         if outcome.text.first().is_some_and(|line| line == "RUN") {
             outcome.text.remove(0);
         }
-        let is_echo = |line: &str| program.typed.iter().any(|typed| line.ends_with(typed.trim_end()));
-        outcome.text.retain(|line| !is_echo(line) && !line.ends_with(&Self::last_command()));
+        for typed in program.typed.iter().chain([&Self::last_command()]) {
+            remove_echoes(&mut outcome.text, typed.trim_end());
+        }
         outcome
     }
 
@@ -190,7 +212,16 @@ impl<S: Subject> Bench<S> {
     }
 
     fn observe(&mut self, program: &Program, outcome: &mut Outcome) {
-        if !program.typed.is_empty() || self.machine.byte_at(S::SCRATCH) == 0 {
+        let is_at_prompt = self.machine.byte_at(S::SCRATCH) == 0;
+        if is_at_prompt {
+            self.keys = format!("{}\r", Self::last_command()).into();
+            for _ in 0..MOST_FRAMES {
+                if self.machine.byte_at(S::SCRATCH) == 0 {
+                    self.run_frame(&mut outcome.text);
+                }
+            }
+        }
+        if is_at_prompt || !program.typed.is_empty() {
             self.keys.clear();
             for _ in 0..SETTLING_FRAMES {
                 self.run_frame(&mut outcome.text);

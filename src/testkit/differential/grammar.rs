@@ -98,6 +98,18 @@ impl Grammar {
         self.rules.get(name).unwrap_or_else(|| panic!("there is no rule {name}"))
     }
 
+    /// All the text that stands in its rules.
+    pub fn words(&self) -> String {
+        let mut words = String::new();
+        for part in self.rules.values().flatten().flat_map(|alternative| &alternative.parts) {
+            if let Part::Text(text) = part {
+                words += text;
+                words += " ";
+            }
+        }
+        words
+    }
+
     pub fn generate(&self, rule: &str, seed: u64) -> Tree {
         self.expand(rule, &mut Some(Random(seed)), 0)
     }

@@ -50,6 +50,8 @@ pub trait Subject: Machine + Sized {
     fn keeps_pace(_target: &Target) -> bool {
         true
     }
+    /// Every word that the grammars must have.
+    fn keywords() -> Vec<&'static str>;
     fn build(config: Config, shelf: Shelf, roms: &dyn Roms) -> Self;
     /// Puts our font into an original ROM that has one, so that pictures can be compared dot for dot.
     fn lend_font(rom: Original, bytes: &mut [u8]);
@@ -82,6 +84,12 @@ pub fn replay<S: Subject>() {
         }
     }
     assert!(faults.is_empty(), "{}", faults.join("\n"));
+}
+
+pub fn assert_grammars_have_every_keyword<S: Subject>() {
+    let text: String = S::TARGETS.iter().map(|target| Grammar::load(target.name).words()).collect();
+    let missing: Vec<_> = S::keywords().into_iter().filter(|keyword| !text.contains(keyword)).collect();
+    assert!(missing.is_empty(), "no grammar has {missing:?}");
 }
 
 /// Runs whatever the environment asks for beside the original ROMs.
