@@ -59,6 +59,8 @@ pub enum Work {
     Blank,
     /// Bytes passed over on the way to a statement's end, an ELSE or a DATA.
     Skipped(u16),
+    /// A string in quotes, of this length.
+    Literal(u8),
     /// Lines passed over in search of a number.
     Searched(u16),
     /// An expression of a statement, in brackets, or as an argument or subscript.
@@ -225,8 +227,14 @@ pub trait Dialect: Sized {
     const BAD_DATA: Option<Error> = None;
     /// What an expression that is nested too deeply gives.
     const TOO_DEEP: Error = Error::OutOfMemory;
-    /// How many strings that belong to no variable an expression may hold at once.
-    const TEMPORARY_STRINGS: usize = usize::MAX;
+    /// Whether a user function that is not defined is refused before its arguments are read.
+    const SEEKS_FUNCTION_FIRST: bool = false;
+    /// Whether a minus sign before a string leaves it as it is.
+    const NEGATES_STRINGS: bool = false;
+    /// Whether RESUME 0 goes to line 0. Otherwise it is a plain RESUME.
+    const RESUMES_AT_ZERO: bool = false;
+    /// Whether RETURN without GOSUB leaves every open loop before it fails.
+    const STRAY_RETURN_ENDS_LOOPS: bool = true;
 
     fn engine(&self) -> &Engine<Self::Number, Self::Name, Self::Stage>;
     fn engine_mut(&mut self) -> &mut Engine<Self::Number, Self::Name, Self::Stage>;
@@ -258,6 +266,10 @@ pub trait Dialect: Sized {
     fn line_number(&mut self) -> Result<Option<u16>>;
     /// Reads GOTO, however it is spelt, if that is next.
     fn accept_goto(&mut self) -> bool;
+    /// Whether the colon at the text pointer is only the first half of an apostrophe.
+    fn is_at_remark(&self) -> bool {
+        false
+    }
     /// Whether `#` may stand before this function's arguments.
     fn takes_file_number(_function: u16) -> bool {
         false
@@ -319,6 +331,10 @@ pub trait Dialect: Sized {
     fn store(&mut self, place: Place, value: Value<Self::Number>) -> Result<()>;
     /// Fails if the original would have no room for a new string of this length.
     fn require_string_room(&mut self, length: u8) -> Result<()>;
+    /// How many strings that belong to no variable an expression may hold at once.
+    fn temporary_strings(&self) -> usize {
+        usize::MAX
+    }
     /// A string literal was read. Only some originals copy it to string space.
     fn read_literal(&mut self, _length: u8) {}
     /// Records, or finds, the address of the text that follows a user function's name in its DEF.

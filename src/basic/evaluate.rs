@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 
 use arrayvec::ArrayVec;
 
-use super::{Bytes, Dialect, Error, Home, Operand, Operator, Place, Result, Scan, Text, Value, Work, strings};
+use super::{Bytes, Dialect, Engine, Error, Home, Operand, Operator, Place, Result, Scan, Text, Value, Work, strings};
 use crate::state::{State, Stream, state_enum, sync_fields};
 
 const DEPTH: usize = 96;
@@ -111,6 +111,16 @@ impl<N, Name> Stacks<N, Name> {
     }
 }
 
+impl<N, Name, Stage> Engine<N, Name, Stage> {
+    /// The lengths of the computed strings that the expression in hand still needs.
+    pub fn held_strings(&self) -> impl Iterator<Item = u8> {
+        self.evaluator.values.iter().filter_map(|value| match value {
+            Value::Text(Text { home: Home::Computed, length: length @ 1.., .. }) => Some(*length),
+            _ => None,
+        })
+    }
+}
+
 impl<N: State + Default, Name: State + Default> State for Stacks<N, Name> {
     fn sync(&mut self, s: &mut Stream) {
         sync_fields!(self, s; open, values, names, locals, suspended);
@@ -166,6 +176,15 @@ pub trait Evaluate: Scan {
         if self.checks_ranges() { whole.try_into().map_err(|_| Error::IllegalFunctionCall) } else { Ok(whole as u8) }
     }
 
+    /// A byte that is at most `highest`.
+    fn byte_to(&mut self, highest: u8) -> Result<u8> {
+        match self.byte()? {
+            value if value <= highest => Ok(value),
+            _ if self.checks_ranges() => Err(Error::IllegalFunctionCall),
+            value => Ok(value % (highest + 1)),
+        }
+    }
+
     fn string(&mut self) -> Result<Bytes> {
         let text = self.expression()?.text()?;
         Ok(self.engine().copy(text))
@@ -218,10 +237,11 @@ fn depth_error<D: Dialect>(d: &mut D, error: Error) -> Error {
 }
 
 fn push_value<D: Dialect>(d: &mut D, value: Value<D::Number>) -> Result<Phase> {
-    let is_temporary =
-        |value: &_| matches!(value, Value::Text(Text { home: Home::Computed | Home::Literal(_), length: 1.., .. }));
+    let is_temporary = |value: &_| matches!(value, Value::Text(text) if text.is_temporary());
+    let most = d.temporary_strings();
+    d.engine_mut().joined_after = None;
     let values = &mut stacks(d).values;
-    if is_temporary(&value) && values.iter().filter(|held| is_temporary(held)).count() >= D::TEMPORARY_STRINGS {
+    if is_temporary(&value) && values.iter().filter(|held| is_temporary(held)).count() >= most {
         return Err(Error::FormulaTooComplex);
     }
     push(values, value).map(|()| Phase::Operator)
@@ -313,6 +333,9 @@ fn operand<D: Dialect>(d: &mut D) -> Result<Phase> {
                 return open(d, Open::Function { code, first, mark });
             }
             Operand::UserFunction(name) => {
+                if D::SEEKS_FUNCTION_FIRST {
+                    d.function_definition(name)?.ok_or(Error::UndefinedFunction)?;
+                }
                 open_list(d, name, Open::UserFunction { first, mark })?;
                 return Ok(if d.accept(b'(') { Phase::Operand } else { Phase::Apply });
             }
@@ -346,7 +369,7 @@ fn variable<D: Dialect>(d: &mut D, name: D::Name) -> Result<Value<D::Number>> {
     match (d.find(name)?, D::number_size(D::kind(name))) {
         (Some(place), _) => d.load(place),
         (None, Some(_)) => d.convert(D::kind(name), D::integer(0)).map(Value::Number),
-        (None, None) => d.engine_mut().text(&[], Text::default().home).map(Value::Text),
+        (None, None) => d.engine_mut().text(&[], Text::UNSET).map(Value::Text),
     }
 }
 
@@ -377,6 +400,7 @@ fn reduce<D: Dialect>(d: &mut D) -> Result<()> {
     let (open, right) = (pop(&mut stacks(d).open)?, pop(&mut stacks(d).values)?);
     let truth = |bits, ordering| Value::Number(D::integer(-i16::from(bits & relation_bit(ordering) != 0)));
     let result = match open {
+        Open::Negate if D::NEGATES_STRINGS && right.text().is_ok() => right,
         Open::Negate => Value::Number(d.negate(right.number()?)?),
         Open::Not => Value::Number(d.not(right.number()?)?),
         _ => match (open, pop(&mut stacks(d).values)?) {
@@ -385,7 +409,12 @@ fn reduce<D: Dialect>(d: &mut D) -> Result<()> {
             }
             (Open::Relation(bits), Value::Number(left)) => truth(bits, d.compare(left, right.number()?)),
             (Open::Binary(Operator::Add), Value::Text(left)) => {
+                // Both need their room until the sum has its own.
+                let depth = stacks(d).values.len();
+                stacks(d).values.extend([Value::Text(left), right]);
                 let joined = strings::join(d, left, right.text()?)?;
+                stacks(d).values.truncate(depth);
+                d.engine_mut().joined_after = Some(left.length);
                 d.engine_mut().settle(left.start(), joined)?
             }
             (Open::Relation(bits), Value::Text(left)) => {

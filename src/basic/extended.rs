@@ -18,6 +18,9 @@ pub trait Extended: Dialect {
     /// The next byte of a file's text, which stays unread.
     fn upcoming_text(&mut self, channel: u8) -> Result<Option<u8>>;
     fn read_byte(&mut self, channel: u8) -> Result<Option<u8>>;
+    /// Fails unless the file is open for reading.
+    fn check_input(&mut self, channel: u8) -> Result<()>;
+    fn close_file(&mut self, channel: u8) -> Result<()>;
 }
 
 pub fn erase<D: Extended>(d: &mut D) -> Result<()> {
@@ -66,6 +69,30 @@ pub fn define_kind<D: Extended>(d: &mut D, kind: u8) -> Result<()> {
         for letter in first..=last {
             d.poke(D::DEFAULT_KINDS + u16::from(letter - b'A'), kind);
         }
+        if !d.accept(b',') {
+            return Ok(());
+        }
+    }
+}
+
+/// With or without its `#`.
+pub fn file_number(d: &mut impl Dialect) -> Result<u8> {
+    d.accept(b'#');
+    d.byte()
+}
+
+/// The number of a file that is open for reading.
+pub fn input_channel(d: &mut impl Extended) -> Result<u8> {
+    let channel = file_number(d)?;
+    d.check_input(channel)?;
+    Ok(channel)
+}
+
+/// CLOSE's list.
+pub fn close(d: &mut impl Extended) -> Result<()> {
+    loop {
+        let channel = file_number(d)?;
+        d.close_file(channel)?;
         if !d.accept(b',') {
             return Ok(());
         }

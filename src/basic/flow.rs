@@ -80,7 +80,12 @@ pub fn call<D: Dialect>(d: &mut D, entry: u16, kind: Kind) -> Result<()> {
 pub fn r#return<D: Dialect>(d: &mut D) -> Result<Kind> {
     let elsewhere = d.line_number()?;
     let frame = stack::frames(d).find(|frame| matches!(frame.kind, Kind::Gosub | Kind::Event(_)));
-    let frame = frame.ok_or(Error::ReturnWithoutGosub)?;
+    let Some(frame) = frame else {
+        if D::STRAY_RETURN_ENDS_LOOPS {
+            d.set(Register::Stack, d.get(Register::StackBase));
+        }
+        return Err(Error::ReturnWithoutGosub);
+    };
     if elsewhere.is_none() {
         d.expect_end()?;
     }
@@ -128,7 +133,7 @@ pub fn r#if<D: Dialect>(d: &mut D) -> Result<()> {
     }
     match d.line_number()? {
         Some(number) => go_to_line(d, number)?,
-        None if !D::ALLOWS_GAPS && d.at_end() => return Err(Error::Syntax),
+        None if !D::ALLOWS_GAPS && d.at_end() && !d.is_at_remark() => return Err(Error::Syntax),
         None => d.engine_mut().chain(),
     }
     Ok(())
@@ -143,6 +148,27 @@ pub fn reach_else<D: Dialect>(d: &mut D) -> bool {
     });
     d.engine_mut().at = at;
     d.accept(D::TOKENS.r#else)
+}
+
+/// Goes on after the `closing` token that ends the loop it is in, and passes any loops inside that. False if there is
+/// none, and then the running line is the last.
+pub fn leave_loop<D: Dialect>(d: &mut D, opening: u8, closing: u8) -> bool {
+    let (mut at, mut depth) = (d.engine().at, 1);
+    while depth > 0 {
+        at = d.find_token(at, |token| token == opening || token == closing);
+        let token = d.text_at(at);
+        at = at.saturating_add(1);
+        if token != 0 {
+            depth += if token == opening { 1 } else { -1 };
+        } else if let Some(next) = program::Line::at(d, at).filter(|_| d.get(Register::Line) != DIRECT) {
+            d.set(Register::Line, next.number);
+            at = next.text();
+        } else {
+            return false;
+        }
+    }
+    d.engine_mut().at = at;
+    true
 }
 
 /// A FOR frame's variable, and where its limit and step are kept.

@@ -36,7 +36,8 @@
 //!
 //! The program, variables and their strings, the FOR and GOSUB frames and each [`Register`] are in guest memory.
 //! Only a statement's intermediate values are here, strings among them, so garbage collection has no temporaries to
-//! mind: it runs over the variables whenever [`Dialect::store`] needs room. A [`Text`] lasts until the next statement
+//! move: it runs over the variables whenever a string needs room, and leaves some for [`Engine::held_strings`].
+//! A [`Text`] lasts until the next statement
 //! or checkpoint.
 //!
 //! # Time
@@ -46,6 +47,7 @@
 
 pub mod arrays;
 pub mod data;
+pub mod descriptor;
 mod dialect;
 mod evaluate;
 pub mod extended;
@@ -91,6 +93,8 @@ pub struct Engine<N, Name, Stage> {
     replayed: usize,
     evaluator: evaluate::Stacks<N, Name>,
     texts: value::Texts,
+    /// If the last thing that an expression did was to join two strings, the length of the first.
+    pub joined_after: Option<u8>,
 }
 
 impl<N, Name, Stage> Engine<N, Name, Stage> {
@@ -197,7 +201,7 @@ impl<N: State + Default, Name: State + Default, Stage: State + Default> State fo
         s.chunk(
             b"BASE",
             2,
-            |s| sync_fields!(self, s; at, chained, restart, waiting, journal, replayed, evaluator, texts; skip: retrying),
+            |s| sync_fields!(self, s; at, chained, restart, waiting, journal, replayed, evaluator, texts; skip: retrying, joined_after),
         );
     }
 }

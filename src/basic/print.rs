@@ -56,10 +56,19 @@ pub trait Formatter: Printer {
     fn before_field(&mut self, sink: Self::Sink, format: &Bytes, at: u8);
     fn fill_field(&mut self, field: NumberField, number: Self::Number) -> Result<Bytes>;
     fn print_piece(&mut self, sink: Self::Sink, text: &[u8]) -> Result<()>;
+    /// Ends the line after the last field.
+    fn end_fields(&mut self, sink: Self::Sink) -> Result<()> {
+        self.end_line(sink)
+    }
 }
 
 /// Prints the format from `at` up to its next field, and moves `at` there. Returns that field and its length.
-fn plain_part<D: Formatter>(d: &mut D, sink: D::Sink, format: &[u8], at: &mut usize) -> Result<Option<(Field, usize)>> {
+pub fn plain_part<D: Formatter>(
+    d: &mut D,
+    sink: D::Sink,
+    format: &[u8],
+    at: &mut usize,
+) -> Result<Option<(Field, usize)>> {
     let (mut plain, mut field) = (Bytes::new(), None);
     while *at < format.len() {
         field = using::field(&format[*at..], d.signs());
@@ -104,7 +113,7 @@ pub fn fields<D: Formatter>(d: &mut D, sink: D::Sink, format: Bytes, at: u8) -> 
         if d.at_end() {
             let has_spare_field = plain_part(d, sink, &format, &mut at)?.is_some();
             let ends_line = !is_open || has_spare_field && D::ENDS_AT_SPARE_FIELD;
-            return if ends_line { d.end_line(sink) } else { Ok(()) };
+            return if ends_line { d.end_fields(sink) } else { Ok(()) };
         } else if !is_open {
             return Err(Error::Syntax);
         }

@@ -1,5 +1,7 @@
 //! The program in memory. A line is a link to the next, its number, its text and a zero; a zero link ends them.
 
+use arrayvec::ArrayVec;
+
 use super::{DIRECT, Dialect, Error, Register, Result, Scan, Work};
 
 const HEADER_SIZE: u16 = 4;
@@ -29,6 +31,12 @@ impl Line {
 
     pub fn text(self) -> u16 {
         self.address + HEADER_SIZE
+    }
+
+    /// Its text without the closing zero, as far as that fits.
+    pub fn tokens<const N: usize>(self, d: &mut impl Dialect) -> ArrayVec<u8, N> {
+        let end = d.find_token(self.text(), |_| false);
+        (self.text()..end).map(|at| d.peek(at)).take(N).collect()
     }
 
     /// Where to [`super::Engine::jump`] to run it.
@@ -125,6 +133,38 @@ pub struct Renumbering {
 }
 
 impl Renumbering {
+    /// Reads `first, from, step`, of which any may be left out.
+    pub fn read<D: Dialect>(d: &mut D, mut number: impl FnMut(&mut D) -> Result<Option<u16>>) -> Result<Self> {
+        let first = number(d)?.unwrap_or(10);
+        let from = if d.accept(b',') { number(d)? } else { None };
+        let step = if d.accept(b',') { number(d)? } else { None };
+        d.expect_end()?;
+        Ok(Self { first, from: from.unwrap_or(0), step: step.unwrap_or(10) })
+    }
+
+    /// Changes the references in a line, which are words after the bytes of `mark`. `undefined` is told of each that
+    /// names no line, but for 0, which ON ERROR takes for none.
+    pub fn change_references<D: Dialect>(
+        self,
+        d: &mut D,
+        line: Line,
+        mark: &[u8],
+        mut undefined: impl FnMut(&mut D, u16),
+    ) {
+        let mut at = d.find_token(line.text(), |token| token == mark[0]);
+        while d.text_at(at) != 0 {
+            let place = at.saturating_add(mark.len() as u16);
+            if (at..place).map(|at| d.peek(at)).eq(mark.iter().copied()) {
+                match (self.new_number(d, d.word(place)), d.word(place)) {
+                    (Some(number), _) => d.set_word(place, number),
+                    (None, 0) => {}
+                    (None, old) => undefined(d, old),
+                }
+            }
+            at = d.find_token(at.saturating_add(d.token_length(at)), |token| token == mark[0]);
+        }
+    }
+
     /// Fails unless the lines would stay in order, with none above `highest`.
     pub fn check(self, d: &impl Dialect, highest: u16) -> Result<()> {
         let moved = lines(d).filter(|line| line.number >= self.from).count() as u32;

@@ -1,6 +1,14 @@
 //! Error handlers and RESUME.
 
-use super::{DIRECT, Dialect, Error, Register, Result, Scan, flow};
+use super::{DIRECT, Dialect, Error, Evaluate, Register, Result, Scan, flow};
+
+/// The statement ERROR.
+pub fn raise<D: Dialect>(d: &mut D) -> Result<()> {
+    match d.byte()? {
+        0 => Err(Error::IllegalFunctionCall),
+        number => Err(Error::Code(number)),
+    }
+}
 
 /// Records where an error happened, and goes to the handler whose [`super::program::Line::entry`] is given. False if
 /// the program must stop instead: it has no handler, or the error was in the handler.
@@ -19,7 +27,7 @@ pub fn resume<D: Dialect>(d: &mut D) -> Result<()> {
         return Err(Error::ResumeOutsideHandler);
     }
     let skips = d.accept(D::TOKENS.next);
-    let line = if skips { None } else { d.line_number()?.filter(|&number| number != 0) };
+    let line = if skips { None } else { d.line_number()?.filter(|&number| number != 0 || D::RESUMES_AT_ZERO) };
     d.expect_end()?;
     if let Some(number) = line {
         flow::go_to_line(d, number)?;

@@ -93,6 +93,25 @@ pub trait Scan: Dialect {
         if self.at_end() { Ok(()) } else { Err(Error::Syntax) }
     }
 
+    /// A comma and an argument.
+    fn then<T>(&mut self, read: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        self.expect(b',')?;
+        read(self)
+    }
+
+    /// What follows an equals sign.
+    fn assigned<T>(&mut self, read: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        self.expect(Self::TOKENS.equals)?;
+        read(self)
+    }
+
+    fn bracketed<T>(&mut self, read: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        self.expect(b'(')?;
+        let value = read(self)?;
+        self.expect(b')')?;
+        Ok(value)
+    }
+
     /// An argument that may be left out, before a comma or the statement's end.
     fn optional<T>(&mut self, read: impl FnOnce(&mut Self) -> Result<T>) -> Result<Option<T>> {
         if self.at_end() || self.token() == b',' { Ok(None) } else { read(self).map(Some) }
@@ -107,7 +126,7 @@ pub trait Scan: Dialect {
     fn literal(&mut self) -> Result<Text> {
         let start = self.engine().at;
         let bytes = self.text_until(start, |byte| byte == b'"');
-        self.charge(Work::Skipped(bytes.len() as u16));
+        self.charge(Work::Literal(bytes.len() as u8));
         self.read_literal(bytes.len() as u8);
         self.skip(bytes.len() as u16);
         self.skip((self.text_at(self.engine().at) == b'"').into());

@@ -70,6 +70,7 @@ pub fn call<D: Dialect>(d: &mut D, function: Function, arguments: &[Value<D::Num
         (Function::Asc, &[text]) => integer(first_code(d, text)?.into()),
         (Function::Chr, &[code]) => d.byte_of(code).and_then(|code| new(d, &[code])),
         (Function::Val, &[text]) => d.parse_number(&bytes(d, text)?).map(|(number, _)| Value::Number(number)),
+        (Function::Instr, &[Value::Text(_), _, _]) => Err(Error::Syntax),
         (Function::Instr, &[ref start @ .., text, wanted]) if start.len() <= 1 => {
             let start = start.first().map_or(Ok(0), |&start| offset(d, start))?;
             let (text, wanted) = (bytes(d, text)?, bytes(d, wanted)?);
@@ -111,10 +112,11 @@ fn offset<D: Dialect>(d: &mut D, position: Value<D::Number>) -> Result<usize> {
 }
 
 /// Reads `(variable, start[, count]) = text` after MID$. Returns the variable and its new contents, which are as long
-/// as the old, for the dialect to write where they are.
-pub fn read_mid_assignment<D: Dialect>(d: &mut D) -> Result<(Place, Bytes)> {
+/// as the old, for the dialect to write where they are. `prepare` is given the variable before the rest is read.
+pub fn read_mid_assignment<D: Dialect>(d: &mut D, prepare: fn(&mut D, Place) -> Result<()>) -> Result<(Place, Bytes)> {
     d.expect(b'(')?;
     let place = d.place()?;
+    prepare(d, place)?;
     d.expect(b',')?;
     let start = d.expression().and_then(|start| offset(d, start))?;
     let count = if d.accept(b',') { d.byte()? } else { u8::MAX };

@@ -1,7 +1,7 @@
 //! Lines and items from a text file, for INPUT# and LINE INPUT#.
 
 use super::extended::Extended;
-use super::{Bytes, Evaluate, Home, Result, Scan, Value};
+use super::{Bytes, Evaluate, Home, Result, Scan, Value, strings};
 
 const LINE_ENDS: &[u8] = b"\r\n";
 
@@ -82,6 +82,15 @@ pub fn input<D: Extended>(d: &mut D, channel: u8, stage: D::Stage) -> Result<()>
             return Ok(());
         }
     }
+}
+
+/// INPUT$.
+pub fn characters<D: Extended>(d: &mut D, channel: u8, count: u8) -> Result<Value<D::Number>> {
+    let mut bytes = Bytes::new();
+    for _ in 0..count {
+        bytes.push(d.read_byte(channel)?.ok_or(D::INPUT_PAST_END)?);
+    }
+    strings::new(d, &bytes)
 }
 
 /// LINE INPUT#'s variable.

@@ -41,6 +41,8 @@ pub struct NumberField {
     pub plus: bool,
     pub sign_follows: bool,
     pub exponent: bool,
+    /// Whether the exponent is chosen before the digits are rounded, so that 9.99 may show as 10.0E+00.
+    pub rounds_last: bool,
 }
 
 /// A number in decimal: `0.DIGITS` times ten to the `exponent`. The digits are ASCII, and zero has none.
@@ -125,6 +127,12 @@ impl Digits {
 }
 
 impl NumberField {
+    /// How many digits come before the point when there is an exponent. One place is kept for the sign, even where
+    /// there is none to keep.
+    pub fn places_before_exponent(self) -> i32 {
+        self.before as i32 - i32::from(!self.sign_follows)
+    }
+
     /// The number in this field, after a `%` if it does not fit. `letter` introduces an exponent. The caller deals
     /// with numbers too large to be written without one.
     pub fn format(self, mut number: Digits, letter: u8) -> Result<Bytes> {
@@ -133,15 +141,18 @@ impl NumberField {
             return Err(Error::IllegalFunctionCall);
         }
         let sign = if number.negative { Some(b'-') } else { self.plus.then_some(b'+') };
-        let whole = if self.exponent {
-            let reserved = usize::from(!self.sign_follows) + usize::from(self.currency.is_some());
-            let whole = self.before.saturating_sub(reserved) as i32;
-            number.round(whole + after);
-            whole
-        } else {
-            number.round(number.exponent + after);
-            if number.digits.is_empty() { 0 } else { number.exponent }
-        };
+        let is_zero = number.digits.is_empty();
+        let mut power = 0;
+        if self.exponent && !is_zero {
+            let places = self.places_before_exponent();
+            if !self.rounds_last {
+                number.round(places + after);
+            }
+            power = number.exponent - places;
+            number.exponent = places;
+        }
+        number.round(number.exponent + after);
+        let whole = if number.digits.is_empty() { 0 } else { number.exponent };
 
         let mut front = ArrayVec::<u8, 128>::new();
         front.extend(sign.filter(|_| !self.sign_follows).into_iter().chain(self.currency));
@@ -164,7 +175,6 @@ impl NumberField {
         out.extend(front);
         out.extend(self.after.map(|_| b'.').into_iter().chain((0..after).map(|index| number.digit(whole + index))));
         if self.exponent {
-            let power = if number.digits.is_empty() { 0 } else { number.exponent - whole };
             let size = power.unsigned_abs();
             out.extend([
                 letter,
@@ -210,6 +220,8 @@ mod tests {
             ("##.##^^^^", false, "", 0, " 0.00E+00"),
             ("+.###^^^^", false, "12", 2, "+.120E+02"),
             ("#.#^^^^", false, "1", 21, "0.1E+21"),
+            ("#^^^^", false, "1", 1, "0E+01"),
+            (".##^^^^", false, "1", 1, ".01E+02"),
         ] {
             assert_eq!(format(picture, negative, digits, exponent), expected);
         }

@@ -62,6 +62,14 @@ impl<N: Default> Default for Value<N> {
 pub type Texts = ArrayVec<u8, TEXTS_SIZE>;
 
 impl Text {
+    /// The value of a variable that does not exist.
+    pub(super) const UNSET: Home = Home::Literal(0);
+
+    /// Whether it belongs to no variable.
+    pub fn is_temporary(self) -> bool {
+        !matches!(self.home, Home::Variable(_) | Self::UNSET)
+    }
+
     pub(super) fn start(self) -> u16 {
         self.start
     }

@@ -5,7 +5,7 @@ use arrayvec::ArrayVec;
 use super::functions::whole;
 use super::keywords::{function, token};
 use super::{Interpreter, Value, code, cost};
-use crate::basic::{Error, Evaluate, Result, Scan};
+use crate::basic::{Error, Evaluate, Result, Scan, extended};
 use crate::media::Kind;
 use crate::media::fm7::Label;
 use crate::media::fm7::d77::SECTOR_SIZE;
@@ -91,6 +91,10 @@ impl Files {
     }
 }
 
+pub fn checked_number(number: u8) -> Result<u8> {
+    if (1..=HIGHEST_NUMBER).contains(&number) { Ok(number) } else { Err(code::BAD_FILE_NUMBER) }
+}
+
 impl Interpreter<'_> {
     pub(super) fn channel(&mut self, number: u8) -> &mut Channel {
         &mut self.basic.files.channels[usize::from(number.min(PRINTER))]
@@ -139,24 +143,14 @@ impl Interpreter<'_> {
 
     /// With or without its `#`.
     pub(super) fn file_number(&mut self) -> Result<u8> {
-        self.accept(b'#');
-        Some(self.byte()?).filter(|number| (1..=HIGHEST_NUMBER).contains(number)).ok_or(code::BAD_FILE_NUMBER)
+        extended::file_number(self).and_then(checked_number)
     }
 
     pub(super) fn mode_of(&mut self, number: u8) -> Result<Mode> {
-        match self.channel(number).mode {
-            _ if !(1..=HIGHEST_NUMBER).contains(&number) => Err(code::BAD_FILE_NUMBER),
+        match self.channel(checked_number(number)?).mode {
             Mode::Closed => Err(code::FILE_NOT_OPEN),
             mode => Ok(mode),
         }
-    }
-
-    pub(super) fn check_input(&mut self, number: u8) -> Result<u8> {
-        (self.mode_of(number)? == Mode::Input).then_some(number).ok_or(code::BAD_FILE_MODE)
-    }
-
-    pub(super) fn input_channel(&mut self) -> Result<u8> {
-        self.byte().and_then(|number| self.check_input(number))
     }
 
     pub(super) fn output_channel(&mut self) -> Result<u8> {
@@ -263,15 +257,7 @@ impl Interpreter<'_> {
     }
 
     pub(super) fn close(&mut self) -> Result<()> {
-        if self.at_end() {
-            return self.close_all();
-        }
-        loop {
-            self.file_number().and_then(|number| self.close_channel(number))?;
-            if !self.accept(b',') {
-                return Ok(());
-            }
-        }
+        if self.at_end() { self.close_all() } else { extended::close(self) }
     }
 
     pub(super) fn close_all(&mut self) -> Result<()> {
@@ -420,6 +406,7 @@ impl Interpreter<'_> {
         let Channel { device, entry, passed, .. } = *self.channel(number);
         match (token, device) {
             (function::EOF, _) if mode != Mode::Input => Err(code::BAD_FILE_MODE),
+            (_, Device::Keyboard) | (function::LOF, Device::Screen | Device::Printer) => Err(code::BAD_FILE_MODE),
             (function::EOF, Device::Tape | Device::Disk(_)) => Ok(whole(-i16::from(self.peek_text(number)?.is_none()))),
             (function::LOF, Device::Disk(drive)) => {
                 Ok(whole(self.disk(drive)?.sectors(&entry).map_err(code::of_disk)? as u16))

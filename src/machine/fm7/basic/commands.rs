@@ -61,6 +61,16 @@ impl Interpreter<'_> {
         Ok(())
     }
 
+    /// A program can be hidden only once.
+    pub(super) fn unlist(&mut self) -> Result<()> {
+        let line = flow::required_line(self)?;
+        if self.word(rom::UNLISTED_LINE) != u16::MAX {
+            return Err(Error::IllegalFunctionCall);
+        }
+        self.set_word(rom::UNLISTED_LINE, line);
+        Ok(())
+    }
+
     pub(super) fn cont(&mut self) -> Result<()> {
         let (at, line) = self.basic.registers.stopped_at.take().ok_or(code::CANNOT_CONTINUE)?;
         self.set(Register::Line, line);
@@ -96,9 +106,8 @@ impl Interpreter<'_> {
     }
 
     fn line_text(&mut self, line: Line) -> text::Line {
-        let end = self.find_token(line.text(), |_| false);
-        let tokens: text::Line =
-            (line.text()..end).map(|at| self.peek(at)).take(text::Line::new().capacity()).collect();
+        let tokens: text::Line = line.tokens(self);
+        self.spend(cost::listing(&tokens));
         text::list(line.number, &tokens)
     }
 
@@ -114,7 +123,6 @@ impl Interpreter<'_> {
         let text = self.line_text(line);
         self.write(listing.channel, &text).and_then(|()| self.write(listing.channel, b"\r\n"))?;
         self.basic.registers.last_line = line.number;
-        self.spend(cost::LINE_ENTERED);
         self.pause(Stage::List(Listing { next: line.number + 1, ..listing }))
     }
 
@@ -145,10 +153,12 @@ impl Interpreter<'_> {
     }
 
     pub(super) fn renumber(&mut self) -> Result<()> {
-        let (new, old, step) =
-            (self.line_number()?.unwrap_or(10), self.further_line()?.unwrap_or(0), self.further_line()?.unwrap_or(10));
-        Renumbering { first: new, from: old, step }.check(self, text::HIGHEST_LINE)?;
-        self.renumber_from(self.word(rom::PROGRAM), [new, old, step])
+        if self.word(rom::UNLISTED_LINE) != u16::MAX {
+            return Err(code::PROTECTED_PROGRAM);
+        }
+        let plan = Renumbering::read(self, Self::line_or_last)?;
+        plan.check(self, text::HIGHEST_LINE)?;
+        self.renumber_from(self.word(rom::PROGRAM), [plan.first, plan.from, plan.step])
     }
 
     /// Changes the references in the line at `at`. After the last line, changes the numbers themselves.
@@ -159,22 +169,13 @@ impl Interpreter<'_> {
             self.clear_variables();
             return self.end(false);
         };
-        let mut at = self.find_token(line.text(), |byte| byte == token::CONSTANT);
-        while self.text_at(at) != 0 {
-            let target = self.word(at.wrapping_add(2));
-            match renumbering.new_number(self, target) {
-                _ if self.peek(at + 1) != token::LINE_NUMBER => {}
-                Some(number) => self.set_word(at.wrapping_add(2), number),
-                None if target == 0 => {}
-                None => {
-                    let (mut text, here) = (Bytes::new(), renumbering.new_number(self, line.number).unwrap_or(0));
-                    write!(text, "Undefined Line Number {target} In {here}\r\n").ok();
-                    self.say(&text);
-                }
-            }
-            self.spend(cost::LINE_ENTERED);
-            at = self.find_token(at.saturating_add(self.token_length(at)), |byte| byte == token::CONSTANT);
-        }
-        self.pause(Stage::Renumber { at: at.saturating_add(1), plan })
+        renumbering.change_references(self, line, &[token::CONSTANT, token::LINE_NUMBER], |this, target| {
+            let (mut text, here) = (Bytes::new(), renumbering.new_number(this, line.number).unwrap_or(0));
+            write!(text, "Undefined Line Number {target} In {here}\r\n").ok();
+            this.say(&text);
+        });
+        self.spend(cost::LINE_RENUMBERED);
+        let end = self.find_token(line.text(), |_| false);
+        self.pause(Stage::Renumber { at: end.saturating_add(1), plan })
     }
 }

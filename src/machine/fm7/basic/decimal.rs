@@ -89,7 +89,8 @@ fn parse_decimal(reader: &mut Reader) -> Result<Number> {
     Number::Double(value).converted(kind)
 }
 
-fn precision(number: Number) -> (i32, u32) {
+/// How many digits are printed, and how many bits there are.
+pub fn precision(number: Number) -> (i32, u32) {
     if number.kind() == number::DOUBLE { (16, DOUBLE) } else { (6, SINGLE) }
 }
 

@@ -6,11 +6,11 @@ use super::super::bus::SHARED_RAM;
 use super::keywords::{function, token};
 use super::number::{self, Number};
 use super::variables::Name;
-use super::{Interpreter, SLICE_CYCLES, Value, code, cost, decimal, graphics, print, rom, storage, text};
+use super::{Interpreter, SLICE_CYCLES, Value, channels, code, cost, decimal, graphics, print, rom, storage, text};
 use crate::basic::extended::Extended;
 use crate::basic::{
     Colon, DIRECT, Dialect, Engine, Error, Operand, Operator, Place, Register, Result, Scan, Tokens, Work, arrays,
-    data, flow, strings,
+    data, descriptor, flow, strings,
 };
 use crate::state::state_enum;
 
@@ -90,8 +90,9 @@ impl Interpreter<'_> {
     fn constant(&mut self) -> Number {
         let at = self.basic.engine.at;
         self.skip(self.token_length(at));
-        self.spend(cost::CONSTANT);
-        text::constant(self.peek(at.wrapping_add(1)), self.bytes_at(at.wrapping_add(2)))
+        let number = text::constant(self.peek(at.wrapping_add(1)), self.bytes_at(at.wrapping_add(2)));
+        self.spend(cost::constant(number.kind()));
+        number
     }
 
     /// Where a user function's variable has the address of its definition, or zero. Looking creates the variable.
@@ -162,6 +163,9 @@ impl Dialect for Interpreter<'_> {
     const ALLOWS_GAPS: bool = false;
     const COMMA_IN_RANGES: bool = true;
     const VARPTR_CREATES: bool = true;
+    const SEEKS_FUNCTION_FIRST: bool = true;
+    const NEGATES_STRINGS: bool = true;
+    const RESUMES_AT_ZERO: bool = true;
     const BAD_SUBSCRIPT: Error = code::BAD_SUBSCRIPT;
     const DUPLICATE_DEFINITION: Error = code::DUPLICATE_DEFINITION;
 
@@ -315,6 +319,10 @@ impl Dialect for Interpreter<'_> {
         self.accept_all(&[token::GO, token::TO])
     }
 
+    fn is_at_remark(&self) -> bool {
+        self.bytes_at(self.basic.engine.at) == [b':', token::APOSTROPHE]
+    }
+
     fn takes_file_number(code: u16) -> bool {
         [function::INPUT, function::EOF, function::LOF, function::LOC].contains(&(code as u8))
     }
@@ -343,14 +351,7 @@ impl Dialect for Interpreter<'_> {
 
     fn binary(&mut self, operator: Operator, left: Number, right: Number) -> Result<Number> {
         let result = left.apply(operator, right)?;
-        let kind = left.kind().max(right.kind());
-        if self.in_next {
-            self.spend(cost::loop_step(kind));
-        } else {
-            let kind_needed = if result.kind() == number::INTEGER { number::INTEGER } else { kind.max(number::SINGLE) };
-            let conversions = [left, right].map(|operand| cost::conversion(operand.kind(), kind_needed));
-            self.spend(cost::arithmetic(operator, kind) + conversions[0] + conversions[1]);
-        }
+        self.spend(if self.in_next { cost::loop_step(left.kind()) } else { cost::operation(operator, left, right) });
         Ok(result)
     }
 
@@ -365,9 +366,8 @@ impl Dialect for Interpreter<'_> {
     }
 
     fn compare(&mut self, left: Number, right: Number) -> Ordering {
-        let (narrow, wide) = (left.kind().min(right.kind()), left.kind().max(right.kind()));
         if !self.in_next {
-            self.spend(cost::arithmetic(Operator::Equal, wide) + cost::conversion(narrow, wide));
+            self.spend(cost::operation(Operator::Equal, left, right));
         }
         left.compare(right)
     }
@@ -392,7 +392,7 @@ impl Dialect for Interpreter<'_> {
     }
 
     fn convert(&mut self, kind: u8, number: Number) -> Result<Number> {
-        self.spend(cost::conversion(number.kind(), kind));
+        self.spend(cost::conversion(number, kind));
         number.converted(kind)
     }
 
@@ -419,7 +419,7 @@ impl Dialect for Interpreter<'_> {
 
     fn load(&mut self, place: Place) -> Result<Value> {
         match place.kind {
-            number::STRING => self.load_string(place.address),
+            number::STRING => descriptor::load(self, place.address),
             kind => Ok(Value::Number(Number::from_bytes(kind, self.bytes_at(place.address)))),
         }
     }
@@ -447,8 +447,8 @@ impl Dialect for Interpreter<'_> {
     }
 
     fn function_definition(&mut self, name: Name) -> Result<Option<u16>> {
-        // The original also looks for a parameter twice, to save it and to read it.
-        self.spend(2 * self.records(false).count() as u32 * cost::VARIABLE_PASSED);
+        // The original also looks for a parameter, to save it and to restore it.
+        self.spend(self.records(false).count() as u32 * cost::PARAMETER_SOUGHT);
         let pointer = self.function_pointer(name)?;
         Ok(Some(self.word(pointer)).filter(|&definition| definition != 0))
     }
@@ -495,6 +495,7 @@ impl Dialect for Interpreter<'_> {
     }
 
     fn entered_line(&mut self, number: u16) {
+        self.spend(cost::NEW_LINE);
         if self.basic.registers.tracing {
             self.trace(number);
         }
@@ -529,5 +530,13 @@ impl Extended for Interpreter<'_> {
 
     fn read_byte(&mut self, channel: u8) -> Result<Option<u8>> {
         self.take_byte(channel)
+    }
+
+    fn check_input(&mut self, channel: u8) -> Result<()> {
+        if self.mode_of(channel)? == channels::Mode::Input { Ok(()) } else { Err(code::BAD_FILE_MODE) }
+    }
+
+    fn close_file(&mut self, channel: u8) -> Result<()> {
+        self.close_channel(channels::checked_number(channel)?)
     }
 }

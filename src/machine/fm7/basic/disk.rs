@@ -42,8 +42,7 @@ impl Interpreter<'_> {
 
     pub(super) fn field(&mut self) -> Result<()> {
         self.require_disks()?;
-        self.accept(b'#');
-        let number = self.byte()?;
+        let number = extended::file_number(self)?;
         let buffer = if number == 0 { buffer_address(0) } else { self.record_buffer(number)? };
         extended::field(self, buffer, RECORD_SIZE)
     }
@@ -101,7 +100,7 @@ impl Interpreter<'_> {
     }
 
     pub(super) fn format_disk(&mut self) -> Result<()> {
-        let drive = self.up_to(3)?;
+        let drive = self.byte_to(3)?;
         self.disk(drive)?.format().map_err(code::of_disk)
     }
 

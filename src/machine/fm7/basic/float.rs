@@ -90,6 +90,13 @@ impl Float {
         Self::round(large.is_negative(), magnitude, large.scale() - 8 + (DOUBLE - width) as i32, width)
     }
 
+    /// The original finds an overflow from the exponents alone, so it refuses a few results that would just fit.
+    pub fn check_exponent(self, other: Self, divides: bool) -> Result<()> {
+        let [left, right] = [self, other].map(|number| (number.bits >> 56) as i32);
+        let exponent = if divides { left - right + BIAS + 1 } else { left + right - BIAS };
+        if exponent > 0xFF && !other.is_zero() { Err(OVERFLOW) } else { Ok(()) }
+    }
+
     pub fn multiply(self, other: Self, width: u32) -> Result<Self> {
         let negative = self.is_negative() != other.is_negative();
         Self::round(negative, self.mantissa() * other.mantissa(), self.scale() + other.scale(), width)

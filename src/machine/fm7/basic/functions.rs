@@ -37,7 +37,7 @@ pub fn string_function(token: u8) -> Option<Function> {
 impl Interpreter<'_> {
     pub(super) fn call_function(&mut self, token: u8, arguments: &[Value]) -> Result<Value> {
         if let Some(function) = string_function(token) {
-            if matches!(token, LEN | ASC | VAL | INSTR) {
+            if matches!(token, LEN | ASC | VAL | INSTR | STRING) {
                 self.release_temporary();
             }
             let result = strings::call(self, function, arguments)?;
@@ -70,6 +70,7 @@ impl Interpreter<'_> {
     fn numeric_function(&mut self, token: u8, x: Number) -> Result<Value> {
         let single = |function: fn(Float) -> Result<Float>| function(x.single()?).map(Number::Single);
         let mut text = Bytes::new();
+        self.spend(cost::argument(token, x));
         let number = match token {
             SGN => Number::Integer(Self::sign(x) as i16),
             INT => x.map(Float::floor),
@@ -90,7 +91,8 @@ impl Interpreter<'_> {
                 let channel = match self.byte_of(Value::Number(x))? {
                     _ if token == LPOS => channels::PRINTER,
                     channels::SCREEN => channels::SCREEN,
-                    number => self.mode_of(number).map(|_| number)?,
+                    number if self.mode_of(number)? == channels::Mode::Input => return Err(code::BAD_FILE_MODE),
+                    number => number,
                 };
                 Number::Integer(self.column(channel)?.into())
             }
@@ -101,7 +103,7 @@ impl Interpreter<'_> {
             PEN => return Err(code::DEVICE_UNAVAILABLE),
             _ => {
                 match token {
-                    STR => text = self.format(x),
+                    STR => (text, self.made_text) = (self.format(x), true),
                     HEX => write!(text, "{:X}", x.address()?).unwrap_or(()),
                     OCT => write!(text, "{:o}", x.address()?).unwrap_or(()),
                     MKI | MKS | MKD => text.extend(x.converted(2 << (token - MKI))?.bytes()),
@@ -114,7 +116,7 @@ impl Interpreter<'_> {
     }
 
     pub(super) fn format(&mut self, number: Number) -> Bytes {
-        self.spend(cost::format(number.kind()));
+        self.spend(cost::format(number));
         decimal::format(number)
     }
 
@@ -123,9 +125,14 @@ impl Interpreter<'_> {
         match token {
             INKEY => {
                 let [key, count, ..] = self.ask(&[&[command::INKEY, 0]])?;
+                self.spend(cost::function(INKEY));
                 strings::new(self, &[key][..count.min(1).into()])
             }
-            CSRLIN => Ok(whole(self.cursor()?[1])),
+            CSRLIN => {
+                let [_, row] = self.cursor()?;
+                self.spend(cost::function(CSRLIN));
+                Ok(whole(row))
+            }
             RND => self.call_function(RND, &[whole(1)]),
             _ => self.clock_function(token == DATE),
         }

@@ -87,7 +87,7 @@ impl Interpreter<'_> {
     }
 
     fn palette_code(&mut self) -> Result<u8> {
-        self.up_to(15)
+        self.byte_to(15)
     }
 
     /// As [`Scan::further`], but the comma may also be the last thing in the statement or its brackets.
@@ -155,14 +155,24 @@ impl Interpreter<'_> {
 
     pub(super) fn point(&mut self, x: Value, y: Value) -> Result<Value> {
         let (dot, background) = (words(self.dot_of(x, y)?), self.background());
-        let [_, is_background, ..] = self.ask(&[&[command::GET_DOTS], &dot, &dot, &[1, background]])?;
-        Ok(whole(-i16::from(is_background == 0)))
+        let [_, matches, ..] = self.ask(&[&[command::GET_DOTS], &dot, &dot, &[1, background]])?;
+        // The bits after the first are padding.
+        Ok(whole(-i16::from(matches & 0x80 == 0)))
     }
 
     pub(super) fn line(&mut self) -> Result<()> {
         self.accept(b'@');
         let from = if self.token() == b'(' { self.dot()? } else { self.basic.screen.last_point };
         let to = self.next_dot()?;
+        let result = self.line_between(from, to);
+        // A statement that has to wait will start from the old point again.
+        if result != Err(Error::Pending) {
+            self.basic.screen.last_point = to;
+        }
+        result
+    }
+
+    fn line_between(&mut self, from: Dot, to: Dot) -> Result<()> {
         self.expect(b',')?;
         let (code, how) = if self.is_function_next() {
             (command::LINE, self.function(false)?)
@@ -172,8 +182,6 @@ impl Interpreter<'_> {
         let colour = self.further_or_nothing(Self::palette_code)?;
         let shape =
             self.further(|this| this.expect(b'B').map(|()| if this.accept(b'F') { FILLED_BOX } else { BOX }))?;
-        self.basic.screen.last_point = to;
-        self.spend(2 * cost::LINE_END);
         let [from, to] = [from, to]
             .map(|dot| words(if code == command::LINE { dot } else { self.on_text_screen(dot).map(u16::from) }));
         self.send(&[&[code, colour.unwrap_or(self.foreground()), how], &from, &to, &[shape.unwrap_or(LINE)]]);
@@ -201,7 +209,7 @@ impl Interpreter<'_> {
     pub(super) fn symbol(&mut self) -> Result<()> {
         let (dot, text) = (self.dot()?, self.then(Self::string)?);
         let (width, height, colour) = (self.then(Self::byte)?, self.then(Self::byte)?, self.further_colour()?);
-        let (turns, function) = (self.further(|this| this.up_to(3))?.unwrap_or(0), self.further_function(true)?);
+        let (turns, function) = (self.further(|this| this.byte_to(3))?.unwrap_or(0), self.further_function(true)?);
         let text = &text[..text.len().min(LONGEST_SYMBOL)];
         self.send(&[
             &[command::SYMBOL, colour, function, turns, width, height],
@@ -247,6 +255,7 @@ impl Interpreter<'_> {
             (from, to) = (arc.centre, [along(from[0], to[0]), along(from[1], to[1])]);
         }
         self.send(&[&[command::LINE], &arc.pen, &words(from), &words(to), &[LINE]]);
+        self.spend(if arc.filled { cost::CIRCLE_RAY } else { 0 });
         arc.rays = arc.rays.saturating_add(1);
         if !arc.filled || arc.rays > steps {
             self.spend(cost::CIRCLE_POINT);
@@ -262,6 +271,8 @@ impl Interpreter<'_> {
         let has_more = self.accept(b',');
         let is_dots = has_more && if puts { self.is_function_next() } else { self.expect(b'G').map(|()| true)? };
         let [a, b] = [a, b].map(|dot| if is_dots { dot } else { self.on_text_screen(dot).map(u16::from) });
+        // Where the corners are reversed, the original puts the block's width or height in the first one's place.
+        let a = [0, 1].map(|axis| if a[axis] > b[axis] { a[axis] - b[axis] + 1 } else { a[axis] });
         let area = (usize::from(a[0].abs_diff(b[0])) + 1) * (usize::from(a[1].abs_diff(b[1])) + 1);
         let dots = [words(a), words(b)];
         let (first, size, corners): (_, _, &[u8]) = if is_dots {

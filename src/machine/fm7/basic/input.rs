@@ -1,7 +1,8 @@
 //! INPUT, LINE INPUT and INPUT$, from the keyboard or a file.
 
 use super::super::firmware::monitor::{command, control, order};
-use super::{Interpreter, Stage, Value, code, number, rom};
+use super::{Interpreter, Stage, Value, cost, number, rom};
+use crate::basic::extended::{self, Extended};
 use crate::basic::input::{self, Fit};
 use crate::basic::{Bytes, Dialect, Error, Evaluate, Place, Register, Result, Scan, strings, text_file};
 
@@ -35,6 +36,7 @@ impl Interpreter<'_> {
         let text = &self.bytes_at::<255>(rom::INPUT_BUFFER)[..end.saturating_sub(rom::INPUT_BUFFER).min(255).into()];
         let line: Bytes = text.trim_ascii_end().iter().copied().collect();
         self.poke(rom::INPUT_BUFFER + line.len() as u16, 0);
+        self.spend(cost::LINE_READ);
         let cancelled = answer[0] != 0 || std::mem::take(&mut self.basic.break_pressed);
         Ok(Typed { line: (answer[1] > 0).then_some(line), cancelled })
     }
@@ -52,10 +54,10 @@ impl Interpreter<'_> {
         if self.is_direct() {
             return Err(Error::IllegalDirect);
         }
-        if !self.accept(b'#') {
+        if self.token() != b'#' {
             return self.show_prompt(whole_line);
         }
-        let channel = self.input_channel()?;
+        let channel = extended::input_channel(self)?;
         self.expect(b',')?;
         if self.is_keyboard(channel) {
             return self.pause(Stage::AwaitLine { prompt: self.basic.engine.at, whole_line });
@@ -66,13 +68,12 @@ impl Interpreter<'_> {
     fn show_prompt(&mut self, whole_line: bool) -> Result<()> {
         let (prompt, mut asks) = (self.basic.engine.at, !whole_line);
         self.accept(b';');
-        if self.accept(b'"') {
-            let text = self.literal()?;
+        if let Some(text) = input::prompt(self)? {
             asks &= !self.accept(b',');
             if asks || whole_line && !self.accept(b',') {
                 self.expect(b';')?;
             }
-            self.say(&self.basic.engine.copy(text));
+            self.say(&text);
         }
         if asks {
             self.say(b"? ");
@@ -93,10 +94,9 @@ impl Interpreter<'_> {
             let place = self.place()?;
             return self.assign_text(place, &self.text_until(rom::INPUT_BUFFER, |_| false));
         }
-        match input::assign(self, at.saturating_add(1), |item| Stage::AssignItems { prompt, at: item - 1 }) {
-            Ok(Fit::Exact) => return Ok(()),
-            Ok(_) | Err(code::OVERFLOW) => {}
-            Err(error) => return Err(error),
+        let first = at.saturating_add(1);
+        if first != rom::INPUT_BUFFER || input::rehearse(self, first)? == Fit::Exact {
+            return input::assign(self, first, |item| Stage::AssignItems { prompt, at: item - 1 }).map(drop);
         }
         self.say(b"?Redo From Start\r\n");
         self.basic.engine.at = prompt;
@@ -118,12 +118,12 @@ impl Interpreter<'_> {
     /// INPUT$.
     pub(super) fn input_characters(&mut self, count: Value, channel: Option<Value>) -> Result<Value> {
         let count = self.byte_of(count)?;
-        let channel =
-            channel.map(|number| self.byte_of(number).and_then(|number| self.check_input(number))).transpose()?;
-        if let Some(channel) = channel.filter(|&channel| !self.is_keyboard(channel)) {
-            let text =
-                (0..count).map(|_| self.take_byte(channel)?.ok_or(code::INPUT_PAST_END)).collect::<Result<Bytes>>()?;
-            return strings::new(self, &text);
+        if let Some(channel) = channel {
+            let channel = self.byte_of(channel)?;
+            self.check_input(channel)?;
+            if !self.is_keyboard(channel) {
+                return text_file::characters(self, channel, count);
+            }
         }
         if !self.has_answer() {
             self.basic.screen.keys.clear();

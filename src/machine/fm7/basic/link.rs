@@ -121,7 +121,8 @@ impl Interpreter<'_> {
     fn hand_over(&mut self, command: &[u8]) {
         self.bus.write_port(port::SUB, HALT, self.cpu.now);
         let shared = self.bus.sub.bus.shared();
-        shared[..2].fill(0);
+        let has_more = self.basic.link.is_empty() && matches!(self.basic.link.sequel, Sequel::Send { .. });
+        (shared[0], shared[1]) = (0, if has_more { MORE } else { 0 });
         shared[2..].iter_mut().zip(command).for_each(|(byte, &value)| *byte = value);
         self.bus.write_port(port::SUB, 0, self.cpu.now);
     }

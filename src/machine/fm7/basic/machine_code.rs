@@ -6,7 +6,7 @@ use super::keywords::token;
 use super::number::{self, Number};
 use super::prompt::Prompt;
 use super::{Interpreter, Stage, Value, rom};
-use crate::basic::{Bytes, Dialect, Error, Home, Result, Scan};
+use crate::basic::{Bytes, Dialect, Error, Home, Result, Scan, descriptor};
 
 /// In the accumulator, an integer lies here. A float's mantissa has its top bit, and the sign a byte of its own.
 const INTEGER_OFFSET: u16 = 2;
@@ -90,7 +90,7 @@ impl Interpreter<'_> {
 
     fn routine_result(&mut self, place: u16) -> Result<Value> {
         match self.peek(rom::VALUE_TYPE) {
-            number::STRING => self.load_string(place),
+            number::STRING => descriptor::load(self, place),
             kind @ (number::SINGLE | number::DOUBLE) => {
                 let mut bytes = self.bytes_at::<8>(rom::ACCUMULATOR);
                 bytes[1] = bytes[1] & 0x7F | self.peek(rom::ACCUMULATOR + SIGN_OFFSET) & 0x80;

@@ -17,7 +17,7 @@ mod float;
 mod functions;
 mod graphics;
 mod input;
-mod keywords;
+pub mod keywords;
 mod link;
 mod machine_code;
 mod maths;
@@ -117,11 +117,19 @@ struct Interpreter<'a> {
     bus: &'a mut Bus,
     /// NEXT's arithmetic has a price of its own.
     in_next: bool,
+    /// STR$ has been called since PRINT USING began a field.
+    made_text: bool,
+}
+
+impl<'a> Interpreter<'a> {
+    fn new(basic: &'a mut Basic, cpu: &'a mut Mc6809, bus: &'a mut Bus) -> Self {
+        Self { basic, cpu, bus, in_next: false, made_text: false }
+    }
 }
 
 impl Basic {
     pub fn trap(&mut self, trap: BasicTrap, cpu: &mut Mc6809, bus: &mut Bus) {
-        let mut interpreter = Interpreter { basic: self, cpu, bus, in_next: false };
+        let mut interpreter = Interpreter::new(self, cpu, bus);
         match trap {
             BasicTrap::ColdStart => interpreter.cold_start(),
             BasicTrap::WarmStart => interpreter.warm_start(),
@@ -183,6 +191,10 @@ impl Interpreter<'_> {
     fn fail(&mut self, error: Error) {
         self.abandon_statement();
         self.basic.registers.error = code::number(error);
+        self.spend(cost::ERROR_RAISED);
+        if !self.is_direct() {
+            self.basic.registers.last_line = self.get(Register::Line);
+        }
         let handler = self.basic.registers.handler.filter(|_| !self.is_direct());
         if !recovery::enter_handler(self, handler) {
             self.report_error();

@@ -96,14 +96,14 @@ impl Interpreter<'_> {
     }
 
     pub(super) fn beep(&mut self) -> Result<()> {
-        let switch = self.optional(|this| this.up_to(1))?;
+        let switch = self.optional(|this| this.byte_to(1))?;
         let beep = switch.map_or(SINGLE_BEEP, |on| if on == 0 { 0 } else { STEADY_BEEP });
         self.bus.write_port(port::IRQ_CAUSE_OR_BEEPER, SPEAKER | beep, self.cpu.now);
         Ok(())
     }
 
     pub(super) fn sound(&mut self) -> Result<()> {
-        let (register, value) = (self.up_to(ENVELOPE_SHAPE)?, self.then(Self::byte)?);
+        let (register, value) = (self.byte_to(ENVELOPE_SHAPE)?, self.then(Self::byte)?);
         self.write_psg(register, value);
         Ok(())
     }
@@ -161,6 +161,9 @@ impl Interpreter<'_> {
         };
         let accidental = if accept(text, b"#+") { 1 } else { -i32::from(accept(text, b"-")) };
         let argument = self.music_number(text)?;
+        if letter == b'N' {
+            accept(text, b";");
+        }
         let dots = std::iter::from_fn(|| accept(text, b".").then_some(())).count() as u32;
         let voice = &mut self.basic.music.voices[number];
         let within = |range: std::ops::RangeInclusive<u32>, default: Option<u8>| {

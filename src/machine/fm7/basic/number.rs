@@ -82,12 +82,13 @@ impl Number {
         i16::try_from(rounded).map_err(|_| OVERFLOW)
     }
 
-    /// An address, signed or not. It is rounded down.
+    /// An address, signed or not. It is rounded down, but a negative one has 65536 added to it first, as a single.
     pub fn address(self) -> Result<u16> {
-        Some(self.float().floor().fixed(0))
-            .filter(|n| (-0x1_0000..=0xFFFF).contains(n))
-            .map(|n| n as u16)
-            .ok_or(Error::IllegalFunctionCall)
+        let mut value = self.float();
+        if value.is_negative() {
+            value = self.single()?.add(Float::from_integer(0x1_0000), float::SINGLE)?;
+        }
+        u16::try_from(value.floor().fixed(0)).map_err(|_| Error::IllegalFunctionCall)
     }
 
     pub fn converted(self, kind: u8) -> Result<Self> {
@@ -145,8 +146,8 @@ impl Number {
         let result = match operator {
             Operator::Add => a.add(b, width),
             Operator::Subtract => a.add(b.negated(), width),
-            Operator::Multiply => a.multiply(b, width),
-            _ => a.divide(b, width),
+            Operator::Multiply => a.check_exponent(b, false).and_then(|()| a.multiply(b, width)),
+            _ => a.check_exponent(b, true).and_then(|()| a.divide(b, width)),
         };
         result.map(if is_double { Self::Double } else { Self::Single })
     }

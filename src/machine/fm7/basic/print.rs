@@ -17,7 +17,7 @@ const MOST_WHOLE_DIGITS: i32 = 16;
 #[derive(Clone, Copy, Default)]
 pub struct Printing {
     channel: u8,
-    /// Whether a separator came last, so that the line stays open.
+    /// Whether a separator came last, so that the line stays open. With USING, whether only the line's end is left.
     open: bool,
     /// With USING, the place in the format.
     format_at: Option<u8>,
@@ -56,6 +56,10 @@ impl Interpreter<'_> {
         if formats {
             self.basic.screen.format = self.string()?;
             self.expect(b';')?;
+            if self.at_end() {
+                print::plain_part(self, channel, &self.basic.screen.format.clone(), &mut 0)?;
+                return self.end_fields(channel);
+            }
         }
         self.print_items(Printing { channel, open: false, format_at: formats.then_some(0) })
     }
@@ -67,6 +71,7 @@ impl Interpreter<'_> {
 
     pub(super) fn print_items(&mut self, Printing { channel, open, format_at }: Printing) -> Result<()> {
         match format_at {
+            Some(_) if open => self.end_fields(channel),
             Some(at) => print::fields(self, channel, self.basic.screen.format.clone(), at),
             None => print::items(self, channel, !open),
         }
@@ -78,6 +83,7 @@ impl Interpreter<'_> {
     }
 
     fn write_blanks(&mut self, channel: u8, count: u8) -> Result<()> {
+        self.spend(cost::GAP + u32::from(count) * cost::GAP_BLANK);
         self.write_item(channel, &[b' '; 255][..count.into()])
     }
 
@@ -108,6 +114,7 @@ impl Printer for Interpreter<'_> {
     }
 
     fn end_line(&mut self, channel: u8) -> Result<()> {
+        self.spend(cost::LINE_ENDED);
         self.write(channel, b"\r\n")
     }
 
@@ -115,7 +122,7 @@ impl Printer for Interpreter<'_> {
         let width = self.line_width(channel);
         let count = u16::try_from(self.int()?).ok().filter(|&count| is_tab || count < 256);
         let count = count.ok_or(Error::IllegalFunctionCall)?;
-        let count = (count % width.map_or(256, u16::from)) as u8;
+        let count = (count % width.filter(|_| is_tab).map_or(256, u16::from)) as u8;
         self.expect(b')')?;
         let mut column = if is_tab { self.column(channel)? } else { 0 };
         if count < column {
@@ -135,6 +142,7 @@ impl Printer for Interpreter<'_> {
             Value::Text(text) => (self.basic.engine.copy(text), b""),
         };
         self.release_temporary();
+        self.spend(cost::PRINTED_VALUE);
         if width.map(usize::from).is_some_and(|width| text.len() <= width && usize::from(column) + text.len() > width) {
             self.write(channel, b"\r\n")?;
         }
@@ -152,6 +160,7 @@ impl Formatter for Interpreter<'_> {
     }
 
     fn before_field(&mut self, channel: u8, _: &Bytes, at: u8) {
+        self.made_text = false;
         self.basic.engine.checkpoint(Stage::Print(Printing { channel, open: false, format_at: Some(at) }));
     }
 
@@ -160,13 +169,34 @@ impl Formatter for Interpreter<'_> {
         self.write_item(channel, text)
     }
 
+    /// An empty line is not ended.
+    fn end_fields(&mut self, channel: u8) -> Result<()> {
+        self.basic.engine.checkpoint(Stage::Print(Printing { channel, open: true, format_at: Some(0) }));
+        if self.column(channel)? == 0 { Ok(()) } else { self.end_line(channel) }
+    }
+
     fn fill_field(&mut self, field: NumberField, number: super::Number) -> Result<Bytes> {
+        // The original's STR$ wipes all that it knows of the field but its size.
+        let bare = NumberField { before: field.before, after: field.after, ..NumberField::default() };
+        let field = NumberField { rounds_last: true, ..if self.made_text { bare } else { field } };
         let (digits, plain) = (decimal::digits(number), self.format(number));
-        self.spend(cost::USING_FIELD);
+        self.spend(cost::field(number) + (field.before + field.after.unwrap_or(0)) as u32 * cost::USING_PLACE);
         if digits.exponent > MOST_WHOLE_DIGITS && !field.exponent {
             return Ok([b'%'].into_iter().chain(plain).collect());
         }
         let mut text = field.format(digits, decimal::exponent_letter(number))?;
+        if field.exponent
+            && field.after.unwrap_or(0) == 0
+            && field.places_before_exponent() > decimal::precision(number).0
+        {
+            // With more places than digits and no fraction, the original loses the last zero or the point, and says that the rest does not fit.
+            let letter = text.iter().rposition(u8::is_ascii_alphabetic).unwrap_or(1);
+            if !number.float().is_zero() || field.after.is_some() {
+                text.remove(letter - 1);
+            }
+            let start = text.iter().position(|byte| !b" *%".contains(byte)).unwrap_or(0);
+            text = [b'%'].iter().chain(&text[start..]).copied().collect();
+        }
         // The place of a sign that is not shown is filled like the others.
         if let Some(sign @ b' ') = text.last_mut()
             && field.asterisks

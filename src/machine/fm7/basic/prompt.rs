@@ -118,7 +118,7 @@ impl Interpreter<'_> {
         let (line, stack) = (self.get(Register::Line), self.get(Register::StackBase));
         let registers = &mut self.basic.registers;
         if line != DIRECT {
-            (registers.stopped_at, registers.last_line) = (Some((registers.statement, line)), line);
+            registers.stopped_at = Some((registers.statement, line));
             (registers.stack, registers.in_handler) = (stack, 0);
         }
         let error = registers.error;
@@ -133,7 +133,7 @@ impl Interpreter<'_> {
                 if error != 0 {
                     self.put(&[order::BELL]);
                 }
-                self.put(if column == 0 { b"\r\n" } else { b"\r\n\r\n" });
+                self.put(if column == 0 && error != 0 { b"\r\n" } else { b"\r\n\r\n" });
                 let mut text = Bytes::new();
                 if line == DIRECT { write!(text, "{words}") } else { write!(text, "{words} In {line}") }.ok();
                 self.say(&text);
@@ -169,7 +169,7 @@ impl Interpreter<'_> {
             }
             (Prompt::Monitor { .. } | Prompt::Auto { .. }, None) => Prompt::Ready { exit: None },
             (_, None) => Prompt::Line,
-            (_, Some(line)) => match (self.enter_line(&line)?, prompt) {
+            (_, Some(line)) => match (self.enter_typed_line(&line)?, prompt) {
                 (None, _) if line.trim_ascii().is_empty() => Prompt::MoreLines,
                 (None, _) => return self.run_typed(&line),
                 (Some(number), Prompt::Auto { step, .. }) => self.offer_line(number.saturating_add(step), step),
@@ -187,6 +187,12 @@ impl Interpreter<'_> {
         write!(text, "{number} \x05").ok();
         self.say(&text);
         Prompt::Auto { number, step }
+    }
+
+    /// Unlike a file's, this takes the original's time.
+    fn enter_typed_line(&mut self, line: &[u8]) -> Result<Option<u16>> {
+        self.spend(cost::typing(line));
+        self.enter_line(line)
     }
 
     /// If the line has a number, puts it in the program and returns that.

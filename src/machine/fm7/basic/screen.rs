@@ -121,12 +121,11 @@ impl Interpreter<'_> {
     pub(super) fn locate(&mut self) -> Result<()> {
         let (x, y) = (self.expression()?, self.then(Self::expression)?);
         let [x, y] = self.dot_of(x, y).map(|dot| self.on_text_screen(dot))?;
-        if let Some(shown) = self.further(|this| this.up_to(1))? {
+        if let Some(shown) = self.further(|this| this.byte_to(1))? {
             let flags = self.peek(rom::CONSOLE_FLAGS) & !control::CURSOR | shown;
             self.poke(rom::CONSOLE_FLAGS, flags);
             self.send(&[&[command::CONSOLE_CONTROL, flags]]);
         }
-        self.spend(super::cost::LOCATE);
         self.put(&[order::LOCATE, x, y]);
         self.poke_all(rom::CURSOR_PLACE, [x, y]);
         Ok(())
@@ -140,7 +139,7 @@ impl Interpreter<'_> {
     }
 
     pub(super) fn cls(&mut self) -> Result<()> {
-        self.optional(|this| this.up_to(3)).map(|area| self.clear_screen(area.unwrap_or(0)))
+        self.optional(|this| this.byte_to(3)).map(|area| self.clear_screen(area.unwrap_or(0)))
     }
 
     pub(super) fn clear_screen(&mut self, area: u8) {
@@ -151,22 +150,22 @@ impl Interpreter<'_> {
     pub(super) fn color(&mut self) -> Result<()> {
         if self.accept(token::EQUALS) {
             self.expect(b'(')?;
-            let (entry, colour) = (self.up_to(7)?, self.then(Self::byte)?);
+            let (entry, colour) = (self.byte_to(7)?, self.then(Self::byte)?);
             // The original leaves the first entry black.
             if entry != 0 {
                 self.bus.write_port(port::PALETTE + entry, colour & 7, self.cpu.now);
             }
             return self.expect(b')');
         }
-        let foreground = self.optional(|this| this.up_to(15))?.unwrap_or(self.foreground());
-        let background = self.further(|this| this.up_to(7))?.unwrap_or(self.background());
+        let foreground = self.optional(|this| this.byte_to(15))?.unwrap_or(self.foreground());
+        let background = self.further(|this| this.byte_to(7))?.unwrap_or(self.background());
         self.poke_all(rom::FOREGROUND, [foreground, background]);
         Ok(())
     }
 
     /// The planes that are drawn on, and those that are shown.
     pub(super) fn screen(&mut self) -> Result<()> {
-        let (active, shown) = (self.optional(|this| this.up_to(7))?, self.further(|this| this.up_to(7))?);
+        let (active, shown) = (self.optional(|this| this.byte_to(7))?, self.further(|this| this.byte_to(7))?);
         let old = self.basic.screen.planes;
         let planes = active.map_or(old & 0x07, |mask| mask ^ 7) | shown.map_or(old & 0x70, |mask| (mask ^ 7) << 4);
         // What is still being drawn belongs to the old planes.
@@ -207,15 +206,20 @@ impl Interpreter<'_> {
     }
 
     pub(super) fn pf_number(&mut self) -> Result<u8> {
-        Some(self.up_to(PF_KEYS.len() as u8)?).filter(|&number| number > 0).ok_or(Error::IllegalFunctionCall)
+        Some(self.byte_to(PF_KEYS.len() as u8)?).filter(|&number| number > 0).ok_or(Error::IllegalFunctionCall)
     }
 
     pub(super) fn list_keys(&mut self, number: u8) -> Result<()> {
         let [_, length, text @ ..] = self.ask(&[&[command::GET_PF, number]])?;
         let mut line = Bytes::new();
         write!(line, "PF{number:<7}").ok();
-        line.extend(text.into_iter().take(length.into()).map(|code| code.max(b' ')).chain(*b"\r\n"));
         self.say(&line);
+        // Control codes are shown, not obeyed.
+        let flags = self.peek(rom::CONSOLE_FLAGS);
+        self.send(&[&[command::CONSOLE_CONTROL, flags & !control::ORDERS]]);
+        self.put(&text[..text.len().min(length.into())]);
+        self.send(&[&[command::CONSOLE_CONTROL, flags]]);
+        self.put(b"\r\n");
         if usize::from(number) < PF_KEYS.len() { self.pause(Stage::KeyList(number + 1)) } else { Ok(()) }
     }
 }

@@ -5,9 +5,7 @@ use super::keywords::token::*;
 use super::number::{DOUBLE, INTEGER, SINGLE, STRING};
 use super::{Interpreter, Number, Stage, code, cost, rom};
 use crate::basic::stack::{self, Kind};
-use crate::basic::{
-    Dialect, Error, Evaluate, Register, Result, Scan, arrays, data, extended, flow, program, recovery, strings,
-};
+use crate::basic::{Dialect, Error, Evaluate, Register, Result, Scan, arrays, data, extended, flow, program, recovery};
 use crate::cpu::mc6809::Bus as _;
 
 /// The least that CLEAR leaves between the program and string space.
@@ -15,6 +13,7 @@ const LEAST_FREE: u16 = 0x80;
 
 impl Interpreter<'_> {
     pub(super) fn run_statement(&mut self, token: u8) -> Result<()> {
+        self.spend(cost::statement(token));
         match token {
             b'A'..=b'Z' => {
                 self.basic.engine.at -= 1;
@@ -22,7 +21,7 @@ impl Interpreter<'_> {
             }
             LET => flow::assign(self).map(drop),
             FOR => self.r#for(),
-            NEXT => flow::next(&mut Interpreter { basic: self.basic, cpu: self.cpu, bus: self.bus, in_next: true }),
+            NEXT => flow::next(&mut Interpreter { in_next: true, ..Interpreter::new(self.basic, self.cpu, self.bus) }),
             IF => flow::r#if(self),
             GO if self.accept(TO) => flow::goto(self),
             GO => self.expect(SUB).and_then(|()| flow::gosub(self)),
@@ -32,9 +31,7 @@ impl Interpreter<'_> {
             WEND => self.wend(),
             END => self.expect_end().and_then(|()| self.end(true)),
             STOP => self.expect_end().map(|()| self.stop(self.basic.engine.at, false)),
-            ERROR => {
-                Err(Some(self.byte()?).filter(|&number| number > 0).map_or(Error::IllegalFunctionCall, Error::Code))
-            }
+            ERROR => recovery::raise(self),
             RESUME => recovery::resume(self).map(|()| self.basic.registers.error = 0),
             READ => {
                 // An item's price covers both passes.
@@ -46,7 +43,7 @@ impl Interpreter<'_> {
             RESTORE => data::restore(self),
             DIM => arrays::dim(self, Stage::Dim),
             ERASE => extended::erase(self),
-            SWAP => extended::swap(self).map(|_| self.spend(cost::SMALL_STATEMENT)),
+            SWAP => extended::swap(self).map(drop),
             DEFSTR => extended::define_kind(self, STRING),
             DEFINT => extended::define_kind(self, INTEGER),
             DEFSNG => extended::define_kind(self, SINGLE),
@@ -98,14 +95,16 @@ impl Interpreter<'_> {
             NEW => self.new_command(),
             CONT => self.cont(),
             LIST | LLIST => self.list(token == LLIST),
-            UNLIST => flow::required_line(self).map(|line| self.set_word(rom::UNLISTED_LINE, line)),
+            UNLIST => self.unlist(),
+            COM if self.token() != MON => self.com(),
             DELETE => self.delete(),
             RENUM => self.renumber(),
             AUTO => self.auto(),
             EDIT => self.edit(),
             MON => self.enter_monitor(),
             FUNCTION => self.function_statement(),
-            TERM | BUBINI | BUBW | BUBR => Err(code::DEVICE_UNAVAILABLE),
+            TERM => return self.optional(Self::string).and(Err(code::DEVICE_UNAVAILABLE)),
+            BUBINI | BUBW | BUBR => Err(code::DEVICE_UNAVAILABLE),
             _ => self.passive_statement(token),
         }
     }
@@ -117,8 +116,9 @@ impl Interpreter<'_> {
             ELSE => self.skip_line(),
             DATA => data::data(self),
             TRON | TROFF => self.basic.registers.tracing = token == TRON,
-            // COMMON is read by CHAIN. There is no serial port to interrupt, and no printer.
-            COM | HARDC => self.skip_statement(),
+            // COMMON is read by CHAIN. There is no printer.
+            COM => self.skip_statement(),
+            HARDC => self.optional(|this| this.byte_to(2)).map(drop)?,
             _ => return Err(Error::Syntax),
         }
         Ok(())
@@ -126,10 +126,11 @@ impl Interpreter<'_> {
 
     /// The statements that share a function's token.
     fn function_statement(&mut self) -> Result<()> {
-        match self.next_token() {
+        let token = self.next_token();
+        self.spend(cost::function_statement(token));
+        match token {
             function::INPUT => self.input(false),
-            function::MID => strings::read_mid_assignment(self)
-                .and_then(|(place, bytes)| self.overwrite_string(place.address, &bytes)),
+            function::MID => self.assign_mid(),
             function::SCREEN => self.screen(),
             function::TIME => self.time(),
             function::DATE => self.set_date(),
@@ -143,23 +144,18 @@ impl Interpreter<'_> {
     }
 
     pub(super) fn convert_address(&mut self, number: Number) -> Result<u16> {
-        self.spend(cost::conversion(number.kind(), INTEGER));
+        self.spend(cost::address(number));
         number.address()
     }
 
-    /// A byte that must be at most `highest`.
-    pub(super) fn up_to(&mut self, highest: u8) -> Result<u8> {
-        Some(self.byte()?).filter(|&value| value <= highest).ok_or(Error::IllegalFunctionCall)
-    }
-
-    /// A comma, and then an argument.
-    pub(super) fn then<T>(&mut self, read: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
-        self.expect(b',').and_then(|()| read(self))
+    /// There is no serial port to interrupt.
+    fn com(&mut self) -> Result<()> {
+        self.bracketed(|this| this.byte_to(4))?;
+        if [ON, OFF, STOP].contains(&self.next_token()) { Ok(()) } else { Err(Error::Syntax) }
     }
 
     fn poke_statement(&mut self) -> Result<()> {
         let (address, value) = (self.address()?, self.then(Self::byte)?);
-        self.spend(cost::SMALL_STATEMENT);
         self.bus.write(address, value, self.cpu.now);
         Ok(())
     }
@@ -167,10 +163,12 @@ impl Interpreter<'_> {
     fn r#for(&mut self) -> Result<()> {
         self.token();
         let at = self.basic.engine.at;
-        match self.name_in((at..u16::MAX).map(|at| self.peek(at))).0.kind {
-            DOUBLE => Err(Error::TypeMismatch),
-            _ => flow::r#for(self),
+        let (name, _) = self.name_in((at..u16::MAX).map(|at| self.peek(at)));
+        if name.kind == DOUBLE {
+            self.find_or_create(name)?;
+            return Err(Error::TypeMismatch);
         }
+        flow::r#for(self)
     }
 
     fn on(&mut self) -> Result<()> {
@@ -215,27 +213,13 @@ impl Interpreter<'_> {
             self.basic.engine.at = end;
             return Ok(());
         }
-        self.pass_wend(end)
-    }
-
-    fn pass_wend(&mut self, mut at: u16) -> Result<()> {
-        let (mut depth, mut line) = (1, self.get(Register::Line));
-        while depth > 0 {
-            at = self.find_token(at, |token| token == WHILE || token == WEND);
-            at = match self.text_at(at) {
-                0 => {
-                    let next = program::Line::at(self, at.saturating_add(1)).filter(|_| !self.is_direct());
-                    next.inspect(|next| line = next.number).ok_or(code::WHILE_WITHOUT_WEND)?.text()
-                }
-                token => {
-                    depth += if token == WHILE { 1 } else { -1 };
-                    at + 1
-                }
-            };
+        self.basic.engine.at = end;
+        let line = self.get(Register::Line);
+        if flow::leave_loop(self, WHILE, WEND) {
+            return Ok(());
         }
         self.set(Register::Line, line);
-        self.basic.engine.jump(at);
-        Ok(())
+        Err(code::WHILE_WITHOUT_WEND)
     }
 
     fn wend(&mut self) -> Result<()> {

@@ -5,8 +5,10 @@
 //! from the top of memory, each followed by two spare bytes.
 
 use super::number::{DOUBLE, INTEGER, SINGLE, STRING};
-use super::{Interpreter, Value, code, cost, rom};
-use crate::basic::{Bytes, Dialect, Error, Home, Place, Register, Result, Scan, Text, arrays, data, program};
+use super::{Interpreter, code, cost, rom};
+use crate::basic::{
+    Dialect, Error, Home, Place, Register, Result, Scan, Text, arrays, data, descriptor, program, strings,
+};
 use crate::state::state_struct;
 
 const LONGEST_NAME: usize = 16;
@@ -119,7 +121,7 @@ impl Interpreter<'_> {
         program::move_bytes(self, at, at + size as u16, end - at);
         self.poke_all(at, name.stored().chain(std::iter::repeat(0)).take(size as usize));
         self.set_word(rom::ARRAYS_END, end + size as u16);
-        self.spend((u32::from(end - at) + size) * cost::BYTE_MOVED);
+        self.spend(cost::VARIABLE_MADE + u32::from(end - at) * cost::BYTE_MOVED + size * cost::BYTE_CLEARED);
         Ok(at + header)
     }
 
@@ -182,39 +184,22 @@ impl Interpreter<'_> {
 
     // Strings
 
-    fn descriptor(&self, address: u16) -> (u8, u16) {
-        (self.peek(address), self.word(address.wrapping_add(1)))
-    }
-
-    pub(super) fn set_descriptor(&mut self, address: u16, length: u8, text: u16) {
-        self.poke(address, length);
-        self.set_word(address.wrapping_add(1), text);
-    }
-
-    pub(super) fn load_string(&mut self, descriptor: u16) -> Result<Value> {
-        let (length, address) = self.descriptor(descriptor);
-        let bytes: Bytes = (0..length).map(|n| self.peek(address.wrapping_add(n.into()))).collect();
-        self.basic.engine.text(&bytes, Home::Variable(descriptor)).map(Value::Text)
-    }
-
     fn is_in_program(&self, address: u16) -> bool {
         (self.word(rom::PROGRAM)..self.word(rom::VARIABLES)).contains(&address)
     }
 
     /// A string that stands in the program is not copied.
     pub(super) fn store_string(&mut self, descriptor: u16, text: Text) -> Result<()> {
-        let source = match text.home {
-            Home::Literal(address) => address,
-            Home::Variable(other) => self.descriptor(other).1,
-            Home::Computed => 0,
-        };
+        let source = descriptor::source(self, text.home).unwrap_or(0);
         self.spend(cost::STRING_STORED);
         if self.is_in_program(source) {
-            self.set_descriptor(descriptor, text.length, source);
+            descriptor::set(self, descriptor, text.length, source);
             return Ok(());
         }
         if text.home == Home::Computed {
             self.release_temporary();
+        } else {
+            self.spend(cost::work(crate::basic::Work::Text(text.length)));
         }
         self.own_string(descriptor, &self.basic.engine.copy(text))
     }
@@ -224,17 +209,20 @@ impl Interpreter<'_> {
         let address = self.allocate_string(bytes.len() as u8)?;
         self.basic.registers.temporary = None;
         self.poke_all(address, bytes.iter().copied());
-        self.set_descriptor(descriptor, bytes.len() as u8, address);
+        descriptor::set(self, descriptor, bytes.len() as u8, address);
         Ok(())
     }
 
-    /// MID$ as a statement changes a string where it is, but never the program.
-    pub(super) fn overwrite_string(&mut self, descriptor: u16, bytes: &[u8]) -> Result<()> {
-        let address = self.descriptor(descriptor).1;
-        if self.is_in_program(address) {
-            return self.own_string(descriptor, bytes);
-        }
-        self.poke_all(address, bytes.iter().copied());
+    /// MID$ as a statement changes a string where it is, so one that stands in the program is first copied.
+    pub(super) fn assign_mid(&mut self) -> Result<()> {
+        let (place, bytes) = strings::read_mid_assignment(self, |this, place| {
+            let (length, address) = descriptor::get(this, place.address);
+            if place.kind != STRING || !this.is_in_program(address) {
+                return Ok(());
+            }
+            this.own_string(place.address, &this.bytes_at::<255>(address)[..length.into()])
+        })?;
+        self.poke_all(descriptor::get(self, place.address).1, bytes);
         Ok(())
     }
 
@@ -246,14 +234,12 @@ impl Interpreter<'_> {
     pub(super) fn allocate_string(&mut self, length: u8) -> Result<u16> {
         let size = if length == 0 { 0 } else { u16::from(length) + STRING_OVERHEAD };
         if self.free_string_space() < size {
-            // The newest result, if nothing has used it up, is an operand of this one and keeps its room.
-            let operand = self.basic.registers.temporary.map_or(0, |length| u16::from(length) + STRING_OVERHEAD);
             self.collect_garbage();
-            let room = self.free_string_space().saturating_sub(size);
-            self.set_word(rom::STRINGS_FREE, self.word(rom::STRINGS_FREE) - operand.min(room));
-        }
-        if self.free_string_space() < size {
-            return Err(code::OUT_OF_STRING_SPACE);
+            let held: u16 = self.basic.engine.held_strings().map(|length| u16::from(length) + STRING_OVERHEAD).sum();
+            if self.free_string_space() < held + size {
+                return Err(code::OUT_OF_STRING_SPACE);
+            }
+            self.set_word(rom::STRINGS_FREE, self.word(rom::STRINGS_FREE) - held);
         }
         let free = self.word(rom::STRINGS_FREE) - size;
         let address = free.wrapping_add(1);
@@ -273,34 +259,39 @@ impl Interpreter<'_> {
         }
     }
 
-    /// Runs `visit` on the address and the descriptor of each string in `space`, highest first.
-    fn visit_strings(&mut self, space: std::ops::RangeInclusive<u16>, mut visit: impl FnMut(&mut Self, u16, u16)) {
+    /// Runs `work` on the address and the descriptor of each string in `space`.
+    fn with_strings<T>(
+        &mut self,
+        space: std::ops::RangeInclusive<u16>,
+        work: impl FnOnce(&mut Self, &mut [(u16, u16)]) -> T,
+    ) -> T {
         let mut strings = std::mem::take(&mut self.basic.live_strings);
         let is_string = |record: &Record| record.kind == STRING;
         let elements = self.records(true).filter(is_string).flat_map(|array| self.elements(array).step_by(3));
         let descriptors = self.records(false).filter(is_string).map(|variable| variable.body).chain(elements);
+        let mut passed = 0;
         strings.clear();
-        strings.extend(descriptors.filter(|&at| self.peek(at) > 0).map(|at| (self.descriptor(at).1, at)));
-        strings.retain(|(address, _)| space.contains(address));
-        strings.sort_unstable();
-        strings.iter().rev().for_each(|&(address, descriptor)| visit(self, address, descriptor));
-        self.spend(strings.len() as u32 * cost::STRING_COLLECTED);
+        for at in descriptors {
+            let (length, address) = descriptor::get(self, at);
+            if length > 0 && space.contains(&address) {
+                strings.push((address, at));
+            }
+            passed += 1;
+        }
+        let variables = self.records(false).count() as u32;
+        self.spend(passed * cost::STRING_PASSED + variables * cost::VARIABLE_SWEPT);
+        let result = work(self, &mut strings);
         self.basic.live_strings = strings;
+        result
     }
 
     pub(super) fn collect_garbage(&mut self) {
-        let (bottom, mut free) = (self.word(rom::STRINGS_BOTTOM), self.word(rom::MEMORY_TOP));
-        self.visit_strings(bottom..=free, |this, address, descriptor| {
-            let length = this.peek(descriptor);
-            // Strings overlap only where a program has poked their descriptors.
-            if let Some(lower) = free.checked_sub(u16::from(length) + STRING_OVERHEAD).filter(|&lower| lower >= bottom)
-            {
-                free = lower;
-                program::move_bytes(this, address, free + 1, length.into());
-                this.set_descriptor(descriptor, length, free + 1);
-                this.spend(u32::from(length) * cost::BYTE_MOVED);
-            }
+        let (bottom, top) = (self.word(rom::STRINGS_BOTTOM), self.word(rom::MEMORY_TOP));
+        let free = self.with_strings(bottom..=top, |this, strings| {
+            this.spend(strings.len() as u32 * cost::STRING_COLLECTED);
+            descriptor::pack(this, strings, bottom, top, STRING_OVERHEAD)
         });
+        self.spend(u32::from(top - free) * cost::BYTE_COLLECTED);
         self.set_word(rom::STRINGS_FREE, free);
         self.basic.registers.temporary = None;
     }
@@ -308,11 +299,12 @@ impl Interpreter<'_> {
     /// Before the program goes, copies the strings that stand in it to string space.
     pub(super) fn detach_strings(&mut self) -> Result<()> {
         self.collect_garbage();
-        let mut result = Ok(());
-        self.visit_strings(self.word(rom::PROGRAM)..=self.word(rom::VARIABLES), |this, address, descriptor| {
-            let bytes = this.bytes_at::<255>(address);
-            result = result.and_then(|()| this.own_string(descriptor, &bytes[..this.peek(descriptor).into()]));
-        });
-        result
+        self.with_strings(self.word(rom::PROGRAM)..=self.word(rom::VARIABLES), |this, strings| {
+            for &(address, descriptor) in &*strings {
+                let bytes = this.bytes_at::<255>(address);
+                this.own_string(descriptor, &bytes[..this.peek(descriptor).into()])?;
+            }
+            Ok(())
+        })
     }
 }

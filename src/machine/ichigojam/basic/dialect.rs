@@ -104,6 +104,7 @@ impl Dialect for Interpreter<'_> {
             Work::Operator => 3,
             Work::Goto | Work::Gosub | Work::Return => 2,
             Work::Skipped(bytes) => u64::from(bytes) / 2,
+            Work::Literal(bytes) => u64::from(bytes) / 2,
             Work::Searched(lines) => u64::from(lines) / 8,
             _ => 0,
         };

@@ -45,7 +45,7 @@ impl Interpreter<'_> {
         };
         let canvas = self.canvas()?;
         self.set_graphic_cursor(centre);
-        self.set_ink(ink, 0);
+        self.g.poke(ATRBYT, ink);
 
         let (mut x, mut y, mut error) = (2 * radius, 0, 0);
         loop {
@@ -56,13 +56,17 @@ impl Interpreter<'_> {
                         true => (start.number..=end.number).contains(&number),
                         false => number >= start.number || number <= end.number,
                     };
-                    if [start, end].iter().any(|end| end.is_joined && end.number == number) {
+                    // Only the spokes follow the last logical operation.
+                    if [start, end].iter().find(|end| end.number == number).is_some_and(|end| end.is_joined) {
                         self.draw_line(canvas, point, centre);
                     } else if is_inside {
-                        self.plot(canvas, point);
+                        self.plot(canvas.without_operation(), point);
+                        self.g.take(canvas.time(pace::CIRCLE_PIXEL));
                     }
                 }
-                self.g.take(pace::CIRCLE_STEP + 8 * pace::CIRCLE_PIXEL);
+                self.g.take(
+                    canvas.time(pace::CIRCLE_STEP) + if scale == (ROUND, ROUND) { 0 } else { pace::ELLIPSE_STEP },
+                );
             }
             if y > x {
                 return Ok(());
@@ -81,7 +85,7 @@ impl Interpreter<'_> {
         if turns.compare(Bcd::ONE).is_gt() {
             return Err(Error::IllegalFunctionCall);
         }
-        self.take(pace::CIRCLE_ANGLE);
+        self.take(pace::CIRCLE_ANGLE + pace::product(angle, TURNS_PER_RADIAN));
         Ok(End { number: scaled(turns, 8 * eighth)?, is_joined: angle.negative })
     }
 }

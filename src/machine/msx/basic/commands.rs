@@ -4,7 +4,7 @@ use super::crunch::{self, HIGHEST_LINE};
 use super::error::CANNOT_CONTINUE;
 use super::files::{CHANNELS, CONTROL_BLOCK_SIZE, Sink};
 use super::number::{in_radix, kind};
-use super::{Interpreter, Stage, token};
+use super::{Interpreter, Stage, pace, token};
 use crate::basic::program::{self, Line, Renumbering};
 use crate::basic::{Dialect, Error, Evaluate, Register, Result, Scan, data, flow};
 use crate::machine::msx::firmware::rom::*;
@@ -86,7 +86,7 @@ impl Interpreter<'_> {
         self.g.poke(ONEFLG, 0);
         self.reset_random();
         data::rewind(self);
-        self.g.take(super::pace::VARIABLES_CLEARED);
+        self.g.take(pace::VARIABLES_CLEARED);
     }
 
     pub(super) fn new_program(&mut self) {
@@ -167,9 +167,8 @@ impl Interpreter<'_> {
     }
 
     pub(super) fn list_line(&mut self, line: Line, sink: Sink) -> Result<()> {
-        let end = self.find_token(line.text(), |_| false);
-        let mut tokens = crunch::Line::new();
-        tokens.extend((line.text()..end).take(tokens.capacity()).map(|at| self.g.peek(at)));
+        let tokens: crunch::Line = line.tokens(self);
+        self.take(pace::listing(&tokens));
         for text in [&in_radix(line.number, 10)[..], b" ", &crunch::list(&tokens), b"\r\n"] {
             self.write(sink, text)?;
         }
@@ -201,45 +200,22 @@ impl Interpreter<'_> {
     }
 
     pub(super) fn renum(&mut self) -> Result<()> {
-        let first = self.line_number()?.unwrap_or(10);
-        let mut argument =
-            |default| Ok::<_, Error>(if self.accept(b',') { self.line_number()?.unwrap_or(default) } else { default });
-        let (from, step) = (argument(0)?, argument(10)?);
-        self.expect_end()?;
-        let plan = Renumbering { first, from, step };
+        let plan = Renumbering::read(self, Self::line_number)?;
         plan.check(self, HIGHEST_LINE)?;
         let mut next = Line::first(self);
         while let Some(line) = next {
-            self.renumber_references(line, plan);
+            plan.change_references(self, line, &[token::LINE_NUMBER], |this, old| {
+                this.show(b"Undefined line ");
+                this.show_number(old);
+                this.show(b" in ");
+                this.show_number(line.number);
+                this.show(b"\r\n");
+            });
+            self.take(pace::LINE_RENUMBERED);
             next = line.next(self);
         }
         plan.apply(self);
-        self.g.owed = 0;
         self.go_to_prompt();
         Ok(())
-    }
-
-    fn renumber_references(&mut self, line: Line, plan: Renumbering) {
-        let mut at = line.text();
-        loop {
-            at = self.find_token(at, |token| token == token::LINE_NUMBER);
-            if self.text_at(at) == 0 {
-                return;
-            }
-            let old = self.g.word(at + 1);
-            match plan.new_number(self, old) {
-                Some(number) => self.g.set_word(at + 1, number),
-                // As in ON ERROR GOTO 0.
-                None if old == 0 => {}
-                None => {
-                    self.show(b"Undefined line ");
-                    self.show_number(old);
-                    self.show(b" in ");
-                    self.show_number(line.number);
-                    self.show(b"\r\n");
-                }
-            }
-            at = at.saturating_add(3);
-        }
     }
 }

@@ -105,6 +105,7 @@ impl Interpreter<'_> {
             let target = self.coordinates(second)?;
             let (to, operation) = (self.corner(target)?, self.logical_operation()?);
             self.set_graphic_cursor(target);
+            self.g.poke(LOGOPR, operation);
             block.copy(&mut self.g, bitmap, from, to, operation);
             return Ok(());
         }
@@ -121,6 +122,7 @@ impl Interpreter<'_> {
         let bitmap = self.bitmap().inspect_err(|_| self.set_graphic_cursor(target))?;
         let (to, operation) = (self.corner(target)?, self.logical_operation()?);
         self.set_graphic_cursor(target);
+        self.g.poke(LOGOPR, operation);
         match source {
             Store::Array { address, .. } => {
                 Block::of_array(&self.g, address, argument).load(&mut self.g, bitmap, address, to, operation)

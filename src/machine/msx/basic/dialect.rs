@@ -2,12 +2,14 @@
 
 use std::cmp::Ordering;
 
+use super::files::Device;
 use super::number::{Number, kind};
 use super::variables::{ARRAY_HEADER, FUNCTION_MARK, Name};
 use super::{Interpreter, SLICE, Stage, crunch, error, functions, pace, token, turbo_pace};
 use crate::basic::extended::Extended;
 use crate::basic::{
-    Colon, Dialect, Engine, Error, Operand, Operator, Place, Register, Result, Scan, Tokens, Value, Work, flow, strings,
+    Colon, Dialect, Engine, Error, Operand, Operator, Place, Register, Result, Scan, Tokens, Value, Work, descriptor,
+    flow, strings,
 };
 use crate::machine::msx::firmware::rom::*;
 
@@ -54,6 +56,7 @@ impl Dialect for Interpreter<'_> {
     const TRIMS_ITEMS: bool = false;
     const ZERO_STEP_ENDS: bool = false;
     const SQUARE_SUBSCRIPTS: bool = true;
+    const SEEKS_FUNCTION_FIRST: bool = true;
     const COLON: Colon = Colon::Text;
     const BAD_SUBSCRIPT: Error = error::SUBSCRIPT_OUT_OF_RANGE;
     const DUPLICATE_DEFINITION: Error = error::REDIMENSIONED_ARRAY;
@@ -218,7 +221,7 @@ impl Dialect for Interpreter<'_> {
     }
 
     fn not(&mut self, number: Number) -> Result<Number> {
-        self.take(pace::NEGATION);
+        self.take(pace::NOT);
         self.truncate(number).map(|value| Number::Integer(!value))
     }
 
@@ -234,8 +237,7 @@ impl Dialect for Interpreter<'_> {
     }
 
     fn parse_number(&mut self, text: &[u8]) -> Result<(Number, usize)> {
-        let digit = if text.starts_with(b"&") { 0 } else { pace::DIGIT_READ };
-        Number::parse(text).inspect(|(_, length)| self.take(pace::NUMBER_READ + digit * *length as u32))
+        Number::parse(text).inspect(|&(_, length)| self.take(pace::parsing(&text[..length])))
     }
 
     fn kind(name: Name) -> u8 {
@@ -276,7 +278,7 @@ impl Dialect for Interpreter<'_> {
 
     fn load(&mut self, place: Place) -> Result<Value<Number>> {
         match place.kind {
-            kind::STRING => self.load_string(place.address).map(Value::Text),
+            kind::STRING => descriptor::load(self, place.address),
             kind::FIXED_STRING => self.load_fixed_string(place.address).map(Value::Text),
             kind => {
                 self.take_either(pace::COPIED * u32::from(kind), turbo_pace::ACCESS);
@@ -365,5 +367,18 @@ impl Extended for Interpreter<'_> {
 
     fn read_byte(&mut self, channel: u8) -> Result<Option<u8>> {
         self.take_byte(channel)
+    }
+
+    fn check_input(&mut self, channel: u8) -> Result<()> {
+        match self.device(channel)? {
+            Device::TapeInput | Device::DiskInput(_) => Ok(()),
+            Device::Random(..) => Err(error::BAD_FILE_MODE),
+            _ => Err(error::BAD_FILE_NUMBER),
+        }
+    }
+
+    fn close_file(&mut self, channel: u8) -> Result<()> {
+        self.control_block(channel)?;
+        self.close_channel(channel)
     }
 }

@@ -94,7 +94,7 @@ impl Interpreter<'_> {
     pub(super) fn open_disk_file(&mut self, name: Name, mode: Mode, record: u16) -> Result<(Device, u32)> {
         check_name(name)?;
         let is_shared = |channel: &Channel| match channel.device {
-            Device::DiskInput(_) if mode == Mode::Input => false,
+            Device::DiskInput(_) if mode == Mode::Input && self.g.config().dos_2 => false,
             device => device.entry().is_some_and(|entry| entry.name == name),
         };
         if name.is_pattern() || name == BLANK_NAME {
@@ -148,6 +148,7 @@ impl Interpreter<'_> {
         const WIDTH: u8 = 12;
         self.select_drive(0)?;
         let pattern = self.optional(Self::disk_pattern)?.unwrap_or(Name::ANY);
+        self.find_file(pattern)?;
         if sink == Sink::Screen {
             self.fresh_line();
         }
@@ -178,6 +179,7 @@ impl Interpreter<'_> {
 
     fn rename(&mut self) -> Result<()> {
         let old = self.disk_name()?;
+        self.find_file(old)?;
         extended::expect_as(self)?;
         let new = self.disk_name()?;
         self.select_folder(self.earlier_folder());
@@ -214,24 +216,29 @@ impl Interpreter<'_> {
     }
 
     fn field(&mut self) -> Result<()> {
-        let number = self.file_number()?;
+        let number = extended::file_number(self)?;
         let Device::Random(_, record) = self.device(number)? else { return Err(BAD_FILE_MODE) };
         extended::field(self, self.buffer(number), record)
     }
 
     /// GET and PUT.
     fn transfer_record(&mut self, writes: bool) -> Result<()> {
-        let number = self.file_number()?;
-        let record = self.further(|this| this.number()?.to_i32())?;
+        let number = extended::file_number(self)?;
+        let record = self.further(|this| match this.number()? {
+            Number::Integer(record) => Ok(u32::from(record as u16)),
+            real if real.real().negative => Err(OVERFLOW),
+            real => real.to_i32().map(|record| record as u32),
+        })?;
         self.select_file(number);
         let (mut file, length) = match self.device(number)? {
             Device::Random(file, length) => (file, u32::from(length).min(BLOCK_SIZE)),
             Device::DiskInput(_) | Device::DiskOutput(_) => return Err(BAD_FILE_MODE),
             _ => return Err(SEQUENTIAL_ONLY),
         };
-        let record = record.map_or(self.channel(number).position.saturating_add(1), |record| record.max(0) as u32);
+        let record = record.unwrap_or(self.channel(number).position.saturating_add(1));
         let offset = record.checked_sub(1).and_then(|before| before.checked_mul(length));
         let (offset, buffer) = (offset.ok_or(Error::IllegalFunctionCall)?, self.buffer(number));
+        self.channel(number).position = record - 1;
         if writes {
             let bytes = self.g.bytes::<{ BLOCK_SIZE as usize }>(buffer);
             self.disk()?.write(&mut file, offset, &bytes[..length as usize]).map_err(of_disk)?;
@@ -239,7 +246,6 @@ impl Interpreter<'_> {
             self.g.fill(buffer, length as u16, 0);
             self.read_range(&file, offset, buffer.into(), length, false)?;
         } else {
-            self.channel(number).position = record - 1;
             return Err(INPUT_PAST_END);
         }
         let channel = self.channel(number);

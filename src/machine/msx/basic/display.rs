@@ -1,5 +1,6 @@
 //! Screen modes, colours, the text cursor, function keys, video memory and sprites.
 
+use super::graphics::Point;
 use super::number::Number;
 use super::print::last_zone;
 use super::{Interpreter, pace, token};
@@ -9,7 +10,7 @@ use crate::machine::msx::firmware::guest::vdp_copy;
 use crate::machine::msx::firmware::msx2::{self, palette};
 use crate::machine::msx::firmware::rom::*;
 use crate::machine::msx::firmware::screen::Tables;
-use crate::machine::msx::firmware::{console, screen};
+use crate::machine::msx::firmware::{console, screen, timing};
 
 const KEY_TEXT_SIZE: u16 = 16;
 const R1_SPRITE_SIZE: u8 = 0x03;
@@ -92,7 +93,14 @@ impl Interpreter<'_> {
         }
         self.require_operand()?;
         let ink = self.optional(Self::colour)?;
-        let paper = if self.accept(b',') { self.optional(Self::colour)? } else { None };
+        let paper = if self.accept(b',') {
+            if self.is_msx2() {
+                self.require_operand()?;
+            }
+            self.optional(Self::colour)?
+        } else {
+            None
+        };
         let colours = [ink, paper, self.further(Self::colour)?];
         let in_stripes = screen::mode(&self.g) == 6;
         for (address, colour) in (FORCLR..).zip(colours) {
@@ -101,7 +109,6 @@ impl Interpreter<'_> {
         }
         self.g.poke(ATRBYT, self.g.peek(FORCLR));
         screen::apply_colours(&mut self.g);
-        self.take(if self.is_msx2() { pace::LATER_COLOR } else { 0 });
         Ok(())
     }
 
@@ -151,6 +158,9 @@ impl Interpreter<'_> {
                 for control in text.iter_mut().filter(|byte| (2..b' ').contains(byte)) {
                     *control = b' ';
                 }
+                while text.len() < usize::from(KEY_TEXT_SIZE) - 1 {
+                    text.push(b' ');
+                }
                 self.show(&text);
                 self.show(b"\r\n");
             }
@@ -179,10 +189,11 @@ impl Interpreter<'_> {
 
     /// Goes through the ports, since programs follow VPOKE with OUTs of their own.
     fn select_vram(&mut self, address: u16, direction: u16) -> Result<()> {
-        self.call_sub_rom();
         if self.is_msx2() {
-            self.take(if screen::mode(&self.g) < 5 { pace::OLD_MODE_ACCESS } else { 0 });
-            self.g.write_vdp(14, ((self.vram_base() + u32::from(address)) >> 14) as u8 & 7);
+            self.take(pace::LATER_VIDEO_ACCESS[usize::from(screen::mode(&self.g) >= 5)]);
+            // The sum does not carry into the upper 64 KB.
+            let base = self.vram_base();
+            self.g.write_vdp(14, (base >> 14) as u8 & 4 | ((base as u16).wrapping_add(address) >> 14) as u8);
         }
         self.check_vram(address)?;
         let [low, high] = (address & 0x3FFF).to_le_bytes();
@@ -233,7 +244,7 @@ impl Interpreter<'_> {
     }
 
     pub(super) fn assign_base(&mut self) -> Result<()> {
-        let (number, address) = (self.bracketed(|this| this.byte_to(19))?, self.assigned(Self::address)?);
+        let (number, address) = (self.bracketed(|this| this.byte_to(19))?, self.assigned(Self::int)? as u16);
         let (mode, table) = (number / 5, usize::from(number % 5));
         let alignment =
             if mode == 2 { [0x400, 0x2000, 0x2000, 0x80, 0x800] } else { [0x400, 0x40, 0x800, 0x80, 0x800] };
@@ -242,7 +253,9 @@ impl Interpreter<'_> {
         }
         self.g.set_word(TXTNAM + 2 * u16::from(number), address);
         if mode == screen::mode(&self.g) {
-            screen::set_registers(&mut self.g, mode);
+            // In SCREEN 1 and 2 the MSX1 sets the next mode's registers by mistake, until a SCREEN puts them right.
+            let is_mistaken = !self.is_msx2() && matches!(mode, 1 | 2);
+            screen::set_registers(&mut self.g, mode + u8::from(is_mistaken));
         }
         Ok(())
     }
@@ -271,7 +284,10 @@ impl Interpreter<'_> {
         for (address, dots) in self.sprite_addresses(number).zip(pattern.into_iter().chain(std::iter::repeat(0))) {
             self.g.vpoke(address, dots);
         }
-        self.take_either(pace::SPRITE_BYTE * self.sprite_size(), super::turbo_pace::SPRITE_BYTE * self.sprite_size());
+        self.take_either(
+            timing::on_model(&self.g, pace::SPRITE_BYTE) * self.sprite_size(),
+            super::turbo_pace::SPRITE_BYTE * self.sprite_size(),
+        );
         Ok(())
     }
 
@@ -283,37 +299,56 @@ impl Interpreter<'_> {
         self.arriving_at(position.unwrap_or(self.graphic_cursor()), |this| this.place_sprite(plane, position))
     }
 
-    fn place_sprite(&mut self, plane: u8, position: Option<super::graphics::Point>) -> Result<()> {
-        // From SCREEN 4 on the colour comes with its flags for combining and collisions.
+    /// Each argument takes effect as it is read, but from SCREEN 4 on the position waits until all are right. There the
+    /// colour comes with its flags for combining and collisions.
+    fn place_sprite(&mut self, plane: u8, position: Option<Point>) -> Result<()> {
         let has_line_colours = screen::mode(&self.g) >= 4;
-        let colour_bits = if has_line_colours { !EARLY_CLOCK } else { 15 };
-        let attributes = screen::sprite_attributes(&self.g) + 4 * u32::from(plane);
-        if let Some((x, y)) = position {
-            self.g.vpoke(attributes, y as u8);
-            self.g.vpoke(attributes + 1, if x < 0 { x + 32 } else { x } as u8);
+        let (colour_bits, step) = (if has_line_colours { !EARLY_CLOCK } else { 15 }, (self.sprite_size() / 8) as u8);
+        self.change_look(plane, EARLY_CLOCK, position.map(|(x, _)| if x < 0 { EARLY_CLOCK } else { 0 }));
+        if !has_line_colours {
+            self.move_sprite(plane, position);
         }
         let colour = self.further(|this| this.byte_to(colour_bits))?;
-        for address in if has_line_colours { self.line_colours(plane) } else { attributes + 3..attributes + 4 } {
-            let look = self.g.vpeek(address);
-            let look = position.map_or(look, |(x, _)| look & !EARLY_CLOCK | if x < 0 { EARLY_CLOCK } else { 0 });
-            self.g.vpoke(address, colour.map_or(look, |colour| look & !colour_bits | colour));
+        self.change_look(plane, colour_bits, colour);
+        let pattern = self.further(|this| this.byte_to(u8::MAX / step))?;
+        if has_line_colours {
+            self.move_sprite(plane, position);
         }
-        if let (true, Some((x, y))) = (has_line_colours, position) {
-            // The planes after it that only add their colours to it go along.
-            for follower in plane + 1..32 {
-                if self.g.vpeek(self.line_colours(follower).start) & COMBINES == 0 {
-                    break;
-                }
-                let attributes = attributes + 4 * u32::from(follower - plane);
-                self.g.vpoke(attributes, y as u8);
-                self.g.vpoke(attributes + 1, if x < 0 { x + 32 } else { x } as u8);
-            }
-            self.take_either(pace::LINE_COLOURS, super::turbo_pace::LINE_COLOURS);
-        }
-        let step = (self.sprite_size() / 8) as u8;
-        if let Some(pattern) = self.further(|this| this.byte_to(u8::MAX / step))? {
-            self.g.vpoke(attributes + 2, pattern * step);
+        if let Some(pattern) = pattern {
+            self.g.vpoke(self.sprite_attributes(plane) + 2, pattern * step);
         }
         Ok(())
+    }
+
+    fn sprite_attributes(&self, plane: u8) -> u32 {
+        screen::sprite_attributes(&self.g) + 4 * u32::from(plane)
+    }
+
+    /// Changes some bits of a sprite's colour, or of the colours of all its lines.
+    fn change_look(&mut self, plane: u8, mask: u8, bits: Option<u8>) {
+        let (Some(bits), own) = (bits, self.sprite_attributes(plane) + 3) else { return };
+        for address in if screen::mode(&self.g) >= 4 { self.line_colours(plane) } else { own..own + 1 } {
+            let look = self.g.vpeek(address);
+            self.g.vpoke(address, look & !mask | bits);
+            self.take(pace::SPRITE_LOOK);
+        }
+    }
+
+    fn move_sprite(&mut self, plane: u8, position: Option<Point>) {
+        let Some((x, y)) = position else { return };
+        let has_line_colours = screen::mode(&self.g) >= 4;
+        // The planes after it that only add their colours to it go along.
+        for follower in plane..32 {
+            if follower > plane
+                && (!has_line_colours || self.g.vpeek(self.line_colours(follower).start) & COMBINES == 0)
+            {
+                break;
+            }
+            self.g.vpoke(self.sprite_attributes(follower), y as u8);
+            self.g.vpoke(self.sprite_attributes(follower) + 1, if x < 0 { x + 32 } else { x } as u8);
+        }
+        if has_line_colours {
+            self.take_either(pace::LINE_COLOURS, super::turbo_pace::LINE_COLOURS);
+        }
     }
 }

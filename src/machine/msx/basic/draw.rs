@@ -69,7 +69,7 @@ impl Interpreter<'_> {
 
     fn move_pen(&mut self, target: Point) -> Result<()> {
         let flags = self.g.peek(DRWFLG);
-        self.take(pace::DRAW_STEP);
+        self.take(self.canvas()?.time(pace::DRAW_STEP));
         if flags & NO_LINE == 0 {
             self.draw_line(self.canvas()?, self.graphic_cursor(), target);
         }

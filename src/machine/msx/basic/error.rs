@@ -15,6 +15,7 @@ pub const NO_RESUME: Error = Error::Code(21);
 pub const MISSING_OPERAND: Error = Error::Code(24);
 pub const LINE_BUFFER_OVERFLOW: Error = Error::Code(25);
 pub const FIELD_OVERFLOW: Error = Error::Code(50);
+pub const INTERNAL_ERROR: Error = Error::Code(51);
 pub const BAD_FILE_NUMBER: Error = Error::Code(52);
 pub const FILE_NOT_FOUND: Error = Error::Code(53);
 pub const FILE_ALREADY_OPEN: Error = Error::Code(54);

@@ -7,7 +7,7 @@ use super::functions::integer;
 use super::number::Number;
 use super::token::{self, function};
 use super::{Interpreter, pace};
-use crate::basic::{Bytes, Error, Evaluate, Result, Scan, Value};
+use crate::basic::{Bytes, Error, Evaluate, Result, Scan, Value, extended};
 use crate::machine::msx::firmware::rom::*;
 use crate::machine::msx::firmware::{pixels, screen};
 use crate::media::fat::{self, Entry};
@@ -117,25 +117,8 @@ impl Interpreter<'_> {
         Some(self.channel(number).device).filter(|device| !matches!(device, Device::Closed)).ok_or(FILE_NOT_OPEN)
     }
 
-    pub(super) fn file_number(&mut self) -> Result<u8> {
-        self.accept(b'#');
-        self.byte()
-    }
-
-    pub(super) fn readable(&mut self, number: u8) -> Result<u8> {
-        match self.device(number)? {
-            Device::TapeInput | Device::DiskInput(_) => Ok(number),
-            Device::Random(..) => Err(BAD_FILE_MODE),
-            _ => Err(BAD_FILE_NUMBER),
-        }
-    }
-
-    pub(super) fn input_channel(&mut self) -> Result<u8> {
-        self.file_number().and_then(|number| self.readable(number))
-    }
-
     pub(super) fn output_channel(&mut self) -> Result<Sink> {
-        let number = self.file_number()?;
+        let number = extended::file_number(self)?;
         match self.device(number)? {
             Device::TapeInput | Device::DiskInput(_) => Err(BAD_FILE_NUMBER),
             Device::Random(..) => Err(BAD_FILE_MODE),
@@ -181,8 +164,8 @@ impl Interpreter<'_> {
         } else {
             self.accept_all(&[b'A', b'P', b'P', token::END]).then_some(Mode::Append).ok_or(Error::Syntax)?
         };
-        crate::basic::extended::expect_as(self)?;
-        let number = Some(self.file_number()?).filter(|&number| number != 0).ok_or(BAD_FILE_NUMBER)?;
+        extended::expect_as(self)?;
+        let number = Some(extended::file_number(self)?).filter(|&number| number != 0).ok_or(BAD_FILE_NUMBER)?;
         let record = if self.accept_all(&[token::FUNCTION, function::LEN]) { self.assigned(Self::int)? } else { 256 };
         if !(1..=256).contains(&record) {
             return Err(Error::IllegalFunctionCall);
@@ -217,15 +200,10 @@ impl Interpreter<'_> {
     }
 
     pub(super) fn close(&mut self) -> Result<()> {
-        if self.at_end() {
-            self.close_all();
+        if !self.at_end() {
+            return extended::close(self);
         }
-        while !self.at_end() {
-            let number = self.file_number()?;
-            self.control_block(number)?;
-            self.close_channel(number)?;
-            self.accept(b',');
-        }
+        self.close_all();
         Ok(())
     }
 
@@ -354,6 +332,11 @@ impl Interpreter<'_> {
     pub(super) fn file_function(&mut self, token: u8, argument: Value<Number>) -> Result<Value<Number>> {
         let number = self.byte_of(argument)?;
         let Channel { position, buffered, .. } = *self.channel(number);
+        let has_no_driver =
+            self.device(number).map_or_else(|error| error == FILE_NOT_OPEN, |device| device.entry().is_some());
+        if token == function::FPOS && has_no_driver {
+            return Err(INTERNAL_ERROR);
+        }
         // The original counts what has left its buffer.
         let written = position - position % BLOCK_SIZE;
         match (token, self.device(number)?) {
@@ -369,11 +352,12 @@ impl Interpreter<'_> {
     }
 }
 
-/// Without a dot, a long name runs on into the extension.
+/// A name of more than eight characters runs on into the extension, and what comes after that is dropped.
 fn disk_name(text: &[u8]) -> Option<fat::Name> {
     match text.split_at_checked(8) {
         _ if text.starts_with(b" ") => None,
-        Some((stem, extension)) if !text.contains(&b'.') => {
+        Some((_, [_, b'.', ..] | [_, _, b'.', ..])) if !text[..9].contains(&b'.') => None,
+        Some((stem, extension @ [_, ..])) if !text[..9].contains(&b'.') => {
             fat::Name::parse(&stem.iter().chain(b".").chain(extension).take(12).copied().collect::<Bytes>())
         }
         _ => fat::Name::parse(text),

@@ -1,7 +1,7 @@
 //! Operands, and which code computes each function.
 
 use super::error::MISSING_OPERAND;
-use super::number::{Number, in_radix, kind};
+use super::number::{Number, in_radix};
 use super::token::{self, function};
 use super::variables::Name;
 use super::{Interpreter, crunch, pace, turbo_pace};
@@ -53,7 +53,7 @@ impl Interpreter<'_> {
             ..b' ' => {
                 let number = crunch::constant_value(first, self.g.bytes(at.wrapping_add(1))).ok_or(Error::Syntax)?;
                 self.skip(token::length(first));
-                self.take(pace::CONSTANT + 2 * pace::COPIED * u32::from(number.kind() & !kind::INTEGER));
+                self.take(pace::constant(first));
                 return Ok(Operand::Value(Value::Number(number)));
             }
             _ => self.skip(1),

@@ -6,7 +6,7 @@ use super::{Interpreter, Stage, pace, token};
 use crate::basic::{Error, Evaluate, Result, Scan, Value};
 use crate::machine::msx::firmware::pixels::{Canvas, Format};
 use crate::machine::msx::firmware::rom::*;
-use crate::machine::msx::firmware::screen;
+use crate::machine::msx::firmware::{screen, timing};
 
 /// In BASIC's coordinates, which may be off the screen.
 pub type Point = (i16, i16);
@@ -27,11 +27,6 @@ impl Interpreter<'_> {
             canvas.height = super::copy::PAGE_ROWS.into();
         }
         canvas
-    }
-
-    /// The original hands the later screens' statements to its sub-ROM, which takes time.
-    pub(super) fn call_sub_rom(&mut self) {
-        self.take(if screen::mode(&self.g) >= 5 { pace::SUB_ROM_CALL } else { 0 });
     }
 
     pub(super) fn graphic_cursor(&self) -> Point {
@@ -79,7 +74,7 @@ impl Interpreter<'_> {
         if let ((x, y), true) = canvas.clip(x, y) {
             let ink = self.g.peek(ATRBYT);
             canvas.plot(&mut self.g, x, y, ink);
-            self.g.take(canvas.plot_time());
+            self.g.take(canvas.time(timing::PIXEL_SET));
         }
     }
 
@@ -87,7 +82,6 @@ impl Interpreter<'_> {
         let point = self.coordinates(self.graphic_cursor())?;
         let (ink, operation) = self.arriving_at(point, |this| Ok((this.ink(default)?, this.logical_operation()?)))?;
         self.set_ink(ink, operation);
-        self.call_sub_rom();
         self.canvas().map(|canvas| self.plot(canvas, point))
     }
 
@@ -95,7 +89,7 @@ impl Interpreter<'_> {
         let origin = if is_step { self.graphic_cursor() } else { (0, 0) };
         let (x, y) = offset(origin, (self.truncate(x)?, self.truncate(y)?));
         let canvas = self.any_canvas();
-        self.call_sub_rom();
+        self.take(canvas.time(pace::POINT));
         match canvas.clip(x, y) {
             ((x, y), true) => integer(canvas.point(&mut self.g, x, y)),
             _ => integer(-1),
@@ -119,8 +113,8 @@ impl Interpreter<'_> {
             }
             Ok((to, ink, is_box, is_filled, operation))
         })?;
-        let canvas = self.canvas()?;
         self.set_ink(ink, operation);
+        let canvas = self.canvas()?;
         match (is_box, is_filled) {
             (_, true) => return self.fill_box(canvas, from, to),
             (true, _) => self.draw_box(canvas, from, to),
@@ -130,13 +124,17 @@ impl Interpreter<'_> {
     }
 
     pub(super) fn draw_box(&mut self, canvas: Canvas, from: Point, to: Point) {
-        // No corner is drawn twice, which XOR would show.
+        // The sides lie between the top and the bottom, so XOR shows no gaps at the corners unless those touch.
+        let [from, to] = [from, to].map(|corner| match canvas.format {
+            Format::Bitmap(_) => {
+                (corner.0.clamp(0, canvas.width as i16 - 1), corner.1.clamp(0, canvas.height as i16 - 1))
+            }
+            _ => corner,
+        });
         let (top, bottom) = (from.1.min(to.1), from.1.max(to.1));
         self.draw_line(canvas, (from.0, top), (to.0, top));
         if bottom > top {
             self.draw_line(canvas, (from.0, bottom), (to.0, bottom));
-        }
-        if bottom.abs_diff(top) > 1 {
             for x in [from.0, to.0].into_iter().take(1 + usize::from(from.0 != to.0)) {
                 self.draw_line(canvas, (x, top + 1), (x, bottom - 1));
             }
@@ -145,8 +143,7 @@ impl Interpreter<'_> {
 
     pub(super) fn fill_box(&mut self, canvas: Canvas, from: Point, to: Point) -> Result<()> {
         let ((x1, y1), (x2, y2)) = (canvas.clip(from.0, from.1).0, canvas.clip(to.0, to.1).0);
-        self.call_sub_rom();
-        self.take_either(pace::BOX_FILLED, pace::BOX_FILLED);
+        self.g.take(canvas.time(pace::BOX_FILLED));
         self.proceed(Stage::Fill { left: x1.min(x2), right: x1.max(x2), row: y1.min(y2), bottom: y1.max(y2) })
     }
 
@@ -156,7 +153,9 @@ impl Interpreter<'_> {
         for row in row.max(0)..=bottom.min(canvas.height - 1) {
             self.basic.engine.checkpoint(Stage::Fill { left, right, row, bottom });
             self.pause_if_overdue()?;
-            canvas.run(&mut self.g, left, row, (right - left + 1).max(0), ink);
+            let count = (right - left + 1).max(0);
+            canvas.run(&mut self.g, left, row, count, ink);
+            self.g.take(canvas.time(pace::BOX_PIXEL) * count as u32);
         }
         Ok(())
     }
@@ -177,14 +176,7 @@ impl Interpreter<'_> {
             y += i32::from(is_diagonal || width <= height);
         }
         let (pixels, diagonals) = (major as u32 + 1, minor as u32);
-        self.g.take(match canvas.format {
-            // The VDP draws these, mostly while BASIC goes on.
-            Format::Bitmap(_) => pace::BITMAP_LINE + pace::BITMAP_LINE_PIXEL * pixels,
-            _ => {
-                pace::LINE_BEGUN
-                    + pixels * (canvas.plot_time() + pace::LINE_STEP)
-                    + diagonals * (pace::DIAGONAL_STEP - pace::LINE_STEP)
-            }
-        });
+        let step = || canvas.time(if width > height { pace::STEP_ACROSS } else { pace::STEP_DOWN });
+        self.g.take(canvas.time(pace::LINE_BEGUN) + pixels * step() + diagonals * canvas.time(pace::DIAGONAL_STEP));
     }
 }

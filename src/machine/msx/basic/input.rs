@@ -1,10 +1,10 @@
 //! INPUT, LINE INPUT, INPUT$ and INKEY$.
 
-use super::error::INPUT_PAST_END;
 use super::number::{Number, kind};
 use super::{Interpreter, Stage};
+use crate::basic::extended::{self, Extended};
 use crate::basic::input::{self, Fit};
-use crate::basic::{Bytes, Dialect, Error, Evaluate, Home, Result, Scan, Value, strings, text_file};
+use crate::basic::{Dialect, Error, Evaluate, Home, Result, Scan, Value, strings, text_file};
 use crate::cpu::z80::flag;
 use crate::machine::msx::firmware::rom::*;
 use crate::machine::msx::firmware::{console, keyboard};
@@ -12,10 +12,9 @@ use crate::machine::msx::firmware::{console, keyboard};
 impl Interpreter<'_> {
     fn show_prompt(&mut self) -> Result<()> {
         self.leave_graphics();
-        if self.accept(b'"') {
-            let prompt = self.literal()?;
+        if let Some(prompt) = input::prompt(self)? {
             self.expect(b';')?;
-            self.show(&self.basic.engine.copy(prompt));
+            self.show(&prompt);
         }
         Ok(())
     }
@@ -33,7 +32,7 @@ impl Interpreter<'_> {
 
     pub(super) fn input(&mut self) -> Result<()> {
         if self.token() == b'#' {
-            let channel = self.input_channel()?;
+            let channel = extended::input_channel(self)?;
             return self.then(|this| text_file::input(this, channel, Stage::FileInput { channel }));
         }
         let start = self.basic.engine.at;
@@ -74,7 +73,7 @@ impl Interpreter<'_> {
             self.show_prompt()?;
             return self.proceed(Stage::LineInput);
         }
-        let channel = self.input_channel()?;
+        let channel = extended::input_channel(self)?;
         self.then(|this| text_file::line_input(this, channel))
     }
 
@@ -104,19 +103,21 @@ impl Interpreter<'_> {
         count: Value<Number>,
         channel: Option<Value<Number>>,
     ) -> Result<Value<Number>> {
-        let count =
-            Some(usize::from(self.byte_of(count)?)).filter(|&count| count > 0).ok_or(Error::IllegalFunctionCall)?;
+        let count = self.byte_of(count)?;
+        let channel = channel.map(|channel| self.byte_of(channel)).transpose()?;
         if let Some(channel) = channel {
-            let channel = self.byte_of(channel).and_then(|channel| self.readable(channel))?;
-            self.require_string_room(count as u8)?;
-            let bytes =
-                (0..count).map(|_| self.take_byte(channel)?.ok_or(INPUT_PAST_END)).collect::<Result<Bytes>>()?;
-            return strings::new(self, &bytes);
+            self.check_input(channel)?;
+        }
+        if count == 0 {
+            return Err(Error::IllegalFunctionCall);
+        } else if let Some(channel) = channel {
+            self.require_string_room(count)?;
+            return text_file::characters(self, channel, count);
         }
         if !self.basic.called {
             self.basic.buffer.clear();
         }
-        while self.basic.buffer.len() < count {
+        while self.basic.buffer.len() < count.into() {
             self.call_guest(READ_KEY, |_| ())?;
             self.basic.buffer.push(self.g.cpu.a);
         }

@@ -2,7 +2,7 @@
 
 use super::number::{Number, kind};
 use super::{Interpreter, Stage, token};
-use crate::basic::{Bytes, Error, Home, Result, Scan, Value};
+use crate::basic::{Bytes, Error, Home, Result, Scan, Value, descriptor};
 use crate::cpu::z80::flag;
 use crate::machine::msx::disk::{
     self,
@@ -64,7 +64,7 @@ impl Interpreter<'_> {
         if self.g.peek(VALTYP) != kind::STRING {
             return Ok(Value::Number(self.accumulated_number()));
         }
-        self.load_string(self.g.word(DAC_WORD)).map(Value::Text)
+        descriptor::load(self, self.g.word(DAC_WORD))
     }
 
     /// A string variable is passed as itself, so that machine code can change it.

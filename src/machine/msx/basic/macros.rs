@@ -56,12 +56,12 @@ impl Interpreter<'_> {
         value
     }
 
-    /// A command's number, if it has one. A semicolon may end it, and may stand nowhere else.
+    /// A command's number, if it has one. A semicolon may end it, and may stand nowhere else; alone, it is a zero.
     pub(super) fn macro_number(&mut self, which: usize) -> Result<Option<i16>> {
         let sign = self.macro_byte(which, |byte| b"+-".contains(&byte));
         let size = if self.macro_byte(which, |byte| byte == b'=').is_some() {
             let number = self.macro_variable(which)?.number()?;
-            Some(number.to_u16()?)
+            Some(number.to_i16()? as u16)
         } else {
             let mut value = None;
             while let Some(digit) = self.macro_byte(which, |byte| byte.is_ascii_digit()) {
@@ -69,8 +69,11 @@ impl Interpreter<'_> {
                     value.unwrap_or(0_u16).checked_mul(10).and_then(|tens| tens.checked_add((digit - b'0').into()));
                 value = Some(longer.ok_or(Error::IllegalFunctionCall)?);
             }
-            self.macro_byte(which, |byte| byte == b';');
-            value
+            let is_ended = self.macro_byte(which, |byte| byte == b';').is_some();
+            if sign.is_some() && value.is_none() && !is_ended && self.basic.macros[which].is_empty() {
+                return Err(Error::IllegalFunctionCall);
+            }
+            value.or((is_ended || sign.is_some()).then_some(0))
         };
         Ok(size.map(|size| if sign == Some(b'-') { size.wrapping_neg() } else { size } as i16))
     }

@@ -124,6 +124,7 @@ impl Interpreter<'_> {
             _ if !bit(7) => value.numeral().into_iter().collect(),
             _ => {
                 let field = NumberField {
+                    rounds_last: false,
                     before: self.g.cpu.b().into(),
                     after: usize::from(self.g.cpu.c()).checked_sub(1),
                     commas: bit(6),

@@ -5,8 +5,9 @@ use std::cmp::Ordering;
 use super::bcd::{self, Bcd};
 use super::error::DIVISION_BY_ZERO;
 use super::number::{Number, kind};
+use super::series::Series;
 use super::token::{self, function};
-use super::{Interpreter, pace, series, turbo, turbo_pace};
+use super::{Interpreter, pace, turbo, turbo_pace};
 use crate::basic::{Operator, Result};
 use crate::machine::msx::firmware::rom::RNDX;
 
@@ -26,7 +27,7 @@ impl Interpreter<'_> {
     }
 
     fn real_operands(&mut self, left: Number, right: Number) -> (Bcd, Bcd) {
-        self.take(if self.is_counting() { pace::REAL_OPERANDS * 3 / 4 } else { pace::REAL_OPERANDS });
+        self.take(if self.is_counting() { pace::REAL_COUNTER } else { pace::REAL_OPERANDS });
         (self.real(left), self.real(right))
     }
 
@@ -59,6 +60,8 @@ impl Interpreter<'_> {
                 self.take(if operator == Multiply { pace::INTEGER_PRODUCT } else { pace::INTEGER_SUM });
                 let result = Number::whole(match operator {
                     Add => left + right,
+                    // The original negates the right side, and -32768 has no opposite.
+                    Subtract if right == -0x8000 => i32::from((left - right) as i16),
                     Subtract => left - right,
                     _ => left * right,
                 });
@@ -127,8 +130,10 @@ impl Interpreter<'_> {
             if base.is_zero() {
                 return if exponent.negative { Err(DIVISION_BY_ZERO) } else { Ok(base) };
             }
-            self.take(pace::REAL_POWER);
-            return series::exponential(series::logarithm(base)?.multiply(exponent)?);
+            let mut series = Series::default();
+            let result = series.power(base, exponent);
+            self.take(series.time + pace::REAL_POWER);
+            return result;
         };
         self.take(pace::WHOLE_POWER);
         let (mut result, mut square, mut rest) = (None, base, whole.unsigned_abs());
@@ -195,18 +200,20 @@ impl Interpreter<'_> {
 
     fn transcendental(&mut self, token: u8, number: Number) -> Result<Bcd> {
         let x = self.real(number);
-        let (result, time) = match token {
-            function::SQR if self.is_compiled() => (series::square_root(x.abs()), 0),
-            function::LOG if self.is_compiled() => (series::logarithm(x.abs()).or(Ok(x)), 0),
-            function::SQR => (series::square_root(x), pace::SQR),
-            function::LOG => (series::logarithm(x), pace::LOG),
-            function::EXP => (series::exponential(x), pace::EXP),
-            function::SIN => (series::sine(x), pace::SIN),
-            function::COS => (series::cosine(x), pace::SIN),
-            function::TAN => (series::tangent(x), pace::TAN),
-            _ => (series::arctangent(x), pace::ATN),
+        let mut series = Series::default();
+        let result = match token {
+            function::SQR if self.is_compiled() => series.square_root(x.abs()),
+            function::LOG if self.is_compiled() => series.logarithm(x.abs()).or(Ok(x)),
+            function::SQR => series.square_root(x),
+            function::LOG => series.logarithm(x),
+            function::EXP => series.exponential(x),
+            function::SIN => series.sine(x),
+            function::COS => series.cosine(x),
+            function::TAN => series.tangent(x),
+            _ => series.arctangent(x),
         };
-        result.inspect(|_| self.take(if x.is_zero() { time / 16 } else { time }))
+        self.take(series.time + pace::series(token));
+        result
     }
 
     pub(super) fn reset_random(&mut self) {

@@ -48,7 +48,7 @@ mod storage;
 mod string_space;
 #[cfg(test)]
 mod tests;
-mod token;
+pub mod token;
 mod turbo;
 mod turbo_pace;
 mod variables;

@@ -7,6 +7,7 @@ use super::{Interpreter, Stage, pace};
 use crate::basic::{Error, Evaluate, Result, Scan};
 use crate::machine::msx::firmware::pixels::{Canvas, Format};
 use crate::machine::msx::firmware::rom::*;
+use crate::machine::msx::firmware::timing;
 use crate::state::state_struct;
 
 /// A stretch of a row that paint has reached from the row before.
@@ -27,13 +28,17 @@ impl Interpreter<'_> {
         let point = self.coordinates(self.graphic_cursor())?;
         let (ink, canvas, border) = self.arriving_at(point, |this| {
             let (ink, canvas) = (this.ink(FORCLR)?, this.canvas()?);
-            let border = this.further(if canvas.format == Format::Patterns { Self::byte } else { Self::colour })?;
+            let border = this.further(if canvas.format == Format::Patterns { Self::byte } else { Self::border })?;
             Ok((ink, canvas, border))
         })?;
-        self.set_ink(ink, 0);
         // Where neighbouring pixels share their colours, only the paint's own can be a border.
         self.g.poke(BDRATR, border.filter(|_| canvas.format != Format::Patterns).unwrap_or(ink));
         self.paint_from(point)
+    }
+
+    /// SCREEN 6's stripes can be no border.
+    fn border(&mut self) -> Result<u8> {
+        self.byte_to(if self.g.peek(SCRMOD) == 6 { 15 } else { self.highest_colour() })
     }
 
     pub(super) fn paint_from(&mut self, point: Point) -> Result<()> {
@@ -85,13 +90,13 @@ impl Interpreter<'_> {
         let mut is_open = |x: &i32| {
             let colour = canvas.point(&mut self.g, *x, y);
             changed |= colour != ink && colour != border;
-            self.g.take(canvas.scan_time());
+            self.g.take(canvas.time(timing::PIXEL_SCANNED));
             colour != border
         };
         let right = (x..canvas.width).take_while(&mut is_open).last()?;
         let left = (0..x).rev().take_while(&mut is_open).last().unwrap_or(x);
-        canvas.run(&mut self.g, left, y, right - left + 1, ink);
-        self.take(pace::SPAN_PAINTED * if matches!(canvas.format, Format::Bitmap(_)) { 3 } else { 1 });
+        canvas.without_operation().run(&mut self.g, left, y, right - left + 1, ink);
+        self.take(canvas.time(pace::SPAN_PAINTED));
         Some((left, right, changed))
     }
 }

@@ -68,16 +68,10 @@ impl Interpreter<'_> {
             && !self.is_compiled()
             && usize::from(self.column(sink)) + numeral.len() > self.g.peek(LINLEN).into()
         {
-            self.fresh_text_line();
+            self.show(NEW_LINE);
         }
         self.write(sink, &numeral)?;
         self.write(sink, b" ")
-    }
-
-    fn fresh_text_line(&mut self) {
-        if self.g.is_set(TTYPOS) {
-            self.show(NEW_LINE);
-        }
     }
 }
 
@@ -141,7 +135,11 @@ impl Formatter for Interpreter<'_> {
     }
 
     fn fill_field(&mut self, field: NumberField, number: Number) -> Result<Bytes> {
-        self.take(pace::numeral(number) + pace::FIELD_PRINTED);
+        self.take(
+            pace::numeral(number)
+                + pace::FIELD_PRINTED
+                + pace::FIELD_PLACE * (field.before + field.after.unwrap_or(0)) as u32,
+        );
         formatted(field, number)
     }
 

@@ -122,12 +122,20 @@ impl Interpreter<'_> {
                 return Ok(());
             }
         }
+        // An error handler's RESUME NEXT then finds nothing more to do.
+        self.g.set_word(SAVTXT, ENDPRG);
+        self.take(super::pace::typing(&text));
         // In a file, a number that is too large is cut short instead.
         if crunch::line_number(&text)
             .is_some_and(|(_, rest)| rest.trim_ascii_start().first().is_some_and(u8::is_ascii_digit))
         {
             return Err(Error::Syntax);
-        } else if self.enter_line(&text)? || text.trim_ascii().is_empty() {
+        } else if self.enter_line(&text)? {
+            // Unlike a file's lines, this one takes the original's time.
+            let size = self.g.word(VARTAB).saturating_sub(self.g.word(TXTTAB));
+            self.take(super::pace::typing(&text) + super::pace::BYTE_RELINKED * u32::from(size));
+            return Ok(());
+        } else if text.trim_ascii().is_empty() {
             return Ok(());
         }
         self.store_command(text.trim_ascii_start())?;

@@ -2,10 +2,12 @@
 //!
 //! Programs lean on those: `INT(LOG(8)/LOG(2))` is 3, and `SIN` of two pi is 0. So each function reduces its argument
 //! and sums its series in [`Bcd`] arithmetic, in the order that reproduces what the original prints. The series are
-//! minimax fits by Remez's method, of the degrees at which that agreement is best.
+//! minimax fits by Remez's method, of the degrees at which that agreement is best. The last digits of the one for EXP
+//! were then found by search, as those that give the most results which the original is seen to print.
 
 use super::bcd::Bcd;
 use super::error::OVERFLOW;
+use super::pace;
 use crate::basic::{Error, Result};
 
 /// `0.digits` times ten to the `exponent`.
@@ -50,89 +52,159 @@ const ARCTANGENT: [Bcd; 9] = [
     Bcd::ONE,
 ];
 /// Up to a half, ten to the x is (EVEN + x ODD) / (EVEN - x ODD).
-const POWER_ODD: [Bcd; 3] = [real(18_312_360_165_403, 2), real(83_140_672_178_318, 3), real(51_780_919_948_443, 4)];
+const POWER_ODD: [Bcd; 3] = [real(18_312_360_159_275, 2), real(83_140_672_129_371, 3), real(51_780_919_915_162, 4)];
 const POWER_EVEN: [Bcd; 4] =
-    [Bcd::ONE, real(15_937_415_244_061, 3), real(27_093_169_425_540, 4), real(44_976_335_602_966, 4)];
-
-fn even_series(terms: &[Bcd], x: Bcd) -> Result<Bcd> {
-    let square = x.multiply(x)?;
-    terms.iter().try_fold(Bcd::default(), |sum, &term| sum.multiply(square)?.add(term))
-}
-
-fn odd_series(terms: &[Bcd], x: Bcd) -> Result<Bcd> {
-    even_series(terms, x)?.multiply(x)
-}
+    [Bcd::ONE, real(15_937_415_236_031, 3), real(27_093_169_408_516, 4), real(44_976_335_574_058, 4)];
 
 fn is_below(x: Bcd, limit: Bcd) -> bool {
     x.compare(limit).is_lt()
 }
 
-/// Newton's method, for long enough that only the division's own error is left.
-pub fn square_root(x: Bcd) -> Result<Bcd> {
-    const ROUNDS: usize = 8;
-    if x.sign().is_le() {
-        return if x.negative { Err(Error::IllegalFunctionCall) } else { Ok(x) };
+/// Works a function out, and adds up the time of its arithmetic.
+#[derive(Default)]
+pub struct Series {
+    pub time: u32,
+}
+
+impl Series {
+    fn add(&mut self, left: Bcd, right: Bcd) -> Result<Bcd> {
+        let sum = left.add(right)?;
+        self.time += pace::sum(left, right, sum);
+        Ok(sum)
     }
-    let power = (i32::from(x.exponent) + 1) >> 1;
-    let x = x.scaled(-2 * power)?;
-    (0..=ROUNDS).try_fold(Bcd::ONE, |root, _| x.divide(root)?.add(root)?.multiply(HALF))?.scaled(power)
-}
 
-fn sine_of_turns(turns: Bcd) -> Result<Bcd> {
-    let part = turns.abs().subtract(turns.abs().truncated())?;
-    let nearest = match part {
-        _ if is_below(part, QUARTER) => part,
-        _ if is_below(part, THREE_QUARTERS) => HALF.subtract(part)?,
-        _ => part.subtract(Bcd::ONE)?,
-    };
-    odd_series(&SINE, if turns.negative { nearest.negated() } else { nearest })
-}
+    fn subtract(&mut self, left: Bcd, right: Bcd) -> Result<Bcd> {
+        self.add(left, right.negated())
+    }
 
-pub fn sine(x: Bcd) -> Result<Bcd> {
-    sine_of_turns(x.multiply(TURNS_PER_RADIAN)?)
-}
+    fn multiply(&mut self, left: Bcd, right: Bcd) -> Result<Bcd> {
+        self.time += pace::product(left, right);
+        left.multiply(right)
+    }
 
-pub fn cosine(x: Bcd) -> Result<Bcd> {
-    sine_of_turns(x.abs().multiply(TURNS_PER_RADIAN)?.subtract(QUARTER)?).map(Bcd::negated)
-}
+    fn divide(&mut self, left: Bcd, right: Bcd) -> Result<Bcd> {
+        let quotient = left.divide(right)?;
+        self.time += pace::quotient(right, quotient);
+        Ok(quotient)
+    }
 
-pub fn tangent(x: Bcd) -> Result<Bcd> {
-    sine(x)?.divide(cosine(x)?).map_err(|_| OVERFLOW)
-}
-
-pub fn arctangent(x: Bcd) -> Result<Bcd> {
-    let up_to_one = |x: Bcd| match is_below(x, TAN_TWELFTH_PI) {
-        true => odd_series(&ARCTANGENT, x),
-        false => {
-            odd_series(&ARCTANGENT, x.multiply(ROOT_3)?.subtract(Bcd::ONE)?.divide(x.add(ROOT_3)?)?)?.add(SIXTH_PI)
+    fn even(&mut self, terms: &[Bcd], x: Bcd) -> Result<Bcd> {
+        let square = self.multiply(x, x)?;
+        let mut sum = terms[0];
+        for &term in &terms[1..] {
+            sum = self.multiply(sum, square)?;
+            sum = self.add(sum, term)?;
         }
-    };
-    let angle = match is_below(x.abs(), Bcd::ONE) {
-        true => up_to_one(x.abs())?,
-        false => HALF_PI.subtract(up_to_one(Bcd::ONE.divide(x.abs())?)?)?,
-    };
-    Ok(if x.negative { angle.negated() } else { angle })
-}
-
-/// By way of the common logarithm. Its series is exact here, since most of the original's error is the division's.
-pub fn logarithm(x: Bcd) -> Result<Bcd> {
-    if x.sign().is_le() {
-        return Err(Error::IllegalFunctionCall);
+        Ok(sum)
     }
-    let power = i32::from(x.exponent) - i32::from(x.mantissa < ROOT_10.mantissa);
-    let near_one = x.scaled(-power)?;
-    let ratio = near_one.subtract(Bcd::ONE)?.divide(near_one.add(Bcd::ONE)?)?;
-    let common = Bcd::from_f64(2.0 * libm::atanh(ratio.to_f64()) / std::f64::consts::LN_10)?;
-    common.add(Bcd::from_int(power))?.multiply(LN_10)
-}
 
-/// The original halves only a positive fraction, so a negative one near -1 strains the series to nine digits.
-pub fn exponential(x: Bcd) -> Result<Bcd> {
-    const LARGEST_POWER: i32 = 64;
-    let power = x.multiply(LOG10_E)?;
-    let whole = power.to_int().filter(|whole| whole.abs() <= LARGEST_POWER).ok_or(OVERFLOW)?;
-    let part = power.subtract(power.truncated())?;
-    let (part, factor) = if is_below(part, HALF) { (part, Bcd::ONE) } else { (part.subtract(HALF)?, ROOT_10) };
-    let (even, odd) = (even_series(&POWER_EVEN, part)?, odd_series(&POWER_ODD, part)?);
-    even.add(odd)?.divide(even.subtract(odd)?)?.multiply(factor)?.scaled(whole)
+    fn odd(&mut self, terms: &[Bcd], x: Bcd) -> Result<Bcd> {
+        let sum = self.even(terms, x)?;
+        self.multiply(sum, x)
+    }
+
+    /// Newton's method. Where it ends depends on the first guess, since the division is not exact.
+    pub fn square_root(&mut self, x: Bcd) -> Result<Bcd> {
+        const ROUNDS: usize = 7;
+        const SECOND_DIGIT: u64 = 1_000_000_000_000;
+        if x.sign().is_le() {
+            return if x.negative { Err(Error::IllegalFunctionCall) } else { Ok(x) };
+        }
+        // The guess has a quarter of each of the first two digits, and one more in the first.
+        let pair = x.mantissa / SECOND_DIGIT;
+        let mantissa = ((pair / 10 / 4 + 1) * 10 + pair % 10 / 4) * SECOND_DIGIT + x.mantissa % SECOND_DIGIT;
+        let mut root = Bcd { negative: false, exponent: (x.exponent + 1) >> 1, mantissa };
+        for _ in 0..ROUNDS {
+            let quotient = self.divide(x, root)?;
+            let sum = self.add(quotient, root)?;
+            root = self.multiply(sum, HALF)?;
+        }
+        Ok(root)
+    }
+
+    fn sine_of_turns(&mut self, turns: Bcd) -> Result<Bcd> {
+        let part = self.subtract(turns.abs(), turns.abs().truncated())?;
+        let nearest = match part {
+            _ if is_below(part, QUARTER) => part,
+            _ if is_below(part, THREE_QUARTERS) => self.subtract(HALF, part)?,
+            _ => self.subtract(part, Bcd::ONE)?,
+        };
+        self.odd(&SINE, if turns.negative { nearest.negated() } else { nearest })
+    }
+
+    pub fn sine(&mut self, x: Bcd) -> Result<Bcd> {
+        let turns = self.multiply(x, TURNS_PER_RADIAN)?;
+        self.sine_of_turns(turns)
+    }
+
+    pub fn cosine(&mut self, x: Bcd) -> Result<Bcd> {
+        let turns = self.multiply(x.abs(), TURNS_PER_RADIAN)?;
+        let turns = self.subtract(turns, QUARTER)?;
+        self.sine_of_turns(turns).map(Bcd::negated)
+    }
+
+    pub fn tangent(&mut self, x: Bcd) -> Result<Bcd> {
+        let (sine, cosine) = (self.sine(x)?, self.cosine(x)?);
+        self.divide(sine, cosine).map_err(|_| OVERFLOW)
+    }
+
+    fn arctangent_up_to_one(&mut self, x: Bcd) -> Result<Bcd> {
+        if is_below(x, TAN_TWELFTH_PI) {
+            return self.odd(&ARCTANGENT, x);
+        }
+        let product = self.multiply(x, ROOT_3)?;
+        let (above, below) = (self.subtract(product, Bcd::ONE)?, self.add(x, ROOT_3)?);
+        let rest = self.divide(above, below)?;
+        let angle = self.odd(&ARCTANGENT, rest)?;
+        self.add(angle, SIXTH_PI)
+    }
+
+    pub fn arctangent(&mut self, x: Bcd) -> Result<Bcd> {
+        let angle = if is_below(x.abs(), Bcd::ONE) {
+            self.arctangent_up_to_one(x.abs())?
+        } else {
+            let inverse = self.divide(Bcd::ONE, x.abs())?;
+            let rest = self.arctangent_up_to_one(inverse)?;
+            self.subtract(HALF_PI, rest)?
+        };
+        Ok(if x.negative { angle.negated() } else { angle })
+    }
+
+    /// By way of the common logarithm. Its series is exact here, since most of the original's error is the division's.
+    pub fn logarithm(&mut self, x: Bcd) -> Result<Bcd> {
+        if x.sign().is_le() {
+            return Err(Error::IllegalFunctionCall);
+        }
+        let power = i32::from(x.exponent) - i32::from(x.mantissa < ROOT_10.mantissa);
+        let near_one = x.scaled(-power)?;
+        let (above, below) = (self.subtract(near_one, Bcd::ONE)?, self.add(near_one, Bcd::ONE)?);
+        let ratio = self.divide(above, below)?;
+        if !ratio.is_zero() {
+            self.time += pace::LOGARITHM;
+        }
+        let common = Bcd::from_f64(2.0 * libm::atanh(ratio.to_f64()) / std::f64::consts::LN_10)?;
+        let common = self.add(common, Bcd::from_int(power))?;
+        self.multiply(common, LN_10)
+    }
+
+    /// The original halves only a positive fraction, so a negative one near -1 strains the series to nine digits.
+    pub fn exponential(&mut self, x: Bcd) -> Result<Bcd> {
+        const LARGEST_POWER: i32 = 64;
+        let power = self.multiply(x, LOG10_E)?;
+        let whole = power.to_int().filter(|whole| whole.abs() <= LARGEST_POWER).ok_or(OVERFLOW)?;
+        let part = self.subtract(power, power.truncated())?;
+        let (part, factor) =
+            if is_below(part, HALF) { (part, Bcd::ONE) } else { (self.subtract(part, HALF)?, ROOT_10) };
+        let (even, odd) = (self.even(&POWER_EVEN, part)?, self.odd(&POWER_ODD, part)?);
+        let (above, below) = (self.add(even, odd)?, self.subtract(even, odd)?);
+        let ratio = self.divide(above, below)?;
+        self.multiply(ratio, factor)?.scaled(whole)
+    }
+
+    /// For an exponent that is not whole.
+    pub fn power(&mut self, base: Bcd, exponent: Bcd) -> Result<Bcd> {
+        let logarithm = self.logarithm(base)?;
+        let product = self.multiply(logarithm, exponent)?;
+        self.exponential(product)
+    }
 }

@@ -4,7 +4,7 @@ use super::error::LINE_BUFFER_OVERFLOW;
 use super::machine_code::DAC_WORD;
 use super::number::kind;
 use super::{Interpreter, crunch};
-use crate::basic::{Dialect, Error, Evaluate, Result, Scan, Value, program};
+use crate::basic::{Dialect, Error, Evaluate, Result, Scan, Value, descriptor, program};
 use crate::cpu::z80::flag;
 use crate::machine::msx::firmware::rom::*;
 
@@ -34,7 +34,7 @@ impl Interpreter<'_> {
             STRINI => {
                 let length = self.g.cpu.a;
                 self.g.cpu.de = self.allocate(&[0; 255][..length.into()])?;
-                self.set_descriptor(DSCTMP, length, self.g.cpu.de);
+                descriptor::set(self, DSCTMP, length, self.g.cpu.de);
                 self.g.cpu.hl = DSCTMP;
             }
             FRESTR if self.g.peek(VALTYP) != kind::STRING => return Err(Error::TypeMismatch),

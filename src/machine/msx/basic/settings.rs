@@ -88,15 +88,15 @@ impl Interpreter<'_> {
     }
 
     fn color_sprite(&mut self) -> Result<()> {
+        if screen::mode(&self.g) < 4 {
+            return Err(Error::IllegalFunctionCall);
+        }
         let is_by_line = self.accept(b'$');
         let plane = self.bracketed(|this| this.byte_to(31))?;
         let colours = match is_by_line {
             true => self.assigned(Self::string)?,
             false => std::iter::repeat_n(self.assigned(|this| this.byte_to(!EARLY_CLOCK))?, 16).collect(),
         };
-        if screen::mode(&self.g) < 4 {
-            return Err(Error::IllegalFunctionCall);
-        }
         for (address, colour) in self.line_colours(plane).zip(colours) {
             self.g.vpoke(address, colour);
         }

@@ -160,6 +160,9 @@ impl Interpreter<'_> {
         use token::*;
         self.running = first;
         self.take_either(pace::statement(first), turbo_pace::statement(first));
+        if self.is_msx2() {
+            self.take(pace::later_statement(first, self.g.peek(SCRMOD) >= 5));
+        }
         match first {
             b'A'..=b'Z' => {
                 self.basic.engine.at -= 1;
@@ -190,11 +193,7 @@ impl Interpreter<'_> {
                 recovery::resume(self)?;
                 self.g.poke(ERRFLG, 0);
             }
-            ERROR => {
-                return Err(Some(self.byte()?)
-                    .filter(|&code| code != 0)
-                    .map_or(Error::IllegalFunctionCall, Error::Code));
-            }
+            ERROR => return recovery::raise(self),
             TRON | TROFF => self.g.poke(TRCFLG, if first == TRON { 0xAF } else { 0 }),
             POKE | OUT | SOUND => return self.write_byte(first),
             _ => return self.run_rarer_statement(first),
@@ -287,29 +286,6 @@ impl Interpreter<'_> {
         let number = self.number()?;
         self.take(pace::address(number));
         number.to_u16()
-    }
-
-    /// A byte that is at most `highest`.
-    pub(super) fn byte_to(&mut self, highest: u8) -> Result<u8> {
-        match self.byte()? {
-            value if value <= highest => Ok(value),
-            value if self.is_compiled() => Ok(value % (highest + 1)),
-            _ => Err(Error::IllegalFunctionCall),
-        }
-    }
-
-    /// What follows a comma that must be there.
-    pub(super) fn then<T>(&mut self, read: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
-        self.expect(b',').and_then(|()| read(self))
-    }
-
-    pub(super) fn assigned<T>(&mut self, read: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
-        self.expect(token::EQUALS).and_then(|()| read(self))
-    }
-
-    pub(super) fn bracketed<T>(&mut self, read: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
-        self.expect(b'(')?;
-        read(self).and_then(|value| self.expect(b')').map(|()| value))
     }
 
     fn write_byte(&mut self, statement: u8) -> Result<()> {

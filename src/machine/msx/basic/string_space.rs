@@ -4,34 +4,15 @@ use super::error::OUT_OF_STRING_SPACE;
 use super::number::kind;
 use super::variables::FUNCTION_MARK;
 use super::{Interpreter, pace};
-use crate::basic::{Bytes, Home, Result, Text, extended, program, strings};
+use crate::basic::{Result, Text, descriptor, extended, strings};
 use crate::machine::msx::firmware::rom::*;
 
 const DESCRIPTOR_SIZE: usize = 3;
 
 impl Interpreter<'_> {
-    pub(super) fn descriptor(&self, at: u16) -> (u8, u16) {
-        (self.g.peek(at), self.g.word(at.wrapping_add(1)))
-    }
-
-    pub(super) fn set_descriptor(&mut self, at: u16, length: u8, address: u16) {
-        self.g.poke(at, length);
-        self.g.set_word(at.wrapping_add(1), address);
-    }
-
-    pub(super) fn load_string(&mut self, descriptor: u16) -> Result<Text> {
-        let (length, address) = self.descriptor(descriptor);
-        let bytes: Bytes = (0..length.into()).map(|offset| self.g.peek(address.wrapping_add(offset))).collect();
-        self.basic.engine.text(&bytes, Home::Variable(descriptor))
-    }
-
     /// A string that is part of the program is not copied.
     pub(super) fn store_string(&mut self, descriptor: u16, text: Text) -> Result<()> {
-        let source = match text.home {
-            Home::Literal(address) => Some(address),
-            Home::Variable(other) => Some(self.descriptor(other).1),
-            Home::Computed => None,
-        };
+        let source = descriptor::source(self, text.home);
         self.take(pace::STRING_STORED);
         let address = match source.filter(|&address| address < self.g.word(STREND)) {
             Some(address) => address,
@@ -40,7 +21,7 @@ impl Interpreter<'_> {
                 self.allocate(&self.basic.engine.copy(text))?
             }
         };
-        self.set_descriptor(descriptor, text.length, address);
+        descriptor::set(self, descriptor, text.length, address);
         Ok(())
     }
 
@@ -56,11 +37,13 @@ impl Interpreter<'_> {
         self.g.word(FRETOP).saturating_sub(self.g.word(STKTOP))
     }
 
+    /// The expression's other strings are kept elsewhere, but on the original they need room here too.
     pub(super) fn make_string_room(&mut self, length: u8) -> Result<()> {
-        if self.free_string_space() < length.into() {
+        let needed = u16::from(length) + self.basic.engine.held_strings().map(u16::from).sum::<u16>();
+        if self.free_string_space() < needed {
             self.collect_garbage();
         }
-        if self.free_string_space() < length.into() { Err(OUT_OF_STRING_SPACE) } else { Ok(()) }
+        if self.free_string_space() < needed { Err(OUT_OF_STRING_SPACE) } else { Ok(()) }
     }
 
     fn descriptors(&self) -> impl Iterator<Item = u16> {
@@ -71,38 +54,34 @@ impl Interpreter<'_> {
 
     /// Packs the strings in use against the top, highest first.
     pub(super) fn collect_garbage(&mut self) {
-        let (floor, mut top) = (self.g.word(STKTOP), self.g.word(MEMSIZ));
+        let (floor, top) = (self.g.word(STKTOP), self.g.word(MEMSIZ));
         let mut order = std::mem::take(&mut self.basic.scratch);
         let (mut count, in_use) =
-            (0, |at: u16| Some(self.descriptor(at)).filter(|it| it.0 > 0 && it.1 > floor && it.1 <= top));
+            (0, |at: u16| Some(descriptor::get(self, at)).filter(|it| it.0 > 0 && it.1 > floor && it.1 <= top));
         order.extend(self.descriptors().inspect(|_| count += 1).filter_map(|at| Some((in_use(at)?.1, at))));
-        order.sort_unstable();
         let moved = order.len() as u32;
         let variables = self.simple_variables().chain(self.arrays()).count() as u32;
         self.take((moved + 1).saturating_mul((count + moved) * pace::STRING_PASSED + variables * pace::VARIABLE_SWEPT));
-        for (address, at) in order.drain(..).rev() {
-            let length = self.g.peek(at);
-            top = top.saturating_sub(length.into()).max(floor);
-            program::move_bytes(self, address, top + 1, length.into());
-            self.set_descriptor(at, length, top + 1);
-        }
-        self.g.set_word(FRETOP, top);
+        let free = descriptor::pack(self, &mut order, floor, top, 0);
+        self.take(pace::BYTE_COLLECTED * u32::from(top - free));
+        self.g.set_word(FRETOP, free);
+        order.clear();
         self.basic.scratch = order;
     }
 
     /// Overwrites a string with another of the same length, in place unless it is part of the program.
     fn overwrite(&mut self, descriptor: u16, bytes: &[u8]) -> Result<()> {
-        let mut address = self.descriptor(descriptor).1;
+        let mut address = descriptor::get(self, descriptor).1;
         if address < self.g.word(STREND) {
             address = self.allocate(bytes)?;
-            self.set_descriptor(descriptor, bytes.len() as u8, address);
+            descriptor::set(self, descriptor, bytes.len() as u8, address);
         }
         self.g.set_bytes(address, bytes);
         Ok(())
     }
 
     pub(super) fn assign_mid(&mut self) -> Result<()> {
-        let (place, bytes) = strings::read_mid_assignment(self)?;
+        let (place, bytes) = strings::read_mid_assignment(self, |_, _| Ok(()))?;
         if place.kind == kind::FIXED_STRING {
             self.store_fixed_string(place.address, &bytes);
             return Ok(());

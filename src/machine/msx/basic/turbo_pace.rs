@@ -24,6 +24,7 @@ pub fn of(work: Work) -> u32 {
         Work::Compared(bytes) => 100 + 40 * u32::from(bytes),
         Work::Searched(lines) => search(2 * u32::from(lines)),
         Work::Skipped(bytes) => search(bytes.into()),
+        Work::Literal(bytes) => search(bytes.into()),
         Work::Blank | Work::DataSought => 0,
     }
 }

@@ -83,7 +83,7 @@ impl Interpreter<'_> {
         let end = self.grow_variables(size.into())?;
         let moved = end.saturating_sub(at);
         program::move_bytes(self, at, at.wrapping_add(size), moved);
-        self.take(pace::CONSTANT + pace::BYTE_MOVED * u32::from(moved));
+        self.take(pace::VARIABLE_MADE + pace::BYTE_MOVED * u32::from(moved));
         self.g.set_word(ARYTAB, at.wrapping_add(size));
         self.g.fill(at, size, 0);
         self.g.set_bytes(at, &name);
@@ -111,7 +111,7 @@ impl Interpreter<'_> {
     pub(super) fn add_array(&mut self, name: Name, size: u32) -> Result<u16> {
         let at = self.grow_variables(size + u32::from(ARRAY_HEADER))?;
         self.g.fill(at + ARRAY_HEADER, size as u16, 0);
-        self.take_either(pace::BYTE_CLEARED * size, turbo_pace::BYTE * size);
+        self.take_either(pace::ARRAY_MADE + pace::BYTE_CLEARED * size, turbo_pace::BYTE * size);
         self.g.set_bytes(at, &name);
         self.g.set_word(at + HEADER, size as u16);
         Ok(at + ARRAY_HEADER)

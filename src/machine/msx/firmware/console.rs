@@ -156,7 +156,7 @@ pub fn put(g: &mut Guest, byte: u8) -> bool {
         super::kanji::put(g, byte);
         return false;
     }
-    g.take(timing::CHPUT);
+    g.take(timing::on_model(g, timing::CHPUT));
     without_cursor(g, |g| {
         let page = Page::current(g);
         let mut bell = false;
@@ -315,7 +315,6 @@ fn wipe(g: &mut Guest) {
         g.poke(LINTTB + row, 24 - row as u8);
     }
     set_cursor(g, 1, 1);
-    g.poke(TTYPOS, 0);
     if g.is_set(CNSDFG) {
         draw_labels(g);
     }

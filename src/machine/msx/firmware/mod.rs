@@ -21,7 +21,7 @@ pub mod screen;
 pub mod tape;
 #[cfg(test)]
 mod tests;
-mod timing;
+pub mod timing;
 mod traps;
 
 /// What Rust may see of the main ROM: its traps, its fixed labels, the work area and the ports.

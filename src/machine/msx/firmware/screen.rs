@@ -138,7 +138,7 @@ pub fn initialise(g: &mut Guest, mode: u8) {
         }
     }
     if mode >= 2 {
-        g.take(timing::NAMES_WRITTEN);
+        g.take(Canvas::current(g).time(timing::NAMES_WRITTEN));
     }
     clear(g);
 }
@@ -245,7 +245,7 @@ pub fn clear(g: &mut Guest) {
             // The MSX2 folds a colour's four bits into SCREEN 6's two. The MSX2+ drops the upper ones.
             let paper = if mode(g) == 6 && g.config().model == Model::Msx2 { paper | paper >> 2 } else { paper };
             g.vfill(active_page(g), size, bitmap.solid(paper));
-            g.take(timing::BITMAP_BYTE_CLEARED * size);
+            g.take(212 * timing::BITMAP_ROW_CLEARED[usize::from(mode(g) > 6)]);
         }
         2 | 4 => {
             fill(g, tables.colours, BITMAP_SIZE, paper);
@@ -298,7 +298,7 @@ fn hide_sprites(g: &mut Guest) {
     if mode(g) >= 4 {
         fill(g, sprite_attributes(g).saturating_sub(SPRITE_COLOURS_SIZE), SPRITE_COLOURS_SIZE, g.peek(FORCLR) & 15);
     }
-    g.take(timing::SPRITES_HIDDEN);
+    g.take(timing::on_model(g, timing::SPRITES_HIDDEN));
 }
 
 pub fn fill(g: &mut Guest, address: u32, length: u32, value: u8) {

@@ -3,7 +3,7 @@
 use std::io::Write;
 
 use super::tokens::{self, *};
-use super::{Interpreter, PROGRAM_STACK, Stage, code};
+use super::{Interpreter, PROGRAM_STACK, Stage, code, cost};
 use crate::basic::program::{self, Line, Renumbering};
 use crate::basic::{Bytes, DIRECT, Dialect, Error, Evaluate, Register, Result, Scan, flow};
 use crate::machine::plus4::firmware::{self, rom};
@@ -44,7 +44,10 @@ impl Interpreter<'_> {
             RENUMBER => self.renumber()?,
             HELP => self.help(),
             KEY => self.key()?,
-            MONITOR => self.g.cpu.pc = rom::MONITOR_ENTRY,
+            MONITOR => {
+                self.set_word(rom::CONTINUE_TEXT, 0);
+                self.g.cpu.pc = rom::MONITOR_ENTRY;
+            }
             _ => return Err(Error::Syntax),
         }
         Ok(())
@@ -74,6 +77,7 @@ impl Interpreter<'_> {
     fn list_line(&mut self, line: Line, flashing: u16) {
         self.new_line();
         self.say(format_args!("{} ", line.number));
+        self.spend(cost::LINE_LISTED);
         let mut quoted = false;
         for (at, byte) in (line.text()..=u16::MAX).zip(self.text_until(line.text(), |_| false)) {
             if at == flashing.wrapping_add(1) || at == line.text() && line.entry() == flashing {
@@ -81,7 +85,10 @@ impl Interpreter<'_> {
             }
             quoted ^= byte == b'"';
             match tokens::keyword(byte).filter(|_| !quoted) {
-                Some(keyword) => self.put(keyword.as_bytes()),
+                Some(keyword) => {
+                    self.spend(cost::KEYWORD_PASSED * u32::from(byte - FIRST));
+                    self.put(keyword.as_bytes());
+                }
                 None => self.put(&[byte]),
             }
         }
@@ -97,12 +104,13 @@ impl Interpreter<'_> {
 
     fn key(&mut self) -> Result<()> {
         if !self.at_end() {
-            let number = self.byte_up_to(8)?.checked_sub(1).ok_or(Error::IllegalFunctionCall)?;
+            let number = self.byte_to(8)?.checked_sub(1).ok_or(Error::IllegalFunctionCall)?;
             let text = self.comma()?.string()?;
             return if firmware::define_key(self.g, number, &text) { Ok(()) } else { Err(Error::OutOfMemory) };
         }
         let mut at = rom::MACRO_TEXTS;
         for (number, length) in (1..).zip(self.g.bytes(rom::MACRO_LENGTHS, 8)).filter(|&(_, length)| length != 0) {
+            self.spend(cost::KEY_LISTED);
             self.say(format_args!("KEY {number},"));
             let is_spelt = |code: u8| [13, 27, 34, 141].contains(&code);
             let text = self.g.bytes(at, length);
@@ -142,6 +150,7 @@ impl Interpreter<'_> {
             u16::try_from(usize::from(start) + image.len()).ok().filter(|&end| end <= self.word(rom::STRINGS_TOP));
         self.set_word(rom::VARIABLES, end.ok_or(Error::OutOfMemory)?);
         self.g.store(start, &image);
+        self.spend(cost::BYTE_RENUMBERED * image.len() as u32);
         self.relink();
         self.clear();
         Ok(())

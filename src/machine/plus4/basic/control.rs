@@ -36,7 +36,7 @@ impl Interpreter<'_> {
     fn look_ahead_for(&mut self, line: u16) {
         if line > self.get(Register::Line) {
             let rest = self.text_until(self.basic.engine.at, |_| false).len();
-            self.spend(cost::SKIPPED_BYTE * rest as u32);
+            self.spend(cost::BYTE_BEFORE_NEXT_LINE * rest as u32);
         }
     }
 
@@ -131,7 +131,6 @@ impl Interpreter<'_> {
         }
         let body = std::mem::replace(&mut self.basic.engine.at, keyword);
         stack::push(self, Kind::Loop)?;
-        self.spend(cost::DO);
         self.basic.engine.at = body;
         Ok(())
     }
@@ -158,23 +157,9 @@ impl Interpreter<'_> {
 
     /// Goes on after the LOOP that closes the loop it is in.
     fn skip_loop(&mut self) -> Result<()> {
-        let (mut at, mut depth) = (self.basic.engine.at, 1);
-        while depth > 0 {
-            at = self.find_token(at, |token| token == DO || token == LOOP);
-            let token = self.text_at(at);
-            at = at.saturating_add(1);
-            match token {
-                DO => depth += 1,
-                LOOP => depth -= 1,
-                _ => {
-                    let next = program::Line::at(self, at).filter(|_| self.get(Register::Line) != DIRECT);
-                    let next = next.ok_or(code::LOOP_NOT_FOUND)?;
-                    self.set(Register::Line, next.number);
-                    at = next.text();
-                }
-            }
+        if !flow::leave_loop(self, DO, LOOP) {
+            return Err(code::LOOP_NOT_FOUND);
         }
-        self.basic.engine.at = at;
         self.skip_statement();
         Ok(())
     }

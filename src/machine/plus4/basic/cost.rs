@@ -1,87 +1,254 @@
 //! The CPU cycles that the original takes over each thing. Type-in games have no other clock.
+//!
+//! The figures are a least-squares fit to thousands of programs that were timed with the original ROMs. A pair is for
+//! high resolution and for multicolour.
 
-use super::decimal::Parsed;
+use super::decimal::{self, Parsed};
 use super::float::Float;
+use super::tokens;
+use super::variables::{INTEGER, STRING};
 use crate::basic::Work;
 
-pub const CHARACTER: u32 = 48;
-pub const SKIPPED_BYTE: u32 = 45;
-pub const NAME: u32 = 330;
-pub const VARIABLE_PASSED: u32 = 70;
-pub const SUBSCRIPT: u32 = 1200;
-pub const FETCH: u32 = 150;
-pub const BYTE_MOVED: u32 = 32;
+pub const NEW_LINE: u32 = 80;
+pub const LINE_DIGIT: u32 = 120;
+pub const BYTE_BEFORE_NEXT_LINE: u32 = 2;
+pub const ERROR_RAISED: u32 = 1_230;
+pub const NAME: u32 = 360;
+pub const NAME_LETTER: u32 = 110;
+pub const VARIABLE_PASSED: u32 = 56;
+pub const VARIABLE_MADE: u32 = 700;
+pub const ARRAY_MADE: u32 = 1_180;
+pub const BYTE_MOVED: u32 = 50;
 pub const BYTE_CLEARED: u32 = 11;
-pub const LINE_DIGIT: u32 = 200;
-pub const TO_INTEGER: u32 = 390;
-pub const TO_ADDRESS: u32 = 700;
-pub const FORMAT: u32 = 7200;
+pub const DESCRIPTOR_MOVED: u32 = 59;
+pub const STRING_STORED: u32 = 340;
+pub const STRING_COLLECTED: u32 = 2;
+pub const BYTE_COLLECTED: u32 = 210;
 
-pub const ADD: u32 = 240;
-pub const COMPARE: u32 = 550;
-pub const DIVIDE: u32 = 2300;
-pub const LOGIC: u32 = 650;
-pub const LOG: u32 = 20_000;
-pub const EXP: u32 = 26_000;
-pub const POWER: u32 = LOG + EXP + 1450;
-pub const INT: u32 = 900;
-pub const TAN: u32 = 48_000;
-pub const SIN: u32 = 25_500;
-pub const ATN: u32 = 40_000;
-pub const RND: u32 = 3300;
-pub const FUNCTION: u32 = 250;
-pub const GET: u32 = 900;
-pub const CLOCK: u32 = 900;
-pub const DO: u32 = 300;
+pub const SIGN: u32 = 320;
+pub const NOT: u32 = 340;
+pub const COMPARE: u32 = 500;
+pub const COMPARE_WITH_LIMIT: u32 = 620;
+pub const LOGIC: u32 = 2;
+pub const CLOCK: u32 = 630;
+pub const CLOCK_TEXT: u32 = 2;
+pub const CLOCK_SET: u32 = 270;
+
+pub const PRINTED_CHARACTER: u32 = 25;
+pub const GAP_CHARACTER: u32 = 42;
+pub const PRINTED_STRING: u32 = 2;
+pub const PRINTED_NUMBER: u32 = 680;
+pub const USING_FIELD: u32 = 310;
+pub const USING_PLACE: u32 = 250;
+pub const USING_NUMBER: u32 = 990;
+pub const LINE_LISTED: u32 = 5_270;
+/// LIST counts through the table of keywords.
+pub const KEYWORD_PASSED: u32 = 68;
+pub const LINE_TRACED: u32 = 8_190;
+pub const KEY_LISTED: u32 = 4_310;
+pub const BYTE_RENUMBERED: u32 = 470;
+pub const BYTE_RELINKED: u32 = 130;
+
+pub const POINT: u32 = 980;
+pub const POLAR_POINT: u32 = 1_780;
+pub const PIXEL_SET: [u32; 2] = [350, 390];
+pub const LINE: u32 = 2;
+pub const LINE_STEP: u32 = 170;
+pub const DIAGONAL_STEP: u32 = 68;
+pub const THICK_STEP: u32 = 35;
+pub const FILLED_STROKE: u32 = 840;
+pub const CIRCLE_POINT: u32 = 4_870;
+pub const PAINTED_RUN: u32 = 26;
+pub const PAINT_SOUGHT: u32 = 880;
+pub const PAINTED_PIXEL: u32 = 1_260;
+pub const SAVED_ROW: u32 = 75;
+pub const SAVED_BYTE: u32 = 380;
+pub const PLACED_ROW: u32 = 200;
+pub const PLACED_PIXEL: u32 = 380;
+pub const BITMAP_CLEAR: u32 = 127_000;
+pub const BITMAP_CHARACTER: [u32; 2] = [680, 1_060];
+pub const TEXT_CHAR: u32 = 2;
+
+// Ours alone: one round of a wait.
 pub const WAIT_POLL: u32 = 40;
 pub const SOUND_POLL: u32 = 500;
 
-pub const PIXEL: u32 = 545;
-pub const LINE: u32 = 900;
-pub const BOX: u32 = 5000;
-pub const CIRCLE_POINT: u32 = 4000;
-pub const FILLED_PIXEL: u32 = 930;
-pub const PAINTED_PIXEL: u32 = 1230;
-pub const SAVED_PIXEL: u32 = 56;
-pub const PLACED_PIXEL: u32 = 720;
-pub const BITMAP_CLEAR: u32 = 113_000;
-pub const BITMAP_CHARACTER: u32 = 620;
-pub const CHAR: u32 = 1100;
-pub const COLOR: u32 = 1300;
-pub const SHAPE: u32 = 2500;
-pub const BYTE_FUNCTION: u32 = 600;
+pub fn of(work: Work) -> u32 {
+    match work {
+        Work::Statement => 2,
+        Work::Blank => 80,
+        Work::Skipped(bytes) => 74 + 38 * u32::from(bytes),
+        Work::Literal(bytes) => 660 + 62 * u32::from(bytes),
+        Work::Searched(lines) => 72 * u32::from(lines),
+        Work::Expression => 490,
+        Work::Operator => 660,
+        Work::UserFunction => 940,
+        Work::Subscripts(count) => 850 + 910 * u32::from(count.saturating_sub(1)),
+        Work::Assignment => 370,
+        Work::Text(length) => 97 + 55 * u32::from(length),
+        Work::Compared(bytes) => 450 + 120 * u32::from(bytes),
+        Work::If => 320,
+        Work::Goto => 140,
+        Work::Gosub => 800,
+        Work::Return => 900,
+        Work::For => 1_370,
+        Work::Next => 530,
+        Work::DataItem => 550,
+        Work::DataSought => 120,
+    }
+}
+
+/// A statement's own share, beyond its arguments and its pixels.
+pub fn statement(token: u8) -> u32 {
+    use tokens::*;
+    match token {
+        b'A'..=b'Z' | LET | FOR | NEXT | IF | GOTO | GOSUB | RETURN => 0,
+        ON => 460,
+        DO => 460,
+        LOOP => 130,
+        READ => 1_420,
+        RESTORE => 2,
+        RESUME => 770,
+        DEF => 59,
+        MID => 770,
+        POKE => 230,
+        SYS => 53,
+        PRINT => 2,
+        GET => 1_170,
+        SOUND => 68,
+        VOL => 45,
+        COLOR => 170,
+        CHAR => 340,
+        GRAPHIC | SCNCLR => 220,
+        DRAW => 2,
+        LOCATE => 2,
+        BOX => 6_060,
+        CIRCLE => 5_550,
+        PAINT => 1_290,
+        SSHAPE => 2,
+        GSHAPE => 2_720,
+        OPEN | CLOSE => 1_990,
+        KEY => 550,
+        _ => 250,
+    }
+}
+
+pub fn function(token: u8) -> u32 {
+    use tokens::*;
+    match token {
+        SGN => 350,
+        ABS => 2,
+        PEEK => 420,
+        LEN => 420,
+        ASC => 330,
+        VAL => 440,
+        STR => 640,
+        CHR => 530,
+        LEFT | RIGHT => 730,
+        MID => 1_020,
+        INSTR => 34,
+        DEC | HEX => 570,
+        JOY => 310,
+        RDOT | RCLR | RLUM | ERR => 580,
+        _ => 370,
+    }
+}
+
+pub fn fetch(kind: u8) -> u32 {
+    match kind {
+        STRING => 27,
+        INTEGER => 150,
+        _ => 40,
+    }
+}
+
+/// A mantissa is shifted by whole bytes, and then a bit at a time.
+fn bits_shifted(number: Float) -> u32 {
+    if number.is_zero() { 0 } else { number.exponent.wrapping_neg() as u32 % 8 }
+}
+
+pub fn to_integer(number: Float) -> u32 {
+    if number.is_zero() { 110 } else { 370 + 38 * bits_shifted(number) }
+}
+
+pub fn to_address(number: Float) -> u32 {
+    2 + to_integer(number)
+}
 
 pub fn parse(parsed: &Parsed) -> u32 {
-    650 * parsed.quick_digits + 1100 * parsed.digits + 2860 * parsed.divisions
+    let Parsed { quick_digits, digits, multiplications, divisions, .. } = *parsed;
+    2 + 610 * quick_digits + 1_040 * digits + 510 * multiplications + 2_810 * divisions
+}
+
+pub fn add(left: Float, right: Float) -> u32 {
+    let gap = u32::from(left.exponent.abs_diff(right.exponent));
+    match left.is_zero() || right.is_zero() {
+        true => 240,
+        false if left.negative == right.negative => 89 + 26 * (gap % 8),
+        false => 44 + 65 * (gap % 8),
+    }
 }
 
 /// A byte of zeros in the multiplier is a plain shift.
-pub fn multiply(multiplier: Float) -> u32 {
-    750 + 370 * multiplier.mantissa.to_be_bytes().iter().filter(|&&byte| byte != 0).count() as u32
-}
-
-pub fn format(number: Float) -> u32 {
-    if number.is_zero() { 500 } else { FORMAT }
-}
-
-pub fn of(work: Work) -> u32 {
-    match work {
-        Work::Statement => 170,
-        Work::Blank => CHARACTER,
-        Work::Skipped(bytes) => 160 + SKIPPED_BYTE * u32::from(bytes),
-        Work::Searched(lines) => 155 * u32::from(lines),
-        Work::Expression => 300,
-        Work::Operator => 400,
-        Work::UserFunction => 1700,
-        Work::Subscripts(count) => SUBSCRIPT * u32::from(count),
-        Work::Assignment => 130,
-        Work::Text(length) => 700 + 50 * u32::from(length),
-        Work::Compared(bytes) => 400 + 80 * u32::from(bytes),
-        Work::If => 250,
-        Work::Goto => 60,
-        Work::Gosub | Work::Return => 170,
-        Work::For => 1200,
-        Work::Next | Work::DataSought => 0,
-        Work::DataItem => 700,
+pub fn multiply(left: Float, multiplier: Float) -> u32 {
+    if left.is_zero() || multiplier.is_zero() {
+        return 2;
     }
+    let bytes = multiplier.wide().to_be_bytes().iter().filter(|&&byte| byte != 0).count() as u32;
+    440 + 490 * bytes + 40 * multiplier.wide().count_ones()
+}
+
+pub fn divide(dividend: Float, divisor: Float) -> u32 {
+    match dividend.over(divisor) {
+        Ok(quotient) if !quotient.is_zero() => 1_480 + 54 * quotient.wide().count_ones(),
+        _ => 390,
+    }
+}
+
+pub fn power(base: Float, exponent: Float) -> u32 {
+    if base.is_zero() || exponent.is_zero() { 2 } else { 2 + mathematics(tokens::SQR, base) }
+}
+
+/// The series are quick where a product is zero.
+pub fn mathematics(token: u8, x: Float) -> u32 {
+    use tokens::*;
+    match token {
+        INT if x.is_zero() => 420,
+        INT => 77 + 74 * bits_shifted(x),
+        RND if x.sign().is_gt() => 3_010,
+        RND => 170,
+        SQR if x.is_zero() => 35,
+        SQR if x.magnitude() == Float::ONE => 22_400,
+        SQR => 47_300,
+        LOG => 19_400,
+        EXP | SIN | ATN if x.is_zero() => 2,
+        EXP => 23_200,
+        SIN => 24_800,
+        COS => 24_700,
+        TAN if x.is_zero() => 83,
+        TAN => 46_800,
+        ATN if x.magnitude() == Float::ONE => 26,
+        ATN => 40_700,
+        _ => 0,
+    }
+}
+
+/// A number is scaled by tens until it has nine digits, and each of those is counted out.
+pub fn format(number: Float) -> u32 {
+    let Ok((digits @ 1.., point)) = decimal::digits(number) else { return 350 };
+    let up = if point > 0 { 9 - point } else { -point }.max(0) as u32;
+    let down = (point - 9).max(0) as u32;
+    let counted: u32 = (0..9)
+        .map(|place| (digits / 10_u32.pow(place) % 10, place))
+        .map(|(digit, place)| if place % 2 == 0 { digit } else { 9 - digit })
+        .sum();
+    2_640 + 370 * up + 2_640 * down + 60 * counted + if point > 0 { 0 } else { 1_160 }
+}
+
+/// Each byte that begins no keyword is held against them all.
+pub fn tokenising(tokens: &[u8]) -> u32 {
+    let keywords: u32 = tokens.iter().map(|token| u32::from(token.saturating_sub(tokens::FIRST))).sum();
+    let code = tokens.split(|&byte| byte == b'"').step_by(2).flatten();
+    let letters = code.filter(|byte| byte.is_ascii_alphabetic()).count() as u32;
+    2_530 + 630 * tokens.len() as u32 + 200 * keywords + 24_000 * letters
 }

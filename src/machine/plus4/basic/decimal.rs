@@ -21,6 +21,7 @@ pub struct Parsed {
     /// How much work it was. Digits that are appended to zero are quick.
     pub quick_digits: u32,
     pub digits: u32,
+    pub multiplications: u32,
     pub divisions: u32,
 }
 
@@ -67,7 +68,8 @@ pub fn parse(byte: impl Fn(usize) -> u8) -> Result<Parsed> {
         number,
         length: at,
         quick_digits,
-        digits: digits + power.max(0) as u32,
+        digits,
+        multiplications: power.max(0) as u32,
         divisions: (-power).max(0) as u32,
     })
 }

@@ -16,18 +16,13 @@ impl Interpreter<'_> {
     }
 
     pub(super) fn address_of(&mut self, number: Float) -> Result<u16> {
-        self.spend(cost::TO_ADDRESS);
+        self.spend(cost::to_address(number));
         if number.compare(Float::from_integer(0x10000)).is_gt() {
             return Err(Error::IllegalFunctionCall);
         }
         let address = u16::try_from(number.floor()).map_err(|_| Error::IllegalFunctionCall)?;
         self.set_word(rom::LINE_NUMBER, address);
         Ok(address)
-    }
-
-    /// A byte that is at most `most`.
-    pub(super) fn byte_up_to(&mut self, most: u8) -> Result<u8> {
-        Some(self.byte()?).filter(|&byte| byte <= most).ok_or(Error::IllegalFunctionCall)
     }
 
     pub(super) fn comma(&mut self) -> Result<&mut Self> {
@@ -74,6 +69,7 @@ impl Dialect for Interpreter<'_> {
     };
     const FOR_FRAME: u16 = 18;
     const GOSUB_FRAME: u16 = 5;
+    const STRAY_RETURN_ENDS_LOOPS: bool = false;
     const LOOPS_SHARE_VARIABLES: bool = false;
     const INHERITED_PARAMETERS: bool = true;
     const TRIMS_ITEMS: bool = false;
@@ -84,7 +80,6 @@ impl Dialect for Interpreter<'_> {
     const SWAPPED_LENGTHS: bool = true;
     const BAD_DATA: Option<Error> = Some(Error::TypeMismatch);
     const TOO_DEEP: Error = Error::FormulaTooComplex;
-    const TEMPORARY_STRINGS: usize = 3;
 
     fn engine(&self) -> &Engine<Float, Name, Stage> {
         &self.basic.engine
@@ -211,7 +206,7 @@ impl Dialect for Interpreter<'_> {
 
     /// The range check is the wrong way round: it lets everything through but -32768.
     fn whole(&mut self, number: Float) -> Result<i16> {
-        self.spend(cost::TO_INTEGER);
+        self.spend(cost::to_integer(number));
         if number.compare(Self::integer(i16::MIN)).is_eq() {
             Err(Error::IllegalFunctionCall)
         } else {
@@ -222,11 +217,11 @@ impl Dialect for Interpreter<'_> {
 
     fn binary(&mut self, operator: Operator, left: Float, right: Float) -> Result<Float> {
         let (cycles, result) = match operator {
-            Operator::Add => (cost::ADD, right.plus(left)),
-            Operator::Subtract => (cost::ADD, right.taken_from(left)),
-            Operator::Multiply => (cost::multiply(right), right.times(left)),
-            Operator::Divide => (cost::DIVIDE, left.over(right)),
-            Operator::Power => (cost::POWER, maths::power(left, right)),
+            Operator::Add => (cost::add(left, right), right.plus(left)),
+            Operator::Subtract => (cost::add(left, right.negated()), right.taken_from(left)),
+            Operator::Multiply => (cost::multiply(left, right), right.times(left)),
+            Operator::Divide => (cost::divide(left, right), left.over(right)),
+            Operator::Power => (cost::power(left, right), maths::power(left, right)),
             _ => {
                 let (left, right) = (self.whole(left.rounded()?)?, self.whole(right)?);
                 (cost::LOGIC, Ok(Self::integer(if operator == Operator::And { left & right } else { left | right })))
@@ -237,15 +232,17 @@ impl Dialect for Interpreter<'_> {
     }
 
     fn negate(&mut self, number: Float) -> Result<Float> {
+        self.spend(cost::SIGN);
         Ok(number.negated())
     }
 
     fn not(&mut self, number: Float) -> Result<Float> {
+        self.spend(cost::NOT);
         self.whole(number).map(|whole| Self::integer(!whole))
     }
 
     fn compare(&mut self, left: Float, right: Float) -> Ordering {
-        self.spend(cost::COMPARE);
+        self.spend(if self.is_counting { cost::COMPARE_WITH_LIMIT } else { cost::COMPARE });
         left.rounded().unwrap_or(left).compare(right.rounded().unwrap_or(right))
     }
 
@@ -311,9 +308,14 @@ impl Dialect for Interpreter<'_> {
         self.make_room(u16::from(length) + 2)
     }
 
+    /// There are three descriptors for them, and PRINT USING's format may hold one.
+    fn temporary_strings(&self) -> usize {
+        let is_formatting = matches!(self.basic.engine.stage(), Some(Stage::PrintUsing { .. }));
+        3 - usize::from(is_formatting && self.peek(rom::DESCRIPTOR_POINTER) != rom::DESCRIPTORS as u8)
+    }
+
     fn read_literal(&mut self, length: u8) {
         self.note_temporary(length);
-        self.charge(Work::Text(length));
     }
 
     fn define_function(&mut self, name: Name, _: u16) -> Result<()> {
@@ -349,12 +351,15 @@ impl Dialect for Interpreter<'_> {
             self.finish(false);
             return Ok(true);
         }
+        if self.get(Register::Line) != crate::basic::DIRECT {
+            self.set_word(rom::CONTINUE_TEXT, at);
+        }
         Ok(self.hooked_statement())
     }
 
     fn entered_line(&mut self, _: u16) {
         self.poke(rom::RUNNING, 0x80);
-        self.spend(4 * cost::CHARACTER);
+        self.spend(cost::NEW_LINE);
     }
 
     fn ran_off_the_end(&mut self) -> Result<()> {

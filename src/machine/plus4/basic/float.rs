@@ -156,6 +156,10 @@ impl Float {
         let quotient =
             (u128::from(dividend.mantissa) << 33).checked_div(divisor.mantissa.into()).ok_or(DIVISION_BY_ZERO)?;
         let exponent = i32::from(dividend.exponent) - i32::from(divisor.exponent) + BIAS + 1;
+        // The original finds an overflow from the exponents alone.
+        if exponent > 0xFF {
+            return Err(OVERFLOW);
+        }
         Self::normalised(dividend.negative != divisor.negative, (quotient as u64) << 6, exponent)
     }
 

@@ -38,7 +38,7 @@ impl Interpreter<'_> {
             &DISK_TEXT => self.disk_status().and_then(|text| strings::new(self, &text))?,
             _ => {
                 let seconds = jiffies / JIFFIES_A_SECOND;
-                self.spend(cost::FORMAT / 2);
+                self.spend(cost::CLOCK_TEXT);
                 self.formatted(format_args!("{:02}{:02}{:02}", seconds / 3600, seconds / 60 % 60, seconds % 60))?
             }
         })
@@ -46,7 +46,8 @@ impl Interpreter<'_> {
 
     /// An assignment to TI$.
     pub(super) fn set_clock(&mut self) -> Result<()> {
-        let text = self.expect(EQUALS).and_then(|()| self.string())?;
+        let text = self.assigned(Self::string)?;
+        self.spend(cost::CLOCK_SET);
         if text.len() != 6 || !text.iter().all(u8::is_ascii_digit) {
             return Err(Error::IllegalFunctionCall);
         }
@@ -62,7 +63,7 @@ impl Interpreter<'_> {
     }
 
     pub(super) fn function(&mut self, token: u8, arguments: &[Value]) -> Result<Value> {
-        self.spend(cost::FUNCTION);
+        self.spend(cost::function(token));
         match (token, arguments) {
             (LEFT, _) => strings::call(self, Function::Left, arguments),
             (RIGHT, _) => strings::call(self, Function::Right, arguments),
@@ -71,8 +72,10 @@ impl Interpreter<'_> {
             (CHR, _) => strings::call(self, Function::Chr, arguments),
             (VAL, _) => strings::call(self, Function::Val, arguments),
             (ASC, &[text]) => Ok(whole(*self.basic.engine.bytes(text.text()?).first().unwrap_or(&0))),
+            (INSTR, &[_, _, start]) if self.byte_of(start)? == 0 => Err(Error::IllegalFunctionCall),
             (INSTR, &[_, wanted, ..]) if wanted.text()?.length == 0 => Ok(whole(0)),
             (INSTR, &[text, wanted]) => strings::call(self, Function::Instr, &[text, wanted]),
+            (INSTR, &[_, _, Value::Text(_)]) => Err(Error::TypeMismatch),
             (INSTR, &[text, wanted, start]) => strings::call(self, Function::Instr, &[start, text, wanted]),
             (DEC, &[text]) => {
                 let digits = self.basic.engine.bytes(text.text()?).iter().filter(|&&code| code != b' ');
@@ -101,18 +104,18 @@ impl Interpreter<'_> {
 
     fn function_of_number(&mut self, token: u8, argument: Value) -> Result<Value> {
         let x = argument.number()?;
-        let (cycles, result) = match token {
-            SGN => (0, Float::from_integer(x.sign() as i64)),
-            ABS => (0, x.magnitude()),
-            INT => (cost::INT, x.whole_part()),
-            SQR => (cost::LOG + cost::EXP, maths::power(x, Float::HALF)?),
-            LOG => (cost::LOG, maths::log(x)?),
-            EXP => (cost::EXP, maths::exp(x)?),
-            SIN => (cost::SIN, maths::sin(x)?),
-            COS => (cost::SIN, maths::cos(x)?),
-            TAN => (cost::TAN, maths::tan(x)?),
-            ATN => (cost::ATN, maths::atn(x)?),
-            RND => (if x.sign().is_gt() { cost::RND } else { 0 }, self.random(x)?),
+        let result = match token {
+            SGN => Float::from_integer(x.sign() as i64),
+            ABS => x.magnitude(),
+            INT => x.whole_part(),
+            SQR => maths::power(x, Float::HALF)?,
+            LOG => maths::log(x)?,
+            EXP => maths::exp(x)?,
+            SIN => maths::sin(x)?,
+            COS => maths::cos(x)?,
+            TAN => maths::tan(x)?,
+            ATN => maths::atn(x)?,
+            RND => self.random(x)?,
             STR => {
                 self.spend(cost::format(x));
                 return strings::new(self, &decimal::format(x)?);
@@ -124,12 +127,11 @@ impl Interpreter<'_> {
             HEX => return self.address_of(x).and_then(|number| self.formatted(format_args!("{number:04X}"))),
             _ => return self.byte_of(argument).and_then(|byte| self.function_of_byte(token, byte)),
         };
-        self.spend(cycles);
+        self.spend(cost::mathematics(token, x));
         Ok(Value::Number(result))
     }
 
     fn function_of_byte(&mut self, token: u8, byte: u8) -> Result<Value> {
-        self.spend(cost::BYTE_FUNCTION);
         match (token, byte) {
             (ERR, _) => strings::new(self, code::words(byte).ok_or(Error::IllegalFunctionCall)?.as_bytes()),
             // Colour 16 reads as 0.

@@ -28,20 +28,25 @@ pub enum Figure {
     Done,
     /// The ends of the turned axes, and the angles still to go through.
     Arc { centre: Point, across: Point, up: Point, angle: u32, end: u32, step: u8 },
-    /// A line of `stroke`'s extent is drawn from each point of the way from `from` to `to`.
-    Sweep { from: Point, to: Point, stroke: Point, done: u16, thick: bool },
+    /// Lines of `stroke`'s extent are drawn side by side, from `from` along an edge of this length and angle.
+    Sweep { from: Point, edge: (i16, i16), stroke: Point, done: u16, thick: bool },
     /// The seeds of unfilled runs lie in free memory, from the end of the arrays up to `top`.
     Fill { top: u16, any_colour: bool },
 }
 state_enum!(Figure {
-    0 => Done, 1 => Arc { centre, across, up, angle, end, step }, 2 => Sweep { from, to, stroke, done, thick },
+    0 => Done, 1 => Arc { centre, across, up, angle, end, step }, 2 => Sweep { from, edge, stroke, done, thick },
     3 => Fill { top, any_colour },
 });
 
+/// In 65536ths, of an angle up to 90 degrees.
+fn sine(degrees: u32) -> u32 {
+    let (base, step) = SINES[degrees as usize / 10];
+    base + step * (degrees % 10)
+}
+
 fn times_sine(length: i16, degrees: u32) -> i16 {
     let acute = (degrees % 180).min(180 - degrees % 180);
-    let (base, step) = SINES[acute as usize / 10];
-    let sine = Some(base + step * (acute % 10)).filter(|&sine| sine < 0xFF00).unwrap_or(0x10000);
+    let sine = Some(sine(acute)).filter(|&sine| sine < 0xFF00).unwrap_or(0x10000);
     let size = ((u32::from(length.unsigned_abs()) * sine + 0x8000) >> 16) as i16;
     if (length < 0) == (degrees % 360 < 180) { size.wrapping_neg() } else { size }
 }
@@ -128,8 +133,10 @@ impl Interpreter<'_> {
     /// `x,y`, or `distance;angle` from the pen.
     pub(super) fn point(&mut self) -> Result<Point> {
         let (origin, first) = (self.pen(), self.coordinate()?);
+        self.spend(cost::POINT);
         if self.accept(b';') {
             let angle = self.address()?.into();
+            self.spend(cost::POLAR_POINT);
             let (across, up) =
                 (times_sine(self.scaled(first.0, false), angle), times_cosine(self.scaled(first.0, true), angle));
             return Ok(sum(origin, (across, up.wrapping_neg())));
@@ -145,20 +152,27 @@ impl Interpreter<'_> {
     }
 
     fn line(&mut self, from: Point, to: Point) {
-        self.stroke(from, to, self.peek(DOUBLE_WIDTH) != 0, cost::PIXEL);
+        self.stroke(from, to, self.peek(DOUBLE_WIDTH) != 0);
         self.move_pen(to);
     }
 
-    fn stroke(&mut self, from: Point, to: Point, thick: bool, pixel_cycles: u32) {
+    /// A pixel off the screen is soon given up.
+    pub(super) fn plotting_cycles(&self, point: Point) -> u32 {
+        if self.pixel(point).is_some() { cost::PIXEL_SET[usize::from(self.is_multicolour())] } else { 0 }
+    }
+
+    fn stroke(&mut self, from: Point, to: Point, thick: bool) {
         let source = self.peek(COLOUR_SOURCE);
         for point in line_points(from, to) {
             self.plot(point, source);
             if thick {
                 self.plot(sum(point, (1, 0)), source);
+                self.spend(cost::THICK_STEP + self.plotting_cycles(point));
             }
-            self.spend(pixel_cycles);
+            self.spend(cost::LINE_STEP + self.plotting_cycles(point));
         }
-        self.spend(cost::LINE);
+        let (across, down) = difference(to, from);
+        self.spend(cost::LINE + cost::DIAGONAL_STEP * u32::from(across.unsigned_abs().min(down.unsigned_abs())));
     }
 
     pub(super) fn draw(&mut self) -> Result<()> {
@@ -181,7 +195,7 @@ impl Interpreter<'_> {
         let first = self.comma()?.point()?;
         let second = self.further_point()?;
         let angle = u32::from(self.further(Self::address)?.unwrap_or(0));
-        let filled = self.further(|basic| basic.byte_up_to(1))? == Some(1);
+        let filled = self.further(|basic| basic.byte_to(1))? == Some(1);
         let (size, middle) = (difference(second, first), sum(sum(first, second), (1, 1)));
         let corners = [(-1, -1), (-1, 1), (1, 1), (1, -1)].map(|(side, end): Point| {
             let (u, v) = (size.0.wrapping_abs().wrapping_mul(side), size.1.wrapping_abs().wrapping_mul(end));
@@ -196,19 +210,20 @@ impl Interpreter<'_> {
             (0..4).for_each(|index| self.line(corners[index], corners[(index + 1) % 4]));
         }
         self.move_pen(second);
-        self.spend(cost::BOX);
         if !filled {
             return Ok(Figure::Done);
         }
-        if angle % 90 != 0 {
-            // Slanting lines side by side would leave gaps, so they are thick.
-            let stroke = difference(corners[3], corners[0]);
-            return Ok(Figure::Sweep { from: corners[0], to: corners[1], stroke, done: 0, thick: true });
-        }
-        // The original draws thick lines down from the top edge, so a box without width is two pixels wide.
-        let [from, bottom_left, top_right] = [0, 1, 3].map(|index| corners[(angle as usize / 90 + index) % 4]);
-        let to = if top_right == from { from } else { difference(top_right, (1, 0)) };
-        Ok(Figure::Sweep { from, to, stroke: difference(bottom_left, from), done: 0, thick: true })
+        // The sweep starts at the top corner, and runs along the edge to the right of that.
+        let quarter = angle as usize / 90;
+        let (from, below) = (corners[quarter % 4], corners[(quarter + 1) % 4]);
+        let length = if quarter.is_multiple_of(2) { size.0 } else { size.1 }.wrapping_abs();
+        Ok(Figure::Sweep {
+            from,
+            edge: (length, (angle % 90) as i16),
+            stroke: difference(below, from),
+            done: 0,
+            thick: true,
+        })
     }
 
     fn circle(&mut self) -> Result<Figure> {
@@ -233,7 +248,7 @@ impl Interpreter<'_> {
 
     fn paint(&mut self) -> Result<Figure> {
         let seed = self.further_point()?;
-        let any_colour = self.further(|basic| basic.byte_up_to(1));
+        let any_colour = self.further(|basic| basic.byte_to(1));
         if any_colour != Err(Error::Pending) {
             self.move_pen(seed);
         }
@@ -257,8 +272,9 @@ impl Interpreter<'_> {
         let is_open = |basic: &Self, point| {
             basic.pixel(point).is_some_and(|found| found != source && (found == 0 || !any_colour || source == 0))
         };
-        self.spend(cost::PIXEL);
+        self.spend(cost::PAINTED_RUN);
         let Some(left) = (0..=x).rev().take_while(|&x| is_open(self, (x, y))).last() else { return Ok(()) };
+        self.spend(cost::PAINT_SOUGHT * (x - left) as u32);
         let mut was_open = [false; 2];
         for x in left.. {
             if !is_open(self, (x, y)) {
@@ -286,11 +302,18 @@ impl Interpreter<'_> {
                     self.spend(cost::CIRCLE_POINT);
                     Figure::Arc { centre, across, up, angle, end, step }
                 }
-                Figure::Sweep { from, to, stroke, done, thick } => {
-                    let Some(start) = line_points(from, to).nth(done.into()) else { return Ok(()) };
-
-                    self.stroke(start, sum(start, stroke), thick, cost::FILLED_PIXEL);
-                    Figure::Sweep { from, to, stroke, done: done + 1, thick }
+                Figure::Sweep { from, edge: edge @ (length, angle), stroke, done, thick }
+                    if done <= length.unsigned_abs() =>
+                {
+                    let angle = u32::from(angle.unsigned_abs()) % 90;
+                    let part = |steps: u16, degrees| ((u32::from(steps) * sine(degrees)) >> 16) as i16;
+                    let [start, last] = [done, done.saturating_sub(1)]
+                        .map(|steps| sum(from, (part(steps, 90 - angle), part(steps, angle))));
+                    if done == 0 || start != last {
+                        self.stroke(start, sum(start, stroke), thick);
+                    }
+                    self.spend(cost::FILLED_STROKE);
+                    Figure::Sweep { from, edge, stroke, done: done + 1, thick }
                 }
                 Figure::Fill { mut top, any_colour } if top >= self.word(ARRAYS_END).saturating_add(4) => {
                     top -= 4;

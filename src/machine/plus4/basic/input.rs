@@ -2,7 +2,7 @@
 
 use super::tokens::KEY;
 use super::variables::STRING;
-use super::{Interpreter, Stage, Value, code, cost};
+use super::{Interpreter, Stage, Value, code};
 use crate::basic::input::{self, Fit};
 use crate::basic::{Dialect, Error, Evaluate, Home, Result, Scan};
 use crate::machine::plus4::firmware::files;
@@ -12,9 +12,9 @@ impl Interpreter<'_> {
     fn select_input(&mut self) -> Result<()> {
         let file = self.byte()?;
         self.comma()?.release_channel();
-        files::select_input(self.g, file)?;
+        // After an error BASIC goes on as if the file had been selected.
         self.poke(CHANNEL, file);
-        Ok(())
+        Ok(files::select_input(self.g, file)?)
     }
 
     fn reads_file(&self) -> bool {
@@ -34,10 +34,9 @@ impl Interpreter<'_> {
         if from_file {
             self.select_input()?;
         }
-        if self.accept(b'"') {
-            let prompt = self.literal()?;
+        if let Some(prompt) = input::prompt(self)? {
             self.expect(b';')?;
-            self.put(&self.basic.engine.copy(prompt));
+            self.put(&prompt);
         }
         self.ask(restart, false)
     }
@@ -104,7 +103,6 @@ impl Interpreter<'_> {
                 self.cycles = cycles;
             }
             self.call_guest(GETIN)?;
-            self.spend(cost::GET);
             let key = [self.g.cpu.a];
             if waits && key == [0] {
                 self.g.bus.report.end_line();
@@ -114,9 +112,13 @@ impl Interpreter<'_> {
                 _ if place.kind == STRING => {
                     Value::Text(self.basic.engine.text(&key[..usize::from(key != [0])], Home::Computed)?)
                 }
-                b'0'..=b'9' | b' ' | b'.' | b'+' | b'-' | b'E' | b',' | b':' | 0 => {
-                    Value::Number(self.parse_number(&key)?.0)
+                b',' | b':' => {
+                    if !self.reads_file() && self.at_end() {
+                        self.put(b"?EXTRA IGNORED\r");
+                    }
+                    Value::default()
                 }
+                b'0'..=b'9' | b' ' | b'.' | b'+' | b'-' | b'E' | 0 => Value::Number(self.parse_number(&key)?.0),
                 _ => {
                     self.store(place, Value::default())?;
                     return Err(if self.reads_file() { code::FILE_DATA } else { Error::TypeMismatch });

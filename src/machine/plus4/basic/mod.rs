@@ -142,16 +142,18 @@ struct Interpreter<'a> {
     g: &'a mut Guest,
     autostart: &'a mut Autostart,
     cycles: u32,
+    /// NEXT compares faster than an expression does.
+    is_counting: bool,
 }
 
 /// Serves a trap of the interpreter's own loop. Returns the cycles that it takes.
 pub fn trap(trap: BasicTrap, basic: &mut Basic, g: &mut Guest, autostart: &mut Autostart) -> u32 {
-    Interpreter { basic, g, autostart, cycles: 0 }.attempt(|interpreter| interpreter.serve(trap))
+    Interpreter { basic, g, autostart, cycles: 0, is_counting: false }.attempt(|interpreter| interpreter.serve(trap))
 }
 
 /// The same for a routine that machine code calls.
 pub fn routine(trap: RoutineTrap, basic: &mut Basic, g: &mut Guest, autostart: &mut Autostart) -> u32 {
-    Interpreter { basic, g, autostart, cycles: 0 }.attempt(|interpreter| interpreter.routine(trap))
+    Interpreter { basic, g, autostart, cycles: 0, is_counting: false }.attempt(|interpreter| interpreter.routine(trap))
 }
 
 impl Interpreter<'_> {

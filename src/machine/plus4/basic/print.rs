@@ -3,6 +3,7 @@
 use std::io::Write;
 
 use super::tokens::{CMD, PRINT, USING};
+use super::variables::DESCRIPTOR_SIZE;
 use super::{Interpreter, Stage, Value, cost, decimal, using};
 use crate::basic::print::{self, Printer};
 use crate::basic::{Bytes, Dialect, Error, Evaluate, Result, Scan};
@@ -12,19 +13,19 @@ use crate::machine::plus4::services::SCREEN;
 
 const ZONE: u8 = 10;
 const CURSOR_RIGHT: u8 = 29;
-/// The interpreter's own share of printing a character.
-const CHARACTER_CYCLES: u32 = 140;
-/// A gap is printed without a string to read it from.
-const GAP_SAVING: u32 = 90;
-const NUMBER_CYCLES: u32 = 2000;
 
 impl Interpreter<'_> {
     pub(super) fn put(&mut self, bytes: &[u8]) {
+        self.spend(cost::PRINTED_CHARACTER * bytes.len() as u32);
+        self.pass_to_kernal(bytes);
+    }
+
+    fn pass_to_kernal(&mut self, bytes: &[u8]) {
         let is_hooked = self.word(CHROUT_VECTOR) != DEFAULT_CHROUT && self.peek(OUTPUT_DEVICE) == SCREEN;
         for &byte in bytes {
             if !is_hooked || self.basic.output.try_insert(0, byte).is_err() {
                 let cycles = files::put(self.g, byte);
-                self.spend(cycles + CHARACTER_CYCLES);
+                self.spend(cycles);
             }
         }
     }
@@ -43,8 +44,8 @@ impl Interpreter<'_> {
     /// On the screen, gaps leave what is there.
     fn gap(&mut self, width: u8) {
         let code = if self.peek(CHANNEL) == 0 { CURSOR_RIGHT } else { b' ' };
-        self.put(&[code; 255][..width.into()]);
-        self.cycles = self.cycles.saturating_sub(GAP_SAVING * u32::from(width));
+        self.spend(cost::GAP_CHARACTER * u32::from(width));
+        self.pass_to_kernal(&[code; 255][..width.into()]);
     }
 
     pub(super) fn release_channel(&mut self) {
@@ -59,12 +60,14 @@ impl Interpreter<'_> {
                 self.comma()?;
             }
             self.release_channel();
-            files::select_output(self.g, file)?;
             self.poke(CHANNEL, file);
+            files::select_output(self.g, file)?;
         }
         self.basic.prints_to_file = token != PRINT && token != CMD;
         if self.accept(USING) {
-            self.basic.text = self.string()?;
+            let format = self.expression()?.text()?;
+            self.basic.text = self.basic.engine.copy(format);
+            self.poke(DESCRIPTOR_POINTER, (DESCRIPTORS + DESCRIPTOR_SIZE * u16::from(format.is_temporary())) as u8);
             self.expect(b';')?;
             return self.print_using(0);
         }
@@ -100,10 +103,13 @@ impl Interpreter<'_> {
             using::check(&format[field.clone()])?;
             let text = match value {
                 Value::Text(text) => using::text(&format[field.clone()], self.basic.engine.bytes(text)),
-                Value::Number(number) => using::number(&format[field.clone()], number, signs)?,
+                Value::Number(number) => {
+                    self.spend(cost::format(number) + cost::USING_NUMBER);
+                    using::number(&format[field.clone()], number, signs)?
+                }
             };
             self.put(&text);
-            self.spend(cost::FORMAT * 3 / 2);
+            self.spend(cost::USING_FIELD + cost::USING_PLACE * field.len() as u32);
             at = field.end as u8;
             if !self.accept(b',') {
                 break;
@@ -111,6 +117,7 @@ impl Interpreter<'_> {
         }
         let (at, next) = (usize::from(at), using::find_field(&format, at.into()));
         self.put(&format[at..next.map_or_else(|| using::text_end(&format, at), |next| next.start)]);
+        self.poke(DESCRIPTOR_POINTER, DESCRIPTORS as u8);
         if !self.accept(b';') {
             self.new_line();
         }
@@ -141,9 +148,12 @@ impl Printer for Interpreter<'_> {
 
     fn print_value(&mut self, (): ()) -> Result<()> {
         match self.expression()? {
-            Value::Text(text) => self.put(&self.basic.engine.copy(text)),
+            Value::Text(text) => {
+                self.spend(cost::PRINTED_STRING);
+                self.put(&self.basic.engine.copy(text));
+            }
             Value::Number(number) => {
-                self.spend(cost::format(number) + NUMBER_CYCLES);
+                self.spend(cost::format(number) + cost::PRINTED_NUMBER);
                 self.put(&decimal::format(number)?);
                 self.gap(1);
             }

@@ -4,7 +4,7 @@ use std::io::Write;
 
 use super::control::NO_TRAP;
 use super::tokens;
-use super::{Interpreter, code};
+use super::{Interpreter, code, cost};
 use crate::basic::{Bytes, DIRECT, Dialect, Error, Register, Result, Scan, data, program};
 use crate::machine::plus4::firmware::files;
 use crate::machine::plus4::firmware::rom::*;
@@ -43,13 +43,14 @@ impl Interpreter<'_> {
     /// CLR.
     pub(super) fn clear(&mut self) {
         self.poke(FILE_COUNT, 0);
-        self.release_channel();
+        files::deselect(self.g);
         self.set_word(STRINGS, self.word(STRINGS_TOP));
         [ARRAYS, ARRAYS_END].into_iter().for_each(|pointer| self.set_word(pointer, self.word(VARIABLES)));
         self.g.store(PUDEF_CHARACTERS, b" ,.$");
         self.g.fill(ERROR_NUMBER, 6, 0xFF);
         self.poke(DESCRIPTOR_POINTER, DESCRIPTORS as u8);
         self.basic.disk_status.clear();
+        self.poke(DISK_STATUS, 0);
         self.forget_place();
     }
 
@@ -83,9 +84,11 @@ impl Interpreter<'_> {
     /// The input buffer holds a line, unless the carry says that it was too long. Reads its number, and leaves the
     /// text pointer after that.
     pub(super) fn number_line(&mut self) -> Result<()> {
-        self.new_line();
         if self.g.cpu.carry {
             return Err(Error::StringTooLong);
+        }
+        if self.peek(CHANNEL) == 0 {
+            self.new_line();
         }
         self.basic.engine.jump(INPUT_BUFFER);
         if self.token() == 0 {
@@ -102,6 +105,7 @@ impl Interpreter<'_> {
         let (start, mut text) = (self.word(TEXT_POINTER), Bytes::new());
         tokens::tokenise(&self.text_until(start, |_| false), |byte| text.push(byte));
         self.g.store(start, &text);
+        self.spend(cost::tokenising(&text));
         self.poke(start.wrapping_add(text.len() as u16), 0);
         self.g.cpu.y = (text.len() as u8).wrapping_add(1);
     }
@@ -118,6 +122,7 @@ impl Interpreter<'_> {
         }
         self.g.cpu.pc = NEXT_COMMAND;
         self.replace_lines((number, number), &text)?;
+        self.spend(cost::BYTE_RELINKED * u32::from(self.word(VARIABLES).saturating_sub(self.word(PROGRAM))));
         self.offer_next_number(number, text.is_empty());
         Ok(())
     }
@@ -192,6 +197,7 @@ impl Interpreter<'_> {
         self.poke(DESCRIPTOR_POINTER, DESCRIPTORS as u8);
         self.g.cpu.pc = READY;
         if number < 0x80 {
+            self.spend(cost::ERROR_RAISED);
             let Err(number) = self.enter_handler(number) else { return self.g.cpu.pc = STEP };
             self.autostart.note_error(number);
             self.release_channel();

@@ -5,7 +5,7 @@ use super::float::Float;
 use super::tokens::{LOAD, VERIFY};
 use super::variables::{DESCRIPTOR_SIZE, INTEGER, STRING};
 use super::{Interpreter, Stage, Value, cost, decimal};
-use crate::basic::{Dialect, Error, Evaluate, Result, Scan, program};
+use crate::basic::{Dialect, Error, Evaluate, Result, Scan, descriptor, program};
 use crate::machine::plus4::firmware::rom::*;
 
 /// The parts of an unpacked number, after its exponent and mantissa.
@@ -144,7 +144,7 @@ impl Interpreter<'_> {
             return Ok(Value::Number(self.accumulator()));
         }
         self.free_string();
-        self.load_string(self.word(LOW_WORD))
+        descriptor::load(self, self.word(LOW_WORD))
     }
 
     pub(super) fn set_result(&mut self, value: Value) -> Result<()> {

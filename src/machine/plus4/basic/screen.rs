@@ -29,28 +29,27 @@ impl Interpreter<'_> {
                 self.set_graphic_mode(0);
             }
             GRAPHIC => {
-                let mode = self.byte_up_to(4)?;
+                let mode = self.byte_to(4)?;
                 if mode != 0 {
                     self.reserve_bitmap(true)?;
                 }
                 self.set_graphic_mode(mode);
-                if self.further(|basic| basic.byte_up_to(1))? == Some(1) {
+                if self.further(|basic| basic.byte_to(1))? == Some(1) {
                     self.clear_screen();
                 }
             }
             COLOR => {
-                let source = self.byte_up_to(4)?;
-                let hue = self.comma()?.byte_up_to(16)?.checked_sub(1).ok_or(Error::IllegalFunctionCall)?;
-                let colour = self.further(|basic| basic.byte_up_to(7))?.unwrap_or(7) << 4 | hue;
+                let source = self.byte_to(4)?;
+                let hue = self.comma()?.byte_to(16)?.checked_sub(1).ok_or(Error::IllegalFunctionCall)?;
+                let colour = self.further(|basic| basic.byte_to(7))?.unwrap_or(7) << 4 | hue;
                 self.g.write(COLOUR_SOURCES[usize::from(source)], colour);
-                self.spend(cost::COLOR);
                 if source == 1 {
                     self.poke(COLOUR, colour);
                 }
             }
             SCNCLR => self.clear_screen(),
             CHAR => self.char()?,
-            _ => self.byte_up_to(1).map(|on| self.poke(SCALING, on))?,
+            _ => self.byte_to(1).map(|on| self.poke(SCALING, on))?,
         }
         Ok(())
     }
@@ -180,30 +179,32 @@ impl Interpreter<'_> {
     /// The colour source that a drawing statement may begin with.
     pub(super) fn source(&mut self) -> Result<u8> {
         let most = if self.is_multicolour() { 3 } else { 1 };
-        Ok(self.optional(|basic| basic.byte_up_to(most))?.unwrap_or(1))
+        Ok(self.optional(|basic| basic.byte_to(most))?.unwrap_or(1))
     }
 
     /// Only the bitmap's characters can be reversed.
     fn char(&mut self) -> Result<()> {
         let source = self.source()?;
-        let (column, row) = (self.comma()?.byte_up_to(39)?, self.comma()?.byte_up_to(24)?);
+        let (column, row) = (self.comma()?.byte_to(39)?, self.comma()?.byte_to(24)?);
         let text = self.comma()?.string()?;
-        self.spend(cost::CHAR);
         let reversed = self.further(Self::byte)?.is_some_and(|flag| flag & 1 == 1);
         if self.peek(GRAPHIC_MODE) == 0 {
+            self.spend(cost::TEXT_CHAR);
             editor::plot(self.g, row, column);
             self.put(&text);
             return Ok(());
         }
         let font = u16::from(self.peek(CHAR_FONT_PAGE)) << 8;
-        for (cell, code) in (u16::from(row) * 40 + u16::from(column)..CELLS).zip(text) {
+        // Text runs on into the next row, but not into the last.
+        let end = if row < 24 { CELLS - 40 } else { CELLS };
+        for (cell, code) in (u16::from(row) * 40 + u16::from(column)..end).zip(text) {
             let glyph = font.wrapping_add(8 * u16::from(code & 0x3F | code >> 7 << 6));
             for line in 0..8 {
                 let dots = self.g.bus.memory.read(glyph.wrapping_add(line));
                 self.poke(BITMAP + 8 * cell + line, self.character_line(dots, source, reversed));
             }
             self.colour_cell(cell, source.max(self.is_multicolour().into()));
-            self.spend(cost::BITMAP_CHARACTER);
+            self.spend(cost::BITMAP_CHARACTER[usize::from(self.is_multicolour())]);
         }
         Ok(())
     }

@@ -12,8 +12,13 @@ impl Interpreter<'_> {
     pub(super) fn run_statement(&mut self, token: u8) -> Result<()> {
         let line = self.get(Register::Line);
         if self.peek(rom::TRACING) != 0 && line != DIRECT && !self.basic.returned {
+            self.spend(cost::LINE_TRACED);
             self.say(format_args!("[{line}]"));
         }
+        if !self.basic.returned {
+            self.spend(cost::statement(token));
+        }
+        self.is_counting = token == NEXT;
         match token {
             b'A'..=b'Z' => {
                 self.basic.engine.at -= 1;
@@ -71,7 +76,7 @@ impl Interpreter<'_> {
                 Ok(())
             }
             SOUND => self.sound(),
-            VOL => self.byte_up_to(8).map(|volume| self.g.write_bits(rom::TED_SOUND, 15, volume)),
+            VOL => self.byte_to(8).map(|volume| self.g.write_bits(rom::TED_SOUND, 15, volume)),
             PUDEF => {
                 let text = Some(self.string()?).filter(|text| (1..=4).contains(&text.len()));
                 self.g.store(rom::PUDEF_CHARACTERS, &text.ok_or(Error::IllegalFunctionCall)?);
@@ -123,12 +128,17 @@ impl Interpreter<'_> {
         flow::assign(self).map(drop)
     }
 
-    /// All of the new text goes in, whatever length is given, and it must fit.
+    /// All of the new text goes in, whatever length is given, and it must fit. Of a sum of strings, the original
+    /// leaves the last out.
     fn assign_mid(&mut self) -> Result<()> {
         let place = self.expect(b'(').and_then(|()| self.place())?;
         let start = self.comma()?.byte()?.wrapping_sub(1);
         self.further(Self::byte)?;
-        let new = self.expect(b')').and_then(|()| self.expect(EQUALS)).and_then(|()| self.string())?;
+        self.expect(b')')?;
+        let mut new = self.assigned(Self::string)?;
+        if let Some(length) = self.basic.engine.joined_after {
+            new.truncate(length.into());
+        }
         if !new.is_empty() && usize::from(start) + new.len() > self.load(place)?.text()?.length.into() {
             return Err(Error::IllegalFunctionCall);
         }
@@ -138,11 +148,9 @@ impl Interpreter<'_> {
 
     /// A note waits for the voice's last one to end, unless its length is 0. Voice 3 is voice 2's noise.
     fn sound(&mut self) -> Result<()> {
-        let voice = self.byte_up_to(3)?;
-        let (pitch, length) = (self.comma()?.address()?, self.comma()?.address()?);
-        if voice == 0 || pitch > MOST_PITCH {
-            return Err(Error::IllegalFunctionCall);
-        }
+        let voice = Some(self.byte_to(3)?).filter(|&voice| voice != 0).ok_or(Error::IllegalFunctionCall)?;
+        let pitch = Some(self.then(Self::address)?).filter(|&pitch| pitch <= MOST_PITCH);
+        let (pitch, length) = (pitch.ok_or(Error::IllegalFunctionCall)?, self.then(Self::address)?);
         let time = rom::SOUND_TIME + u16::from(voice > 1);
         if length != 0 && self.peek(time) | self.peek(time + 2) != 0 {
             self.spend(cost::SOUND_POLL);

@@ -4,7 +4,7 @@ use arrayvec::ArrayVec;
 
 use super::tokens::*;
 use super::{Interpreter, Stage, code};
-use crate::basic::{Bytes, DIRECT, Dialect, Error, Evaluate, Register, Result, Scan};
+use crate::basic::{Bytes, DIRECT, Dialect, Error, Evaluate, Home, Register, Result, Scan};
 use crate::machine::plus4::drive::DATA as DATA_CHANNEL;
 use crate::machine::plus4::firmware::{files, rom};
 use crate::machine::plus4::services::serial::{self, DRIVE};
@@ -33,7 +33,7 @@ impl Interpreter<'_> {
             }
             CLOSE => {
                 let file = self.byte()?;
-                self.basic.disk_status.clear();
+                self.forget_disk_status()?;
                 Ok(files::close(self.g, file)?)
             }
             LOAD | SAVE | VERIFY => self.file_arguments().and_then(|()| self.transfer(token)),
@@ -53,7 +53,7 @@ impl Interpreter<'_> {
         self.g.store(address, name);
         self.g.store(rom::NAME_LENGTH, &[name.len() as u8, file, secondary, device]);
         self.set_word(rom::NAME_POINTER, address);
-        self.basic.disk_status.clear();
+        self.forget_disk_status()?;
         self.expect_end()
     }
 
@@ -99,10 +99,10 @@ impl Interpreter<'_> {
         while !self.at_end() {
             match self.next_token() {
                 b',' | TO | ON => {}
-                b'D' => drop(self.byte_up_to(1)?),
+                b'D' => drop(self.byte_to(1)?),
                 b'U' => {
                     arguments.unit =
-                        Some(Some(self.byte_up_to(31)?).filter(|&unit| unit > SCREEN).ok_or(IoError::IllegalDevice)?)
+                        Some(Some(self.byte_to(31)?).filter(|&unit| unit > SCREEN).ok_or(IoError::IllegalDevice)?)
                 }
                 b'I' => arguments.id = Some([self.next_token(), self.next_token()]),
                 b'"' | b'(' => {
@@ -195,11 +195,12 @@ impl Interpreter<'_> {
             self.pause_at(Stage::Directory)?;
             self.check_stop()?;
             serial::select(self.g, self.peek(rom::DEVICE), DATA_CHANNEL, true)?;
-            let (_link, blocks) = (self.receive_word(), self.receive_word());
+            let _link = self.receive_word();
             if self.peek(rom::STATUS) != 0 {
                 serial::close(self.g, self.peek(rom::DEVICE), 0);
                 return Ok(());
             }
+            let blocks = self.receive_word();
             let line: Bytes = (0..40).map(|_| serial::receive(self.g)).take_while(|&code| code != 0).collect();
             self.say(format_args!("{blocks} "));
             self.put(&line);
@@ -211,10 +212,25 @@ impl Interpreter<'_> {
     pub(super) fn disk_status(&mut self) -> Result<ArrayVec<u8, 40>> {
         if self.basic.disk_status.is_empty() {
             let device = self.peek(rom::DEVICE);
+            self.poke(rom::STATUS, 0);
             serial::select(self.g, if device > SCREEN { device } else { DRIVE }, DATA_CHANNEL | COMMAND_CHANNEL, true)?;
             self.basic.disk_status =
                 (0..40).map(|_| serial::receive(self.g)).take_while(|&code| code != b'\r').collect();
+            // It takes the room of the longest message in string space.
+            let mut padded = [0; 40];
+            padded.iter_mut().zip(&self.basic.disk_status).for_each(|(byte, &code)| *byte = code);
+            self.keep_disk_status(&padded)?;
         }
         Ok(self.basic.disk_status.clone())
+    }
+
+    fn forget_disk_status(&mut self) -> Result<()> {
+        self.basic.disk_status.clear();
+        if self.peek(rom::DISK_STATUS) == 0 { Ok(()) } else { self.keep_disk_status(&[]) }
+    }
+
+    fn keep_disk_status(&mut self, bytes: &[u8]) -> Result<()> {
+        let text = self.basic.engine.text(bytes, Home::Computed)?;
+        self.store_string(rom::DISK_STATUS, text)
     }
 }

@@ -1,8 +1,8 @@
 //! String space, which grows down from the top of memory. After each string come two bytes: the address of its
 //! descriptor, or once it is garbage, its length and $FF.
 
-use super::{Interpreter, Value, cost};
-use crate::basic::{Dialect, Error, Home, Result, Text, Work, program};
+use super::{Interpreter, cost};
+use crate::basic::{Dialect, Error, Home, Result, Text, Work, descriptor, program};
 use crate::machine::plus4::firmware::rom::*;
 
 const TRAILER: u16 = 2;
@@ -28,15 +28,10 @@ impl Interpreter<'_> {
 
     /// The address of the trailer of a descriptor's string, if that lies in string space.
     fn trailer(&self, descriptor: u16) -> Option<u16> {
-        let (length, start) = (self.peek(descriptor), self.word(descriptor.wrapping_add(1)));
+        let (length, start) = descriptor::get(self, descriptor);
         let fits =
             |&end: &u16| length != 0 && start >= self.word(STRINGS) && end < self.word(STRINGS_TOP).saturating_sub(1);
         start.checked_add(length.into()).filter(fits)
-    }
-
-    pub(super) fn load_string(&mut self, descriptor: u16) -> Result<Value> {
-        let bytes = self.g.bytes(self.word(descriptor.wrapping_add(1)), self.peek(descriptor));
-        self.basic.engine.text(&bytes, Home::Variable(descriptor)).map(Value::Text)
     }
 
     pub(super) fn store_string(&mut self, descriptor: u16, text: Text) -> Result<()> {
@@ -61,9 +56,11 @@ impl Interpreter<'_> {
             self.set_word(start + size - TRAILER, descriptor);
             self.set_word(STRINGS, start);
         }
-        self.poke(descriptor, text.length);
-        self.set_word(descriptor.wrapping_add(1), start);
-        self.charge(Work::Text(if matches!(text.home, Home::Variable(_)) { text.length } else { 0 }));
+        descriptor::set(self, descriptor, text.length, start);
+        self.spend(cost::STRING_STORED);
+        if matches!(text.home, Home::Variable(_)) {
+            self.charge(Work::Text(text.length));
+        }
         Ok(())
     }
 
@@ -102,9 +99,9 @@ impl Interpreter<'_> {
                 to -= size;
                 program::move_bytes(self, from, to, size);
                 self.set_word(descriptor.wrapping_add(1), to);
-                self.spend(if from == to { 0 } else { u32::from(size) * cost::BYTE_MOVED });
+                self.spend(if from == to { 0 } else { u32::from(size) * cost::BYTE_COLLECTED });
             }
-            self.spend(6 * cost::BYTE_MOVED);
+            self.spend(cost::STRING_COLLECTED);
         }
         self.set_word(STRINGS, to);
     }

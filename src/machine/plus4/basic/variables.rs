@@ -2,7 +2,7 @@
 
 use super::float::Float;
 use super::{Interpreter, Value, cost, tokens};
-use crate::basic::{Dialect, Error, Place, Result, Scan, arrays, program};
+use crate::basic::{Dialect, Error, Place, Result, Scan, arrays, descriptor, program};
 use crate::machine::plus4::firmware::rom::*;
 use crate::state::state_struct;
 
@@ -53,7 +53,7 @@ impl Interpreter<'_> {
         while matches!(self.token(), b'A'..=b'Z' | b'0'..=b'9') {
             let next = self.next_token();
             bytes[1] = if bytes[1] == 0 { next } else { bytes[1] };
-            self.spend(2 * cost::CHARACTER);
+            self.spend(cost::NAME_LETTER);
         }
         if self.accept(b'$') {
             bytes[1] |= MARK;
@@ -101,8 +101,11 @@ impl Interpreter<'_> {
         self.make_room(ENTRY_SIZE)?;
         let (entry, end) = (self.word(ARRAYS), self.word(ARRAYS_END));
         let (arrays, length) = (entry.wrapping_add(ENTRY_SIZE), end.saturating_sub(entry));
+        // The strings of arrays that move are told where their descriptors now are.
+        let text_arrays = self.arrays().filter(|&(start, _)| self.name_at(start).kind() == STRING);
+        let descriptors: u32 = text_arrays.map(|(start, end)| u32::from((end - start) / DESCRIPTOR_SIZE)).sum();
+        self.spend(cost::VARIABLE_MADE + u32::from(length) * cost::BYTE_MOVED + descriptors * cost::DESCRIPTOR_MOVED);
         program::move_bytes(self, entry, arrays, length);
-        self.spend(u32::from(length) * cost::BYTE_MOVED);
         self.set_word(ARRAYS, arrays);
         self.set_word(ARRAYS_END, end + ENTRY_SIZE);
         self.g.store(entry, &[name.bytes[0], name.bytes[1], 0, 0, 0, 0, 0]);
@@ -133,12 +136,13 @@ impl Interpreter<'_> {
         self.g.store(start, &name.bytes);
         self.set_word(start + 2, size);
         self.set_word(ARRAYS_END, start + size);
-        self.spend(cost::BYTE_CLEARED * u32::from(size));
+        self.spend(cost::ARRAY_MADE + cost::BYTE_CLEARED * u32::from(size));
         Ok(start + ARRAY_HEADER)
     }
 
     /// Calls `visit` with the address of every string's descriptor.
     pub(super) fn each_descriptor(&mut self, mut visit: impl FnMut(&mut Self, u16)) {
+        visit(self, DISK_STATUS);
         for entry in self.entries() {
             if self.name_at(entry).kind() == STRING {
                 visit(self, entry + 2);
@@ -156,9 +160,9 @@ impl Interpreter<'_> {
     }
 
     pub(super) fn load_value(&mut self, Place { address, kind }: Place) -> Result<Value> {
-        self.spend(cost::FETCH);
+        self.spend(cost::fetch(kind));
         Ok(Value::Number(match kind {
-            STRING => return self.load_string(address),
+            STRING => return descriptor::load(self, address),
             INTEGER => Self::integer(self.word(address).swap_bytes() as i16),
             _ => Float::unpack(std::array::from_fn(|index| self.peek(address.wrapping_add(index as u16)))),
         }))

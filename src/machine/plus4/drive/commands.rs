@@ -143,6 +143,9 @@ fn list(names: &[u8]) -> impl Iterator<Item = &[u8]> + Clone {
 
 fn new_and_old(names: &[u8]) -> Outcome<(&[u8], &[u8])> {
     let equals = names.iter().position(|&byte| byte == b'=').ok_or(Status::NO_NAME)?;
+    if names.iter().any(|byte| b"*?".contains(byte)) {
+        return Err(Status::SYNTAX);
+    }
     Ok((&names[..equals], &names[equals + 1..]))
 }
 

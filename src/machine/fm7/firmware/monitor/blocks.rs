@@ -6,20 +6,10 @@ use super::command::*;
 use super::console::attribute;
 use super::graphics::{Function, Pen, ordered};
 use super::planes::Dot;
-use super::{DATA, Fault, MORE, Outcome, Parameters, Running, rom};
+use super::{DATA, Fault, MORE, Outcome, Parameters, Running, cycles, rom};
 use crate::machine::fm7::display::{HEIGHT, PLANES, WIDTH};
 use crate::machine::fm7::sub::SHARED_SIZE;
 use crate::state::{State, Stream, state_enum, sync_fields};
-
-// In cycles. Lines and dots are paid for once in each plane.
-const BLOCK_CYCLES: u32 = 900;
-const COLOUR_TABLE_CYCLES: u32 = 1400;
-const TEXT_CYCLES: u32 = 50;
-const LINE_CYCLES: u32 = 470;
-const MATCHED_DOT_CYCLES: u32 = 70;
-const READ_DOT_CYCLES: u32 = 13;
-const WRITTEN_DOT_CYCLES: u32 = 10;
-const DRAWN_DOT_CYCLES: u32 = 25;
 
 #[derive(Clone, Copy, Default)]
 pub enum Transfer {
@@ -92,16 +82,14 @@ impl Running<'_> {
             PUT_PLANES => Some(p.pen(true)?).filter(|pen| pen.function != Function::Reset).ok_or(Fault::Function)?,
             _ => Pen::default(),
         };
-        let lines = (last.1 - corner.1 + 1) as u32 * LINE_CYCLES;
-        self.charge(
-            BLOCK_CYCLES
-                + match command {
-                    GET_DOTS => COLOUR_TABLE_CYCLES + lines,
-                    PUT_DOTS => lines,
-                    GET_PLANES | PUT_PLANES => lines * PLANES as u32,
-                    _ => 0,
-                },
-        );
+        let rows = (last.1 - corner.1 + 1) as u32;
+        self.charge(match command {
+            GET_DOTS => rows * cycles::ROW_MATCHED,
+            PUT_DOTS => rows * (cycles::ROW_DRAWN + pen.planes() * cycles::ROW_DRAWN_IN_PLANE),
+            GET_PLANES => rows * PLANES as u32 * cycles::ROW_READ,
+            PUT_PLANES => rows * PLANES as u32 * cycles::ROW_WRITTEN,
+            _ => 0,
+        });
         self.monitor.transfer = Transfer::Block(Block { command, corner, last, pen, done: 0 });
         self.go_on(p)
     }
@@ -118,6 +106,11 @@ impl Running<'_> {
                 if matches!(block.command, PUT_CHARACTERS | PUT_CELLS | PUT_DOTS | PUT_PLANES) {
                     for &byte in p.counted()?.iter().take(block.size() - block.done) {
                         self.put_byte(&mut block, byte);
+                        block.done += 1;
+                    }
+                    // A pattern that is too short is taken to go on with zeros.
+                    while block.command == PUT_DOTS && !self.has_more && block.done < block.size() {
+                        self.put_byte(&mut block, 0);
                         block.done += 1;
                     }
                 } else {
@@ -152,7 +145,7 @@ impl Running<'_> {
 
     fn get_byte(&mut self, block: Block) -> Option<u8> {
         if block.command <= PUT_CELLS {
-            self.charge(TEXT_CYCLES);
+            self.charge(cycles::CELL_READ);
             let with_attributes = block.command == GET_CELLS;
             let cell = self.cell_at(block.place(block.done >> u8::from(with_attributes)))?;
             return Some(if with_attributes && block.done.is_multiple_of(2) {
@@ -164,15 +157,35 @@ impl Running<'_> {
         let (plane, dots) = block.next_dots();
         let mut byte = 0;
         for (dot, bit) in dots {
-            let colour = self.bus.colour(dot);
-            let (is_set, cycles) = match block.command {
-                GET_DOTS => (block.pen.colour >> colour & 1, MATCHED_DOT_CYCLES),
-                _ => (colour >> plane & 1, READ_DOT_CYCLES),
-            };
-            byte |= bit * is_set;
-            self.charge(cycles);
+            byte |= bit * self.bit_of(block, plane, dot);
+            self.charge(if block.command == GET_DOTS { cycles::DOT_MATCHED } else { cycles::DOT_READ });
+        }
+        let (area, is_last) = (block.area(), (block.done + 1).is_multiple_of(block.area().div_ceil(8)));
+        if is_last && area % 8 != 0 {
+            byte |= self.dots_after(block, plane) >> (area % 8);
         }
         Some(byte)
+    }
+
+    fn bit_of(&self, block: Block, plane: usize, dot: Dot) -> u8 {
+        let colour = self.bus.colour(dot);
+        (if block.command == GET_DOTS { block.pen.colour >> colour } else { colour >> plane }) & 1
+    }
+
+    /// What fills up a block's last byte. The original shifts each row into place in a buffer, so after the last dot
+    /// come the rest of its byte and then either a carry or what the earlier rows have shifted out to the right.
+    fn dots_after(&self, block: Block, plane: usize) -> u8 {
+        let (left, right) = (block.corner.0, block.last.0);
+        let last_byte =
+            |y| (right & !7..=right | 7).fold(0, |byte, x| byte << 1 | u16::from(self.bit_of(block, plane, (x, y))));
+        let distance = |y| ((y - block.corner.1) * block.width() % 8) as i32 - (left % 8) as i32;
+        let right_shift = |y| matches!(distance(y), -7..=-5 | 0..=4).then(|| distance(y).rem_euclid(8));
+        let spare = match right_shift(block.last.1) {
+            None => u16::from(distance(block.last.1) > 0) << 7,
+            Some(_) => (block.corner.1..block.last.1)
+                .fold(0, |spare, y| right_shift(y).map_or(spare, |shift| (last_byte(y) << 8 | spare) >> shift & 0xFF)),
+        };
+        ((last_byte(block.last.1) << 8 | spare) >> (7 - right % 8)) as u8
     }
 
     fn put_byte(&mut self, block: &mut Block, byte: u8) {
@@ -181,6 +194,7 @@ impl Running<'_> {
             PUT_CELLS if block.done.is_multiple_of(2) => block.pen.colour = byte,
             PUT_CELLS | PUT_CHARACTERS => {
                 let place = block.place(block.done >> u8::from(block.command == PUT_CELLS));
+                self.charge(cycles::CELL_WRITTEN);
                 if let Some(cell) = self.cell_at(place) {
                     let start = *self.attribute(cell) & attribute::FIELD_START;
                     self.set_cell(cell, byte, start | colour & !attribute::MODIFIED);
@@ -189,7 +203,7 @@ impl Running<'_> {
             PUT_DOTS => {
                 let dots = if function == Function::Not { !byte } else { byte };
                 block.next_dots().1.filter(|(_, bit)| dots & bit != 0).for_each(|(dot, _)| self.plot(dot, block.pen));
-                self.charge(8 * DRAWN_DOT_CYCLES);
+                self.charge(cycles::BYTE_DRAWN + block.pen.planes() * cycles::BYTE_DRAWN_IN_PLANE);
             }
             _ => {
                 let (plane, dots) = block.next_dots();
@@ -206,7 +220,7 @@ impl Running<'_> {
                         Function::Not => old & !mask | ink ^ mask,
                     });
                 }
-                self.charge(8 * WRITTEN_DOT_CYCLES);
+                self.charge(cycles::BYTE_WRITTEN);
             }
         }
     }

@@ -8,7 +8,7 @@ use std::ops::Range;
 use arrayvec::ArrayVec;
 
 use super::planes::solid;
-use super::{Fault, Outcome, Running, keys, rom};
+use super::{Fault, Outcome, Running, cycles, keys, rom};
 use crate::machine::fm7::display::{HEIGHT, LINE_BYTES, PLANE_SIZE};
 use crate::machine::fm7::{MILLISECOND, charset};
 use crate::state::{State, Stream, sync_fields};
@@ -54,16 +54,6 @@ const CYAN: u8 = 5;
 const GREEN: u8 = 4;
 const PF_ROWS: usize = 2;
 const BLINK: u64 = 320 * MILLISECOND;
-
-/// In cycles: a character in 80 and in 40 columns, an order, a cell whose attribute changes, and eight dots that are
-/// cleared or moved.
-const CHARACTER_CYCLES: [u32; 2] = [1700, 3850];
-const ORDER_CYCLES: u32 = 200;
-const CELL_CYCLES: u32 = 14;
-const CLEAR_CYCLES: u32 = 19;
-const MOVE_CYCLES: u32 = 55;
-/// The whole screen scrolls by its offset, beyond the row that is cleared.
-const OFFSET_CYCLES: u32 = 3200;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Area {
@@ -235,7 +225,7 @@ impl Running<'_> {
         self.cell_bytes(rom::CHARACTERS, cells.clone()).fill(0);
         self.cell_bytes(rom::ATTRIBUTES, cells.clone()).fill(attribute);
         *self.attribute(cells.start) |= attribute::FIELD_START;
-        self.charge(cells.len() as u32 * CELL_CYCLES);
+        self.charge(cells.len() as u32 * cycles::CELL_CLEARED);
     }
 
     fn cell_bytes(&mut self, table: u16, cells: Range<usize>) -> &mut [u8] {
@@ -252,7 +242,7 @@ impl Running<'_> {
         let (lines, console) = (self.lines(cells), &self.monitor.console);
         let is_reverse = console.attribute & attribute::REVERSE != 0;
         let colour = if is_reverse { console.ink(console.attribute) } else { console.background };
-        self.charge((lines.len() * LINE_BYTES) as u32 * CLEAR_CYCLES);
+        self.charge((lines.len() * LINE_BYTES) as u32 * cycles::CLEARED);
         for y in lines {
             self.bus.replace_line(y, y, |plane, _| [solid(colour, plane); LINE_BYTES]);
         }
@@ -295,8 +285,11 @@ impl Running<'_> {
     pub(super) fn paint_cell(&mut self, cell: usize) {
         let (code, attribute) = (*self.character(cell), *self.attribute(cell));
         let (glyph, (columns, lines)) = (self.glyph(code), self.extent(cell));
-        let (ink, background) = (self.monitor.console.ink(attribute), self.monitor.console.background);
-        self.charge(CHARACTER_CYCLES[columns.len() - 1]);
+        let console = &self.monitor.console;
+        // The function keys' labels are always on black.
+        let (ink, background) =
+            (console.ink(attribute), if cell < console.text_cells() { console.background } else { 0 });
+        self.charge(cycles::CHARACTER[columns.len() - 1]);
         for (y, row) in lines.zip(glyph.into_iter().chain([0, 0])) {
             let row = if attribute & attribute::REVERSE == 0 { row } else { !row };
             let halves = if columns.len() == 1 { [row, 0] } else { [doubled(row >> 4), doubled(row & 15)] };
@@ -346,7 +339,7 @@ impl Running<'_> {
                 [order::ESCAPE, letter] => self.control_keyboard(letter),
                 _ => self.follow(byte),
             }
-            self.charge(ORDER_CYCLES);
+            self.charge(cycles::ORDER);
         }
         Ok(())
     }
@@ -384,7 +377,9 @@ impl Running<'_> {
                 (cursor % columns..stop).for_each(|_| self.print(b' '));
             }
             order::ERASE_FIELD => {
-                for cell in cursor..self.field_end(cursor) {
+                let field = cursor..self.field_end(cursor);
+                self.charge(field.len() as u32 * cycles::CELL_SEARCHED);
+                for cell in field {
                     if std::mem::take(self.character(cell)) != 0 {
                         self.paint_cell(cell);
                     }
@@ -421,7 +416,7 @@ impl Running<'_> {
         let attribute = self.monitor.console.attribute;
         if *self.attribute(cell) & !attribute::FIELD_START != attribute {
             let field = cell..self.field_end(cell);
-            self.charge(field.len() as u32 * CELL_CYCLES);
+            self.charge(field.len() as u32 * cycles::CELL_CHANGED);
             self.cell_bytes(rom::ATTRIBUTES, field).fill(attribute);
         }
     }
@@ -434,7 +429,9 @@ impl Running<'_> {
             self.hand_on_attribute(cursor);
         }
         self.set_cell(cursor, code, attribute | if starts { attribute::FIELD_START } else { 0 });
-        self.report.print(charset::character(code));
+        if code >= b' ' {
+            self.report.print(charset::character(code));
+        }
         if (cursor + 1).is_multiple_of(columns) {
             self.report.print('\n');
         }
@@ -460,9 +457,9 @@ impl Running<'_> {
         if lines.len() == HEIGHT {
             let offset = usize::from(self.bus.display.offset) + height * LINE_BYTES;
             self.set_offset((offset % PLANE_SIZE) as u16);
-            self.charge(OFFSET_CYCLES);
+            self.charge(cycles::OFFSET_CHANGED);
         } else {
-            self.charge(((lines.len() - height) * LINE_BYTES) as u32 * MOVE_CYCLES);
+            self.charge(((lines.len() - height) * LINE_BYTES) as u32 * cycles::MOVED);
             (lines.start..lines.end - height).for_each(|y| self.bus.replace_line(y, y + height, |_, below| below));
         }
         let last_row = cells.end - columns..cells.end;
@@ -473,7 +470,7 @@ impl Running<'_> {
         }
         *self.attribute(cells.start) |= attribute::FIELD_START;
         self.monitor.editor.fresh_field = None;
-        self.charge(cells.len() as u32 * CELL_CYCLES);
+        self.charge(cells.len() as u32 * cycles::CELL_SCROLLED);
     }
 }
 

@@ -2,7 +2,7 @@
 
 use super::blocks::Transfer;
 use super::console::{attribute, order};
-use super::{Outcome, Running, Waiting, rom};
+use super::{Outcome, Running, Waiting, cycles, rom};
 use crate::machine::fm7::charset;
 use crate::state::state_struct;
 
@@ -43,6 +43,7 @@ impl Running<'_> {
     pub(super) fn edit(&mut self, key: u8) {
         let (cursor, columns) = (self.monitor.console.cursor, self.monitor.console.columns);
         let (start, bounds) = (self.field_start(cursor), self.monitor.console.bounds(cursor));
+        self.charge(if key == order::RETURN { cycles::LINE_ENTERED } else { cycles::KEY_EDITED });
         match key {
             order::RETURN => return self.send_changed_field(BY_RETURN),
             CTRL_C => return self.send_changed_field(BY_CTRL_C),

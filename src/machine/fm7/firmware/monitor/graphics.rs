@@ -4,25 +4,9 @@ use arrayvec::ArrayVec;
 
 use super::console::{attribute, order};
 use super::planes::{Dot, solid};
-use super::{DATA, Fault, Outcome, Parameters, Running, Waiting};
+use super::{DATA, Fault, Outcome, Parameters, Running, Waiting, cycles};
 use crate::machine::fm7::display::{HEIGHT, LINE_BYTES, WIDTH};
 use crate::state::{state_enum, state_struct};
-
-/// In cycles, with the original's waits for video RAM.
-const LINE_CYCLES: u32 = 1000;
-const UPRIGHT_DOT_CYCLES: u32 = 296;
-const LINE_DOT_CYCLES: u32 = 478;
-const POINT_CYCLES: u32 = 800;
-/// A line of a filled box, each byte that it covers in part, its run of whole bytes, and each of those.
-const BOX_LINE_CYCLES: u32 = 330;
-const BOX_EDGE_CYCLES: u32 = 465;
-const BOX_RUN_CYCLES: u32 = 310;
-const BOX_BYTE_CYCLES: u32 = 55;
-const PAINT_SPAN_CYCLES: u32 = 4300;
-const PAINT_DOT_CYCLES: u32 = 43;
-const RECOLOURED_DOT_CYCLES: u32 = 450;
-const SYMBOL_DOT_CYCLES: u32 = 433;
-const SYMBOL_BLANK_CYCLES: u32 = 148;
 
 const MOST_CHAINED: u8 = 30;
 const MOST_POINTS: u8 = 20;
@@ -48,6 +32,17 @@ pub struct Pen {
     pub function: Function,
 }
 state_struct!(Pen { colour, function });
+
+impl Pen {
+    /// How many planes it can change. The original leaves the others alone, which saves time.
+    pub(super) fn planes(self) -> u32 {
+        match self.function {
+            Function::Or | Function::Xor => (self.colour & 7).count_ones(),
+            Function::And => (!self.colour & 7).count_ones(),
+            _ => 3,
+        }
+    }
+}
 
 #[derive(Clone, Copy, Default)]
 pub struct Pointer {
@@ -132,18 +127,29 @@ impl Running<'_> {
         let ((left, top), (right, bottom)) = ordered(a, b);
         (top..=bottom).for_each(|y| self.draw_span(left, right, y, pen));
         let (touched, whole) = (right / 8 - left / 8 + 1, ((right + 1) / 8).saturating_sub(left.div_ceil(8)));
-        let middle = if whole == 0 { 0 } else { BOX_RUN_CYCLES + whole as u32 * BOX_BYTE_CYCLES };
-        let line = BOX_LINE_CYCLES + (touched - whole) as u32 * BOX_EDGE_CYCLES + middle;
-        self.charge((bottom - top + 1) as u32 * line);
+        let (rows, planes) = ((bottom - top + 1) as u32, pen.planes());
+        self.charge(rows * (cycles::BOX_ROW + (touched - whole) as u32 * cycles::for_planes(cycles::BOX_EDGE, planes)));
+        if whole > 0 {
+            let is_combined = !matches!(pen.function, Function::Set | Function::Reset);
+            self.charge(rows * cycles::for_planes(cycles::BOX_RUN, planes));
+            self.charge(rows * whole as u32 * planes * cycles::BOX_BYTE[usize::from(is_combined)]);
+        }
     }
 
     fn draw_line(&mut self, from: Dot, to: Dot, pen: Pen) {
-        self.charge(LINE_CYCLES);
+        self.charge(cycles::LINE);
         if from.1 == to.1 {
             return self.fill(from, to, pen);
         }
-        let dots = line(from, to).map(|dot| self.plot(dot, pen)).count();
-        self.charge(dots as u32 * if from.0 == to.0 { UPRIGHT_DOT_CYCLES } else { LINE_DOT_CYCLES });
+        let dots = line(from, to).map(|dot| self.plot(dot, pen)).count() as u32;
+        let rows = from.1.abs_diff(to.1) as u32;
+        self.charge(if from.0 == to.0 {
+            dots * cycles::for_planes(cycles::UPRIGHT_DOT, pen.planes())
+        } else {
+            cycles::SLANTING_LINE
+                + dots * cycles::for_planes(cycles::SLANTING_DOT, pen.planes())
+                + rows * cycles::SLANTING_ROW
+        });
     }
 
     pub(super) fn line(&mut self, p: &mut Parameters) -> Outcome {
@@ -157,8 +163,10 @@ impl Running<'_> {
     }
 
     pub(super) fn chain(&mut self, p: &mut Parameters) -> Outcome {
-        let (pen, count, mut from) = (p.pen(false)?, p.byte(), p.dot()?);
-        for _ in 1..Some(count).filter(|count| (2..=MOST_CHAINED).contains(count)).ok_or(Fault::PointCount)? {
+        let pen = p.pen(false)?;
+        let count = Some(p.byte()).filter(|count| (2..=MOST_CHAINED).contains(count)).ok_or(Fault::PointCount)?;
+        let mut from = p.dot()?;
+        for _ in 1..count {
             let to = p.dot()?;
             self.draw_line(std::mem::replace(&mut from, to), to, pen);
         }
@@ -168,7 +176,7 @@ impl Running<'_> {
     pub(super) fn points(&mut self, p: &mut Parameters) -> Outcome {
         for _ in 0..Some(p.byte()).filter(|&count| count <= MOST_POINTS).ok_or(Fault::PointCount)? {
             self.plot(p.dot()?, p.pen(false)?);
-            self.charge(POINT_CYCLES);
+            self.charge(cycles::POINT);
         }
         Ok(())
     }
@@ -210,7 +218,9 @@ impl Running<'_> {
             let right = (x..WIDTH).take_while(|&x| is_open(&open[y], x)).last().unwrap_or(x);
             (left..=right).for_each(|x| open[y][x / 8] &= !(0x80 >> (x % 8)));
             self.draw_span(left, right, y, pen);
-            self.charge(PAINT_SPAN_CYCLES + (right - left) as u32 * PAINT_DOT_CYCLES);
+            let (dots, colours) = ((right - left) as u32, borders.count_ones());
+            self.charge(cycles::PAINT_SPAN + colours * cycles::PAINT_SPAN_COMPARED);
+            self.charge(dots * (cycles::PAINT_DOT + colours * cycles::PAINT_DOT_COMPARED));
             for (y, row) in open.iter().enumerate().take(y + 2).skip(y.saturating_sub(1)).filter(|row| row.0 != y) {
                 for x in (left..=right).filter(|&x| is_open(row, x) && (x == left || !is_open(row, x - 1))) {
                     seeds.try_push((x as u16, y as u8)).ok();
@@ -230,8 +240,9 @@ impl Running<'_> {
         for dot in (top..=bottom).flat_map(|y| (left..=right).map(move |x| (x, y))) {
             if let Some(colour) = new[usize::from(self.bus.colour(dot))] {
                 self.plot(dot, Pen { colour, function: Function::Set });
+                self.charge(cycles::RECOLOURED_DOT);
             }
-            self.charge(RECOLOURED_DOT_CYCLES);
+            self.charge(cycles::RECOLOURING_DOT);
         }
         Ok(())
     }
@@ -239,21 +250,23 @@ impl Running<'_> {
     /// The text runs from its top left corner, turned anticlockwise by quarters, and is cut at the screen's edges.
     pub(super) fn symbol(&mut self, p: &mut Parameters) -> Outcome {
         let (pen, [turns, width, height]) = (p.pen(true)?, p.bytes().map(i32::from));
-        let (origin, text) = (p.dot()?, p.counted()?);
+        let (origin, text) = (p.dot(), p.counted()?);
+        let Ok(origin) = origin else { return Ok(()) };
         let place = |along: i32, down: i32| {
             let (x, y) = [(along, down), (down, -along), (-along, -down), (-down, along)][turns as usize & 3];
             (origin.0 as i32 + x, origin.1 as i32 + y)
         };
         for (first, &code) in (0..).step_by(8).zip(text).filter(|_| width > 0 && height > 0) {
+            self.charge(cycles::SYMBOL_CHARACTER);
             for (row, dots) in (0..).zip(self.glyph(code)) {
-                self.charge(8 * SYMBOL_BLANK_CYCLES);
+                self.charge(height as u32 * (cycles::SYMBOL_ROW + 8 * width as u32 * cycles::SYMBOL_PLACE));
                 for column in (0..8).filter(|column| (dots << column & 0x80 != 0) != (pen.function == Function::Not)) {
                     let (along, down) = ((first + column) * width, row * height);
                     let (a, b) = (place(along, down), place(along + width - 1, down + height - 1));
                     let (left, right) = (a.0.min(b.0).max(0), a.0.max(b.0).min(WIDTH as i32 - 1));
                     for y in (a.1.min(b.1).max(0)..=a.1.max(b.1).min(HEIGHT as i32 - 1)).filter(|_| left <= right) {
                         self.draw_span(left as usize, right as usize, y as usize, pen);
-                        self.charge((right - left + 1) as u32 * SYMBOL_DOT_CYCLES);
+                        self.charge((right - left + 1) as u32 * cycles::for_planes(cycles::SYMBOL_DOT, pen.planes()));
                     }
                 }
             }

@@ -5,6 +5,7 @@
 
 mod blocks;
 mod console;
+mod cycles;
 mod editor;
 mod graphics;
 mod keys;
@@ -59,6 +60,8 @@ pub mod command {
     pub const CONTINUE: u8 = 0x64;
 }
 
+const WORK_LOOP_CYCLES: u32 = 4;
+
 /// In the second byte of shared RAM: the data goes on in a CONTINUE command.
 pub const MORE: u8 = 0x80;
 /// Parameters and replies start here.
@@ -81,9 +84,6 @@ enum Fault {
 }
 
 type Outcome = Result<(), Fault>;
-
-/// What taking any command costs, in cycles.
-const COMMAND_CYCLES: u32 = 120;
 
 /// A command that is waiting for keys.
 #[derive(Clone, Copy, Default)]
@@ -140,13 +140,15 @@ struct Running<'a> {
     bus: &'a mut SubBus,
     report: &'a mut Report,
     now: u64,
+    /// The main CPU has said that the command's data goes on in another.
+    has_more: bool,
 }
 
 impl Monitor {
     pub fn trap(&mut self, cpu: &mut Mc6809, bus: &mut SubBus, report: &mut Report) {
         let number = bus.memory[usize::from(cpu.pc)];
         cpu.pc = cpu.pc.wrapping_add(1);
-        let mut running = Running { monitor: self, bus, report, now: cpu.now };
+        let mut running = Running { monitor: self, bus, report, now: cpu.now, has_more: false };
         match Trap::numbered(number).unwrap_or(Trap::Unsupported) {
             Trap::Reset => running.reset(),
             Trap::Idle => running.idle(),
@@ -220,12 +222,13 @@ impl Running<'_> {
 
     fn command(&mut self, code: u8) {
         self.show_cursor(false);
-        self.charge(COMMAND_CYCLES);
         let shared: [u8; SHARED_SIZE] = *self.variables(rom::SHARED);
         let parameters = &shared[DATA..];
+        self.charge(cycles::command(code));
         if code != command::CONTINUE {
             self.monitor.transfer = Transfer::None;
         }
+        self.has_more = shared[usize::from(rom::SHARED_MORE)] & MORE != 0;
         self.bus.shared()[usize::from(rom::SHARED_MORE)] = 0;
         if let Err(fault) = self.obey(code, &mut Parameters(parameters)) {
             self.bus.shared()[usize::from(rom::SHARED_STATUS)] = fault as u8;
@@ -273,6 +276,8 @@ impl Running<'_> {
     /// Returns whether the command is over.
     fn work(&mut self) -> bool {
         let room = self.bus.deadline().saturating_sub(self.now).div_ceil(self.bus.cycle);
+        // The loop that comes back here takes time too, and goes round often while the main CPU polls.
+        self.monitor.owed = self.monitor.owed.saturating_sub(WORK_LOOP_CYCLES);
         let paid = u64::from(self.monitor.owed).min(room);
         self.now += paid * self.bus.cycle;
         self.monitor.owed -= paid as u32;

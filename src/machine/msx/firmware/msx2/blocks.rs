@@ -5,14 +5,12 @@
 use crate::machine::msx::firmware::guest::Guest;
 use crate::machine::msx::firmware::pixels::Bitmap;
 use crate::machine::msx::firmware::rom::*;
+use crate::machine::msx::firmware::timing;
 
 /// Bits of the VDP's argument register.
 pub const LEFTWARDS: u8 = 0x04;
 pub const UPWARDS: u8 = 0x08;
-/// The T-states that the VDP takes over a pixel, and that the CPU takes to unpack or pack one.
-const COPY_TIME: u32 = 17;
-const TRANSFER_TIME: u32 = 135;
-const PACKING_TIME: u32 = 360;
+
 /// The VDP copies while the program goes on, for about this long before it is needed again.
 const COPY_OVERLAP: u32 = 17_000;
 
@@ -44,15 +42,15 @@ impl Block {
     }
 
     pub fn copy(self, g: &mut Guest, bitmap: Bitmap, from: (u16, u16), to: (u16, u16), operation: u8) {
-        let mut time: u32 = 0;
+        let mut count = 0;
         for pair in self.pixels(bitmap, from).zip(self.pixels(bitmap, to)) {
             if let (Some(from), Some(to)) = pair {
                 let colour = bitmap.read(g, from);
                 bitmap.write(g, to, colour, operation);
-                time += COPY_TIME;
+                count += 1;
             }
         }
-        g.take(time.saturating_sub(COPY_OVERLAP));
+        g.take((count * timing::PIXEL_COPIED[usize::from(operation != 0)]).saturating_sub(COPY_OVERLAP));
     }
 
     pub fn save(self, g: &mut Guest, bitmap: Bitmap, from: (u16, u16), array: u16) {
@@ -62,7 +60,7 @@ impl Block {
             let earlier = if shift + bitmap.bits == 8 { 0 } else { g.peek(address) };
             let colour = pixel.map_or(0, |pixel| bitmap.read(g, pixel));
             g.poke(address, earlier | colour << shift);
-            g.take(PACKING_TIME);
+            g.take(timing::PIXEL_PACKED);
         }
     }
 
@@ -74,9 +72,11 @@ impl Block {
         for (number, pixel) in (0..).zip(self.pixels(bitmap, to)) {
             let (address, shift) = array_place(bitmap, array, number);
             if let Some(pixel) = pixel {
+                // The original takes SCREEN 6's first pixel from where SCREEN 5 has it.
+                let shift = if number == 0 { shift.min(4) } else { shift };
                 bitmap.write(g, pixel, g.peek(address) >> shift, operation);
             }
-            g.take(TRANSFER_TIME);
+            g.take(timing::PIXEL_UNPACKED);
         }
     }
 }

@@ -7,7 +7,7 @@ use crate::machine::msx::firmware::rom::*;
 use crate::machine::msx::firmware::timing;
 
 pub fn serve(g: &mut Guest, trap: PixelTrap) {
-    let canvas = Canvas::current(g);
+    let canvas = Canvas::current(g).without_operation();
     let (x, y) = current(g, canvas);
     let ink = g.peek(ATRBYT);
     g.take(timing::PIXEL_ENTRY);
@@ -30,7 +30,7 @@ pub fn serve(g: &mut Guest, trap: PixelTrap) {
         }
         PixelTrap::Setc => {
             canvas.plot(g, x, y, ink);
-            g.take(canvas.plot_time() - timing::PIXEL_FOUND);
+            g.take(canvas.time(timing::SETC));
         }
         PixelTrap::Nsetcx => canvas.run(g, x, y, i32::from(g.cpu.hl).min(canvas.width - x), ink),
         PixelTrap::Scanr => scan_right(g, canvas, x, y),
@@ -39,6 +39,9 @@ pub fn serve(g: &mut Guest, trap: PixelTrap) {
             canvas.run(g, x - count, y, count, ink);
             go_to(g, canvas, x - count, y);
             g.cpu.hl = count as u16;
+        }
+        PixelTrap::Rightc | PixelTrap::Leftc if matches!(canvas.format, Format::Bitmap(_)) => {
+            step_as_in_blocks(g, trap == PixelTrap::Rightc);
         }
         // Past an edge the address simply runs on, into the next or the last row of cells.
         PixelTrap::Rightc if x + 1 == canvas.width => go_to(g, canvas, 0, y + 8),
@@ -55,6 +58,17 @@ pub fn serve(g: &mut Guest, trap: PixelTrap) {
             }
             g.cpu.set_flag(flag::CARRY, !on_screen);
         }
+    }
+}
+
+/// The main ROM's RIGHTC and LEFTC know no bitmaps, and take the coordinates for a nibble of SCREEN 3.
+fn step_as_in_blocks(g: &mut Guest, rightwards: bool) {
+    let (stays, step) = if rightwards { (0xF0, 8) } else { (0x0F, -8) };
+    if (g.peek(CMASK) >= 0x80) == rightwards {
+        g.poke(CMASK, !stays);
+    } else {
+        g.set_word(CLOC, g.word(CLOC).wrapping_add_signed(step));
+        g.poke(CMASK, stays);
     }
 }
 
@@ -83,7 +97,7 @@ pub fn go_to(g: &mut Guest, canvas: Canvas, x: i32, y: i32) {
 fn extent(g: &mut Guest, canvas: Canvas, xs: impl Iterator<Item = i32>, y: i32) -> i32 {
     let border = g.peek(BDRATR);
     let count = xs.take_while(|&x| canvas.point(g, x, y) != border).count();
-    g.take(canvas.scan_time() * count as u32);
+    g.take(canvas.time(timing::PIXEL_SCANNED) * count as u32);
     count as i32
 }
 
@@ -92,7 +106,7 @@ fn scan_right(g: &mut Guest, canvas: Canvas, mut x: i32, y: i32) {
     g.cpu.hl = 0;
     while canvas.point(g, x, y) == g.peek(BDRATR) {
         g.cpu.de = g.cpu.de.saturating_sub(1);
-        g.take(canvas.scan_time());
+        g.take(canvas.time(timing::PIXEL_SCANNED));
         if g.cpu.de == 0 || x + 1 == canvas.width {
             g.cpu.de = 0;
             return go_to(g, canvas, x, y);

@@ -31,6 +31,9 @@ pub struct Canvas {
     /// In a bitmap: the active page's first row, and whether colours are SCREEN 10's.
     top: i32,
     attributes: bool,
+    /// The VDP's logical operation.
+    operation: u8,
+    is_msx2: bool,
 }
 
 impl Canvas {
@@ -48,6 +51,30 @@ impl Canvas {
             tables: Tables::of(g, mode),
             top: 256 * i32::from(g.peek(ACPAGE) & 3),
             attributes: screen::is_screen_10(g),
+            operation: g.peek(LOGOPR),
+            is_msx2: super::msx2::is_present(g),
+        }
+    }
+
+    /// On this one a new colour simply takes the old one's place.
+    pub fn without_operation(self) -> Self {
+        Self { operation: 0, ..self }
+    }
+
+    pub fn time(self, times: timing::ByCanvas) -> u32 {
+        match self.format {
+            Format::Bitmap(_) => times[4],
+            format => times[2 * usize::from(self.is_msx2) + usize::from(format == Format::Blocks)],
+        }
+    }
+
+    /// The same, where `bitmaps` has the times of SCREEN 6, 7 and 8.
+    pub fn by_size(self, times: timing::ByCanvas, bitmaps: [u32; 3]) -> u32 {
+        match self.format {
+            Format::Bitmap(Bitmap { bits: 2, .. }) => bitmaps[0],
+            Format::Bitmap(Bitmap { bits: 8, .. }) => bitmaps[2],
+            _ if self.width > 256 => bitmaps[1],
+            _ => self.time(times),
         }
     }
 
@@ -97,42 +124,23 @@ impl Canvas {
         if let Format::Bitmap(bitmap) = self.format {
             // In SCREEN 10 the pixel's low bits belong to its neighbours' colour, and are kept.
             let kept = if self.attributes { bitmap.read(g, (x, self.top + y)) & 7 } else { 0 };
-            return bitmap.write(g, (x, self.top + y), self.pixel_of(colour) | kept, g.peek(LOGOPR));
+            return bitmap.write(g, (x, self.top + y), self.pixel_of(colour) | kept, self.operation);
         }
         let (offset, mask) = self.locate(x, y);
         self.paint(g, offset, mask, colour & 0x0F);
     }
 
-    /// The time that SETC takes.
-    pub fn plot_time(self) -> u32 {
-        if self.format == Format::Patterns { timing::PATTERN_PIXEL_SET } else { timing::OTHER_PIXEL_SET }
-    }
-
-    /// The time that SCANR and SCANL take to look at a pixel and step on.
-    pub fn scan_time(self) -> u32 {
-        match self.format {
-            Format::Patterns => timing::PATTERN_PIXEL_SCANNED,
-            Format::Blocks => timing::BLOCK_SCANNED,
-            Format::Bitmap(_) => timing::BITMAP_PIXEL_SCANNED,
-        }
-    }
-
     /// NSETCX: colours `count` pixels from `x` rightwards.
     pub fn run(self, g: &mut Guest, x: i32, y: i32, count: i32, colour: u8) {
-        if let Format::Bitmap(_) = self.format {
-            for x in x..x + count {
-                self.plot(g, x, y, colour);
-            }
-            return g.take(timing::BITMAP_RUN + timing::BITMAP_RUN_PIXEL * count as u32);
-        }
-        let (colour, end) = (colour & 0x0F, x + count);
-        if self.format == Format::Blocks {
+        let end = x + count;
+        g.take(self.time(timing::RUN));
+        if self.format != Format::Patterns {
             for x in x..end {
                 self.plot(g, x, y, colour);
             }
-            return g.take(timing::RUN_BLOCK * count as u32);
+            return g.take(self.by_size(timing::RUN_STEP, timing::WIDE_RUN_STEP) * count as u32);
         }
-        g.take(timing::PATTERN_RUN);
+        let colour = colour & 0x0F;
         let mut x = x;
         while x < end {
             let (offset, _) = self.locate(x, y);
@@ -141,10 +149,10 @@ impl Canvas {
             if mask == 0xFF {
                 g.vpoke(self.tables.patterns + offset, 0);
                 g.vpoke(self.tables.colours + offset, colour);
-                g.take(timing::RUN_WHOLE_BYTE);
+                g.take(self.time(timing::RUN_STEP));
             } else {
                 self.paint(g, offset, mask, colour);
-                g.take(timing::RUN_PART_BYTE);
+                g.take(timing::on_model(g, timing::RUN_PART_BYTE));
             }
             x = next;
         }
@@ -185,29 +193,33 @@ pub fn print(g: &mut Guest, byte: u8) {
     g.poke(ATRBYT, colour);
     let ((left, top), visible) = canvas.clip(x, y);
     if !visible {
-        return;
+        return g.take(timing::GRPPRT_OFF_THE_SCREEN);
     }
-    // In a bitmap the VDP draws the whole cell, paper and all.
-    let opaque = matches!(canvas.format, Format::Bitmap(_));
-    g.take(if opaque { timing::GRPPRT_BITMAP } else { timing::GRPPRT_PATTERNS });
-    for (y, dots) in (top..canvas.height).zip(glyph) {
-        for (x, bit) in (left..canvas.width).zip(0..8) {
-            match (dots << bit & 0x80 != 0, opaque) {
-                (inked, true) => canvas.plot(g, x, y, if inked { colour } else { g.peek(BAKCLR) }),
-                (true, false) => {
-                    canvas.plot(g, x, y, colour);
-                    g.take(canvas.plot_time());
-                }
-                (false, false) => {}
+    g.take(canvas.time(timing::GRPPRT));
+    // In a bitmap the VDP draws the whole cell, paper and all. Over the right edge it takes the dots in narrower rows.
+    let is_opaque = matches!(canvas.format, Format::Bitmap(_));
+    let (width, dots) = ((canvas.width - left).min(8), u64::from_be_bytes(glyph));
+    for row in 0..(canvas.height - top).min(8) {
+        for column in 0..width {
+            let is_inked = dots << (row * if is_opaque { width } else { 8 } + column) >> 63 != 0;
+            if is_opaque {
+                canvas.plot(g, left + column, top + row, if is_inked { colour } else { g.peek(BAKCLR) });
+            } else if is_inked {
+                canvas.plot(g, left + column, top + row, colour);
+                g.take(canvas.time(timing::SETC));
             }
         }
     }
     if canvas.clip(x + cell, y).1 { g.set_word(GRPACX, (x + cell) as u16) } else { new_line(g, canvas, cell) }
 }
 
+/// The original changes only the low bytes of the cursor's coordinates.
 fn new_line(g: &mut Guest, canvas: Canvas, cell: i16) {
-    let y = (g.word(GRPACY) as i16).wrapping_add(cell);
-    g.set_word(GRPACX, 0);
-    g.set_word(GRPACY, if canvas.clip(0, y).1 { y as u16 } else { 0 });
+    let y = g.peek(GRPACY).wrapping_add(cell as u8);
+    if matches!(canvas.format, Format::Bitmap(_)) {
+        g.poke(GRPACX + 1, 0);
+    }
+    g.poke(GRPACX, 0);
+    g.poke(GRPACY, if canvas.clip(0, y.into()).1 { y } else { 0 });
     g.report().end_line();
 }

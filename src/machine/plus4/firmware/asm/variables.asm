@@ -34,6 +34,7 @@ FAC_GUARD       = 0x70
 AUTO_STEP       = 0x73
 BITMAP_RESERVED = 0x75
 KEY_TO_DEFINE   = 0x76
+DISK_STATUS     = 0x79          ; the descriptor of DS$
 STACK_POINTER   = 0x7C
 WANTED_TOKEN    = 0x78
 RUNNING         = 0x81

@@ -20,7 +20,13 @@ const COLOURS: [u8; 16] = [144, 5, 28, 159, 156, 30, 31, 158, 129, 149, 150, 151
 const LOWER_CASE_FONT: u8 = 0x04;
 const ON: u8 = 0x80;
 
-const PRINT_CYCLES: u32 = 230;
+/// What the original takes over any code, and beyond that over a character, a RETURN and another control code.
+const PRINT_CYCLES: u32 = 170;
+const SHOW_CYCLES: u32 = 250;
+const RETURN_CYCLES: u32 = 680;
+const CONTROL_CYCLES: u32 = 51;
+/// RETURN looks for the line's end from the right.
+const SEARCH_CYCLES: u32 = 67;
 
 /// These return the cycles that the original takes.
 pub fn print_and_log(g: &mut Guest, code: u8) -> u32 {
@@ -116,14 +122,18 @@ impl Screen<'_> {
         }
         self.set_cell([screen_code, self.g.peek(COLOUR) | self.g.peek(FLASH)]);
         self.advance();
+        self.cycles += SHOW_CYCLES;
     }
 
     fn new_line(&mut self) {
-        self.go(self.line_end().0, self.left);
+        let (row, column) = self.line_end();
+        let blanks =
+            u32::from(self.last_row().saturating_sub(row)) * u32::from(COLUMNS) + u32::from(self.right - column);
+        self.go(row, self.left);
         self.link(self.row + 1, false);
         self.next_row();
         self.cancel_modes();
-        self.cycles += 2500;
+        self.cycles += RETURN_CYCLES + SEARCH_CYCLES * blanks;
     }
 
     fn cancel_modes(&mut self) {
@@ -131,6 +141,7 @@ impl Screen<'_> {
     }
 
     fn control(&mut self, code: u8) {
+        self.cycles += CONTROL_CYCLES;
         match code {
             8 | 9 => self.g.poke(FONT_LOCKED, if code == 8 { ON } else { 0 }),
             14 | 142 => self.g.write_bits(TED_FONT, LOWER_CASE_FONT, if code == 14 { LOWER_CASE_FONT } else { 0 }),

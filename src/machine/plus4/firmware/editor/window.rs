@@ -8,8 +8,13 @@ pub const ROWS: u8 = 25;
 const BLANK: u8 = b' ';
 
 /// What the original takes over each cell.
-const CLEAR_CYCLES: u32 = 30;
-const MOVE_CYCLES: u32 = 40;
+const CLEAR_CYCLES: u32 = 29;
+const MOVE_CYCLES: u32 = 36;
+const INSERT_CYCLES: u32 = 80;
+const ROOM_CYCLES: u32 = 3_230;
+const DELETE_CYCLES: u32 = 200;
+/// And over each row that it clears or moves.
+const ROW_CYCLES: u32 = 97;
 
 /// The editor's variables for the length of one call. Values that a program has set out of range are brought into it.
 pub struct Screen<'a> {
@@ -103,7 +108,7 @@ impl<'a> Screen<'a> {
         for (base, byte) in [SCREEN_CODES, ATTRIBUTES].into_iter().zip([BLANK, self.g.peek(COLOUR)]) {
             self.g.fill(base + offset(row, column), width.into(), byte);
         }
-        self.cycles += CLEAR_CYCLES * u32::from(width) + 100;
+        self.cycles += CLEAR_CYCLES * u32::from(width) + ROW_CYCLES;
     }
 
     pub fn clear_row(&mut self, row: u8) {
@@ -118,7 +123,7 @@ impl<'a> Screen<'a> {
             }
         }
         self.link(to, self.is_linked(from));
-        self.cycles += MOVE_CYCLES * u32::from(self.right - self.left + 1) + 100;
+        self.cycles += MOVE_CYCLES * u32::from(self.right - self.left + 1) + ROW_CYCLES;
     }
 
     /// Takes `row` out, and moves those below it up.
@@ -201,6 +206,7 @@ impl<'a> Screen<'a> {
     /// Opens a blank cell at the cursor, unless the rest of the line is blank anyway.
     pub fn insert_cell(&mut self) {
         let (mut here, end) = ((self.row, self.column), self.line_end());
+        self.cycles += ROOM_CYCLES;
         if end < here {
             return;
         }
@@ -221,7 +227,7 @@ impl<'a> Screen<'a> {
             self.go(to.0, to.1);
             self.set_cell(cell);
             self.go(from.0, from.1);
-            self.cycles += 2 * MOVE_CYCLES;
+            self.cycles += INSERT_CYCLES;
         }
         self.set_cell(self.blank());
     }
@@ -236,7 +242,7 @@ impl<'a> Screen<'a> {
             self.go(to.0, to.1);
             self.set_cell(cell);
             self.go(from.0, from.1);
-            self.cycles += 5 * MOVE_CYCLES;
+            self.cycles += DELETE_CYCLES;
         }
         self.set_cell(self.blank());
         self.go(here.0, here.1);

@@ -1,0 +1,86 @@
+//! What the original monitor takes over each thing, in cycles of the sub CPU and with its waits for video RAM. The
+//! figures are a least-squares fit to commands that were timed with the original ROMs.
+
+use super::command;
+
+/// A command's own share.
+pub fn command(code: u8) -> u32 {
+    use command::*;
+    match code {
+        PUT => 340,
+        GET | GET_MORE => 103_000,
+        GET_CURSOR => 2,
+        INIT | ERASE | ERASE_2 => 1_920,
+        GET_CHARACTERS..=PUT_CELLS => 370,
+        GET_DOTS => 1_980,
+        PUT_DOTS => 460,
+        GET_PLANES => 2,
+        PUT_PLANES => 6_970,
+        LINE | CHAIN => 390,
+        POINT => 2,
+        PAINT => 830,
+        SYMBOL => 2,
+        _ => 2,
+    }
+}
+
+/// Of a pair that has a fixed part, and one for each plane that the pen changes.
+pub fn for_planes([fixed, each]: [u32; 2], planes: u32) -> u32 {
+    fixed + each * planes
+}
+
+/// A character in 80 and in 40 columns.
+pub const CHARACTER: [u32; 2] = [1_640, 4_030];
+pub const ORDER: u32 = 1_410;
+/// A cell whose attribute changes, one that scrolls, and one that is passed in search of a field's end.
+pub const CELL_CHANGED: u32 = 12;
+pub const CELL_CLEARED: u32 = 11;
+pub const CELL_SCROLLED: u32 = 12;
+pub const CELL_SEARCHED: u32 = 230;
+/// Eight dots.
+pub const CLEARED: u32 = 19;
+pub const MOVED: u32 = 57;
+/// The whole screen scrolls by its offset, beyond the row that is cleared.
+pub const OFFSET_CHANGED: u32 = 5_000;
+pub const KEY_EDITED: u32 = 4_470;
+/// RETURN, and the search for what was changed.
+pub const LINE_ENTERED: u32 = 38_700;
+
+pub const LINE: u32 = 350;
+pub const UPRIGHT_DOT: [u32; 2] = [98, 65];
+pub const SLANTING_LINE: u32 = 300;
+pub const SLANTING_DOT: [u32; 2] = [300, 56];
+pub const SLANTING_ROW: u32 = 2;
+pub const POINT: u32 = 2;
+/// A row of a filled box, each byte that it covers in part, its run of whole bytes, and each of those.
+pub const BOX_ROW: u32 = 250;
+pub const BOX_EDGE: [u32; 2] = [300, 49];
+pub const BOX_RUN: [u32; 2] = [180, 79];
+/// In each plane, where it replaces the old dots and where those count.
+pub const BOX_BYTE: [u32; 2] = [19, 22];
+pub const PAINT_SPAN: u32 = 1_990;
+/// For each colour of the border.
+pub const PAINT_SPAN_COMPARED: u32 = 1_090;
+pub const PAINT_DOT: u32 = 41;
+pub const PAINT_DOT_COMPARED: u32 = 2;
+pub const RECOLOURED_DOT: u32 = 87;
+pub const RECOLOURING_DOT: u32 = 660;
+pub const SYMBOL_CHARACTER: u32 = 8_810;
+/// Each dot of the enlarged text, and each that is drawn.
+pub const SYMBOL_ROW: u32 = 18;
+pub const SYMBOL_PLACE: u32 = 2;
+pub const SYMBOL_DOT: [u32; 2] = [290, 70];
+
+// Blocks. Rows and dots are paid for once in each plane.
+pub const CELL_READ: u32 = 200;
+pub const CELL_WRITTEN: u32 = 320;
+pub const ROW_MATCHED: u32 = 1_530;
+pub const ROW_READ: u32 = 790;
+pub const ROW_DRAWN: u32 = 380;
+pub const ROW_DRAWN_IN_PLANE: u32 = 2;
+pub const BYTE_DRAWN_IN_PLANE: u32 = 46;
+pub const ROW_WRITTEN: u32 = 400;
+pub const DOT_MATCHED: u32 = 35;
+pub const DOT_READ: u32 = 2;
+pub const BYTE_WRITTEN: u32 = 92;
+pub const BYTE_DRAWN: u32 = 86;
