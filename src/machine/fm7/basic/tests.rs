@@ -153,6 +153,14 @@ fn what_is_saved_on_tape_can_be_read_back_and_replaces_its_older_self() {
 }
 
 #[test]
+fn a_protected_program_runs_but_is_not_listed() {
+    let home = Home::new().with("games/work.d77", d77::from_plain(&file_system::blank()));
+    let mut player = home.load("work.d77", &[]).unwrap_or_else(|refusal| panic!("{refusal}"));
+    type_lines(player.run(200), "1 ?6*7\nsave\"secret\",p\nnew\nrun\"secret\"\nlist\n");
+    assert_eq!(printed(&player, "run\"secret\""), "42|list|Protected Program");
+}
+
+#[test]
 fn a_disk_without_system_tracks_keeps_files_and_starts_its_program() {
     let home = Home::new().with("games/work.d77", d77::from_plain(&file_system::blank()));
     let mut player = home.load("work.d77", &[]).unwrap_or_else(|refusal| panic!("{refusal}"));

@@ -150,10 +150,6 @@ impl Bcd {
         Self::new(large.negative, sum.into(), large.unit() - 2)
     }
 
-    pub fn subtract(self, other: Self) -> Result<Self> {
-        self.add(other.negated())
-    }
-
     pub fn multiply(self, other: Self) -> Result<Self> {
         let product = u128::from(self.mantissa) * u128::from(other.mantissa);
         Self::new(self.negative != other.negative, product, self.unit() + other.unit())

@@ -21,10 +21,10 @@ const LOWER_CASE_FONT: u8 = 0x04;
 const ON: u8 = 0x80;
 
 /// What the original takes over any code, and beyond that over a character, a RETURN and another control code.
-const PRINT_CYCLES: u32 = 170;
+const PRINT_CYCLES: u32 = 200;
 const SHOW_CYCLES: u32 = 250;
-const RETURN_CYCLES: u32 = 680;
-const CONTROL_CYCLES: u32 = 51;
+const RETURN_CYCLES: u32 = 700;
+const CONTROL_CYCLES: u32 = 26;
 /// RETURN looks for the line's end from the right.
 const SEARCH_CYCLES: u32 = 67;
 

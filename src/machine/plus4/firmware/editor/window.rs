@@ -11,10 +11,10 @@ const BLANK: u8 = b' ';
 const CLEAR_CYCLES: u32 = 29;
 const MOVE_CYCLES: u32 = 36;
 const INSERT_CYCLES: u32 = 80;
-const ROOM_CYCLES: u32 = 3_230;
+const ROOM_CYCLES: u32 = 3_290;
 const DELETE_CYCLES: u32 = 200;
 /// And over each row that it clears or moves.
-const ROW_CYCLES: u32 = 97;
+const ROW_CYCLES: u32 = 99;
 
 /// The editor's variables for the length of one call. Values that a program has set out of range are brought into it.
 pub struct Screen<'a> {
