@@ -7,40 +7,40 @@ use super::keywords::{function, token};
 use super::number::{DOUBLE, INTEGER, Number, SINGLE};
 use crate::basic::{Operator, Work};
 
-pub const RADIX_CONSTANT: u32 = 370;
-pub const RADIX_CHARACTER: u32 = 160;
-pub const NEW_LINE: u32 = 63;
-pub const NAME: u32 = 210;
-pub const NAME_LETTER: u32 = 73;
-pub const VARIABLE_PASSED: u32 = 120;
-pub const VARIABLE_MADE: u32 = 930;
-pub const PARAMETER_SOUGHT: u32 = 2;
+pub const RADIX_CONSTANT: u32 = 390;
+pub const RADIX_CHARACTER: u32 = 170;
+pub const NEW_LINE: u32 = 9;
+pub const NAME: u32 = 200;
+pub const NAME_LETTER: u32 = 82;
+pub const VARIABLE_PASSED: u32 = 130;
+pub const VARIABLE_MADE: u32 = 890;
+pub const PARAMETER_SOUGHT: u32 = 4;
 pub const BYTE_MOVED: u32 = 7;
-pub const BYTE_CLEARED: u32 = 22;
-pub const SIGN: u32 = 240;
-pub const PARSE_DIGIT: u32 = 230;
-pub const PARSE_DECIMAL_PLACE: u32 = 7_710;
+pub const BYTE_CLEARED: u32 = 21;
+pub const SIGN: u32 = 250;
+pub const PARSE_DIGIT: u32 = 220;
+pub const PARSE_DECIMAL_PLACE: u32 = 7_750;
 pub const STRING_STORED: u32 = 2;
 /// Garbage collection looks at every variable and string, and moves the strings in use.
-pub const VARIABLE_SWEPT: u32 = 68;
+pub const VARIABLE_SWEPT: u32 = 75;
 pub const STRING_PASSED: u32 = 2;
-pub const STRING_COLLECTED: u32 = 1_700;
+pub const STRING_COLLECTED: u32 = 1_660;
 pub const BYTE_COLLECTED: u32 = 2;
-pub const ERROR_RAISED: u32 = 2_640;
+pub const ERROR_RAISED: u32 = 2_390;
 pub const PRINT_ITEM: u32 = 2;
 pub const PRINTED_VALUE: u32 = 2;
-pub const PRINT_CHARACTER: u32 = 200;
-pub const GAP: u32 = 950;
-pub const GAP_BLANK: u32 = 670;
-pub const LINE_ENDED: u32 = 1_550;
+pub const PRINT_CHARACTER: u32 = 220;
+pub const GAP: u32 = 900;
+pub const GAP_BLANK: u32 = 660;
+pub const LINE_ENDED: u32 = 1_370;
 
-pub const USING_PLACE: u32 = 62;
+pub const USING_PLACE: u32 = 45;
 pub const LINE_READ: u32 = 2;
-pub const LINE_RENUMBERED: u32 = 4;
-pub const CLOCK: u32 = 3_530;
-pub const MUSIC_COMMAND: u32 = 3_040;
+pub const LINE_RENUMBERED: u32 = 33;
+pub const CLOCK: u32 = 3_580;
+pub const MUSIC_COMMAND: u32 = 3_050;
 pub const MUSIC_TICK: u32 = 200;
-pub const DOT: u32 = 270;
+pub const DOT: u32 = 110;
 pub const CIRCLE_POINT: u32 = 1_400;
 pub const CIRCLE_RAY: u32 = 1_200;
 /// Handing a command to the sub-system, taking its reply, and each byte of either.
@@ -60,23 +60,23 @@ pub fn work(work: Work) -> u32 {
         Work::Statement => 2,
         Work::Blank => 2,
         Work::Skipped(bytes) => 61 * u32::from(bytes),
-        Work::Literal(bytes) => 310 + 39 * u32::from(bytes),
-        Work::Searched(lines) => 21 * u32::from(lines),
-        Work::Expression => 440,
-        Work::Operator => 590,
-        Work::UserFunction => 1_630,
-        Work::Subscripts(count) => 180 + 340 * u32::from(count),
-        Work::Assignment => 420,
-        Work::Text(length) => 2 + 8 * u32::from(length),
-        Work::Compared(bytes) => 2 + 42 * u32::from(bytes),
-        Work::If => 270,
-        Work::Goto => 290,
-        Work::Gosub => 520,
-        Work::Return => 560,
-        Work::For => 1_540,
-        Work::Next => 430,
-        Work::DataItem => 3_740,
-        Work::DataSought => 480,
+        Work::Literal(bytes) => 310 + 47 * u32::from(bytes),
+        Work::Searched(lines) => 30 * u32::from(lines),
+        Work::Expression => 450,
+        Work::Operator => 620,
+        Work::UserFunction => 1_640,
+        Work::Subscripts(count) => 210 + 260 * u32::from(count),
+        Work::Assignment => 400,
+        Work::Text(length) => 2 + 7 * u32::from(length),
+        Work::Compared(bytes) => 2 + 37 * u32::from(bytes),
+        Work::If => 350,
+        Work::Goto => 310,
+        Work::Gosub => 450,
+        Work::Return => 540,
+        Work::For => 1_330,
+        Work::Next => 480,
+        Work::DataItem => 3_720,
+        Work::DataSought => 470,
     }
 }
 
@@ -86,45 +86,45 @@ pub fn statement(first: u8) -> u32 {
     match first {
         b'A'..=b'Z' | LET | FOR | NEXT | IF | GO | RETURN | FUNCTION | READ => 0,
         ON => 2,
-        WHILE => 190,
+        WHILE => 360,
         WEND => 990,
-        RESUME => 54,
-        RESTORE => 1_160,
-        DIM => 1_020,
-        DEF => 840,
-        SWAP => 670,
-        POKE => 230,
+        RESUME => 2,
+        RESTORE => 1_370,
+        DIM => 1_050,
+        DEF => 810,
+        SWAP => 720,
+        POKE => 110,
         EXEC => 2,
-        PRINT => 1_290,
-        LOCATE => 1_610,
+        PRINT => 1_170,
+        LOCATE => 1_470,
         CLS => 2,
         COLOR => 310,
-        PSET | PRESET => 730,
-        LINE => 1_510,
-        CONNECT => 2_130,
-        CIRCLE => 4_830,
-        PAINT => 9_840,
-        SYMBOL => 1_990,
-        GET => 2_850,
+        PSET | PRESET => 870,
+        LINE => 1_980,
+        CONNECT => 1_920,
+        CIRCLE => 4_660,
+        PAINT => 10_600,
+        SYMBOL => 1_920,
+        GET => 2_830,
         PUT => 2,
-        BEEP => 350,
-        SOUND => 650,
-        PLAY => 9_650,
-        KEY | INTERVAL => 1_760,
+        BEEP => 340,
+        SOUND => 610,
+        PLAY => 9_680,
+        KEY | INTERVAL => 1_880,
         WIDTH | CONSOLE => 2,
-        OPEN | CLOSE => 2_770,
+        OPEN | CLOSE => 2_810,
         CLEAR | RUN => 7_550,
         RANDOMIZE => 2,
-        _ => 220,
+        _ => 270,
     }
 }
 
 /// The same for the statements that share a function's token.
 pub fn function_statement(token: u8) -> u32 {
     match token {
-        function::MID => 970,
-        function::TIME | function::DATE => 2_380,
-        _ => 130,
+        function::MID => 900,
+        function::TIME | function::DATE => 2_410,
+        _ => 140,
     }
 }
 
@@ -137,12 +137,12 @@ fn by_kind(kind: u8, [integer, single, double]: [u32; 3]) -> u32 {
 }
 
 pub fn constant(kind: u8) -> u32 {
-    by_kind(kind, [3, 2, 370])
+    by_kind(kind, [56, 2, 350])
 }
 
 /// Reading a variable that has been found.
 pub fn fetch(kind: u8) -> u32 {
-    by_kind(kind, [110, 140, 2])
+    by_kind(kind, [2, 170, 2])
 }
 
 /// The number of bits before the point.
@@ -155,16 +155,16 @@ pub fn conversion(number: Number, to: u8) -> u32 {
     let bits = (-size(number)).rem_euclid(8) as u32;
     match (number.kind(), to) {
         (from, _) if from == to => 0,
-        (INTEGER, _) if number.float().is_zero() => 32,
+        (INTEGER, _) if number.float().is_zero() => 70,
         (_, INTEGER) if number.float().is_zero() => 2,
-        (_, INTEGER) => 490 + 17 * bits,
-        (INTEGER, _) => 2 + 55 * bits,
-        _ => 2,
+        (_, INTEGER) => 470 + 24 * bits,
+        (INTEGER, _) => 2 + 57 * bits,
+        _ => 450,
     }
 }
 
 pub fn address(number: Number) -> u32 {
-    if number.kind() == INTEGER { 390 } else { conversion(number, INTEGER) + 2 }
+    if number.kind() == INTEGER { 470 } else { conversion(number, INTEGER) + 2 }
 }
 
 /// With the conversions of its operands.
@@ -179,22 +179,22 @@ pub fn operation(operator: Operator, left: Number, right: Number) -> u32 {
     let own = match operator {
         Operator::Power if is_zero => 2,
         Operator::Power => 22_900,
-        Operator::Add | Operator::Subtract | Operator::Multiply | Operator::Divide if is_zero && kind != INTEGER => 470,
-        Operator::Add => by_kind(kind, [2, 610 + 2 * gap, 41 + 2 * gap]),
-        Operator::Subtract => by_kind(kind, [200, 600 + 43 * gap, 150 + 50 * gap]),
-        Operator::Multiply => by_kind(kind, [600, 1_110, 2]),
-        Operator::Divide if kind == DOUBLE => 11_300,
-        Operator::Divide => 2_580,
-        Operator::IntegerDivide | Operator::Modulo => 1_330,
-        Operator::Less | Operator::Equal | Operator::Greater => by_kind(kind, [240, 700, 760]),
-        _ => 290,
+        Operator::Add | Operator::Subtract | Operator::Multiply | Operator::Divide if is_zero && kind != INTEGER => 390,
+        Operator::Add => by_kind(kind, [2, 530 + 2 * gap, 83 + 2 * gap]),
+        Operator::Subtract => by_kind(kind, [2, 590 + 28 * gap, 150 + 50 * gap]),
+        Operator::Multiply => by_kind(kind, [310, 970, 130]),
+        Operator::Divide if kind == DOUBLE => 10_700,
+        Operator::Divide => 2_500,
+        Operator::IntegerDivide | Operator::Modulo => 1_210,
+        Operator::Less | Operator::Equal | Operator::Greater => by_kind(kind, [2, 430, 550]),
+        _ => 460,
     };
     own + conversion(left, kind) + conversion(right, kind)
 }
 
 /// NEXT adds and compares faster than an expression does.
 pub fn loop_step(kind: u8) -> u32 {
-    if kind == INTEGER { 150 } else { 590 }
+    if kind == INTEGER { 160 } else { 540 }
 }
 
 /// What a function of one number takes over converting that, or over its series unless it has a short way.
@@ -202,17 +202,17 @@ pub fn argument(token: u8, x: Number) -> u32 {
     use function::*;
     let series = match token {
         PEEK | HEX | OCT => return address(x),
-        INT | FIX if x.kind() != INTEGER => return 320 + conversion(x, INTEGER),
+        INT | FIX if x.kind() != INTEGER => return 290 + conversion(x, INTEGER),
         SQR | SIN | TAN | ATN if x.float().is_zero() => 610,
         SQR => 23_100,
         TAN => 23_000,
-        LOG => 9_650,
+        LOG => 9_610,
         EXP => 9_610,
         SIN => 12_200,
         COS => 12_600,
         ATN if size(x) > 0 => 15_600,
         ATN => 15_500,
-        RND => 1_180,
+        RND => 1_190,
         _ => return 0,
     };
     series + conversion(x, SINGLE)
@@ -223,21 +223,21 @@ pub fn function(token: u8) -> u32 {
     match token {
         HEX | OCT => 1_110,
         INT | FIX => 2,
-        PEEK => 250,
-        MID => 1_280,
-        LEFT | RIGHT => 880,
-        SGN => 260,
-        ABS => 280,
-        CHR => 750,
-        LEN => 220,
-        ASC => 210,
-        VAL => 820,
-        STR => 44,
-        INSTR => 550,
-        STRING | SPACE => 800,
-        POINT => 500,
-        SCREEN => 66,
-        POS => 1_000,
+        PEEK => 120,
+        MID => 1_120,
+        LEFT | RIGHT => 810,
+        SGN => 280,
+        ABS => 290,
+        CHR => 720,
+        LEN => 370,
+        ASC => 410,
+        VAL => 890,
+        STR => 39,
+        INSTR => 520,
+        STRING | SPACE => 750,
+        POINT => 470,
+        SCREEN => 32,
+        POS => 940,
         INKEY => 2,
         CSRLIN => 2,
         _ => 2,
@@ -250,10 +250,10 @@ pub fn format(number: Number) -> u32 {
     let up = if digits.exponent > 0 { places - digits.exponent } else { -digits.exponent }.max(0) as u32;
     let down = (digits.exponent - places).max(0) as u32;
     match number.kind() {
-        INTEGER => 1_700 + 260 * digits.exponent as u32,
-        _ if number.float().is_zero() => 550,
-        SINGLE => 4_470 + 140 * up + 2_400 * down + if digits.exponent < 0 { 1_140 } else { 0 },
-        _ => 13_800 + 2 * up + 850 * down,
+        INTEGER => 1_890 + 210 * digits.exponent as u32,
+        _ if number.float().is_zero() => 560,
+        SINGLE => 4_420 + 160 * up + 2_400 * down + if digits.exponent < 0 { 1_160 } else { 0 },
+        _ => 13_700 + 2 * up + 850 * down,
     }
 }
 
@@ -261,9 +261,9 @@ pub fn format(number: Number) -> u32 {
 pub fn field(number: Number) -> u32 {
     let up = (decimal::precision(number).0 - decimal::digits(number).exponent).max(0) as u32;
     match number.kind() {
-        INTEGER => 1_050,
-        _ if number.float().is_zero() => 4_300,
-        SINGLE => 4_070 + 2_540 * up.saturating_sub(2),
+        INTEGER => 1_180,
+        _ if number.float().is_zero() => 4_360,
+        SINGLE => 4_130 + 2_540 * up.saturating_sub(2),
         _ => 20_000 + 3_000 * up,
     }
 }
@@ -273,13 +273,10 @@ pub fn typing(line: &[u8]) -> u32 {
     let count = |is_one: fn(&u8) -> bool| {
         line.split(|&byte| byte == b'"').step_by(2).flatten().filter(|byte| is_one(byte)).count() as u32
     };
-    2_550
-        + 34 * count(u8::is_ascii_alphabetic)
-        + 150 * count(u8::is_ascii_digit)
-        + 430 * count(u8::is_ascii_punctuation)
+    2_390 + 2 * count(u8::is_ascii_alphabetic) + 490 * count(u8::is_ascii_digit) + 410 * count(u8::is_ascii_punctuation)
 }
 
 /// Spelling a line out.
 pub fn listing(tokens: &[u8]) -> u32 {
-    1_080 + 150 * tokens.len() as u32 + 1_570 * tokens.iter().filter(|byte| !byte.is_ascii()).count() as u32
+    1_140 + 17 * tokens.len() as u32 + 1_680 * tokens.iter().filter(|byte| !byte.is_ascii()).count() as u32
 }

@@ -7,18 +7,18 @@ use super::command;
 pub fn command(code: u8) -> u32 {
     use command::*;
     match code {
-        PUT => 260,
-        GET | GET_MORE => 138_000,
+        PUT => 220,
+        GET | GET_MORE => 164_000,
         GET_CURSOR => 2,
-        INIT | ERASE | ERASE_2 => 1_960,
-        GET_CHARACTERS..=PUT_CELLS => 480,
-        GET_DOTS => 1_980,
-        PUT_DOTS => 140,
+        INIT | ERASE | ERASE_2 => 2_000,
+        GET_CHARACTERS..=PUT_CELLS => 570,
+        GET_DOTS => 2_240,
+        PUT_DOTS => 2,
         GET_PLANES => 2,
-        PUT_PLANES => 6_600,
-        LINE | CHAIN => 630,
+        PUT_PLANES => 6_660,
+        LINE | CHAIN => 760,
         POINT => 2,
-        PAINT => 890,
+        PAINT => 910,
         SYMBOL => 2,
         _ => 2,
     }
@@ -30,8 +30,8 @@ pub fn for_planes([fixed, each]: [u32; 2], planes: u32) -> u32 {
 }
 
 /// A character in 80 and in 40 columns.
-pub const CHARACTER: [u32; 2] = [1_650, 4_030];
-pub const ORDER: u32 = 1_460;
+pub const CHARACTER: [u32; 2] = [1_640, 4_020];
+pub const ORDER: u32 = 1_560;
 /// A cell whose attribute changes, one that scrolls, and one that is passed in search of a field's end.
 pub const CELL_CHANGED: u32 = 12;
 pub const CELL_CLEARED: u32 = 11;
@@ -41,46 +41,46 @@ pub const CELL_SEARCHED: u32 = 230;
 pub const CLEARED: u32 = 19;
 pub const MOVED: u32 = 57;
 /// The whole screen scrolls by its offset, beyond the row that is cleared.
-pub const OFFSET_CHANGED: u32 = 4_930;
-pub const KEY_EDITED: u32 = 5_020;
+pub const OFFSET_CHANGED: u32 = 5_130;
+pub const KEY_EDITED: u32 = 5_700;
 /// RETURN, and the search for what was changed.
-pub const LINE_ENTERED: u32 = 68_100;
+pub const LINE_ENTERED: u32 = 71_400;
 
-pub const LINE: u32 = 270;
-pub const UPRIGHT_DOT: [u32; 2] = [100, 68];
-pub const SLANTING_LINE: u32 = 590;
+pub const LINE: u32 = 260;
+pub const UPRIGHT_DOT: [u32; 2] = [99, 66];
+pub const SLANTING_LINE: u32 = 450;
 pub const SLANTING_DOT: [u32; 2] = [300, 56];
 pub const SLANTING_ROW: u32 = 2;
 pub const POINT: u32 = 2;
 /// A row of a filled box, each byte that it covers in part, its run of whole bytes, and each of those.
-pub const BOX_ROW: u32 = 270;
-pub const BOX_EDGE: [u32; 2] = [160, 97];
-pub const BOX_RUN: [u32; 2] = [300, 41];
+pub const BOX_ROW: u32 = 300;
+pub const BOX_EDGE: [u32; 2] = [79, 120];
+pub const BOX_RUN: [u32; 2] = [370, 3];
 /// In each plane, where it replaces the old dots and where those count.
-pub const BOX_BYTE: [u32; 2] = [19, 24];
-pub const PAINT_SPAN: u32 = 1_940;
+pub const BOX_BYTE: [u32; 2] = [19, 25];
+pub const PAINT_SPAN: u32 = 2_200;
 /// For each colour of the border.
-pub const PAINT_SPAN_COMPARED: u32 = 1_120;
+pub const PAINT_SPAN_COMPARED: u32 = 990;
 pub const PAINT_DOT: u32 = 41;
 pub const PAINT_DOT_COMPARED: u32 = 2;
 pub const RECOLOURED_DOT: u32 = 87;
 pub const RECOLOURING_DOT: u32 = 660;
-pub const SYMBOL_CHARACTER: u32 = 8_850;
+pub const SYMBOL_CHARACTER: u32 = 8_830;
 /// Each dot of the enlarged text, and each that is drawn.
-pub const SYMBOL_ROW: u32 = 11;
+pub const SYMBOL_ROW: u32 = 8;
 pub const SYMBOL_PLACE: u32 = 2;
 pub const SYMBOL_DOT: [u32; 2] = [290, 71];
 
 // Blocks. Rows and dots are paid for once in each plane.
 pub const CELL_READ: u32 = 200;
 pub const CELL_WRITTEN: u32 = 290;
-pub const ROW_MATCHED: u32 = 1_570;
+pub const ROW_MATCHED: u32 = 1_580;
 pub const ROW_READ: u32 = 810;
-pub const ROW_DRAWN: u32 = 350;
+pub const ROW_DRAWN: u32 = 340;
 pub const ROW_DRAWN_IN_PLANE: u32 = 2;
 pub const BYTE_DRAWN_IN_PLANE: u32 = 46;
 pub const ROW_WRITTEN: u32 = 380;
-pub const DOT_MATCHED: u32 = 35;
+pub const DOT_MATCHED: u32 = 34;
 pub const DOT_READ: u32 = 2;
-pub const BYTE_WRITTEN: u32 = 92;
-pub const BYTE_DRAWN: u32 = 87;
+pub const BYTE_WRITTEN: u32 = 87;
+pub const BYTE_DRAWN: u32 = 88;
