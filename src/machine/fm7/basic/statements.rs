@@ -103,7 +103,7 @@ impl Interpreter<'_> {
             EDIT => self.edit(),
             MON => self.enter_monitor(),
             FUNCTION => self.function_statement(),
-            TERM => return self.optional(Self::string).and(Err(code::DEVICE_UNAVAILABLE)),
+            TERM => self.optional(Self::string).and(Err(code::DEVICE_UNAVAILABLE)),
             BUBINI | BUBW | BUBR => Err(code::DEVICE_UNAVAILABLE),
             _ => self.passive_statement(token),
         }
