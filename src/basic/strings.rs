@@ -62,8 +62,8 @@ pub fn call<D: Dialect>(d: &mut D, function: Function, arguments: &[Value<D::Num
         }
         (Function::Mid, &[text, start, ref count @ ..]) if count.len() <= 1 => {
             let text = bytes(d, text)?;
-            let rest = text.get(offset(d, start)?..).unwrap_or_default();
             let count = count.first().map_or(Ok(u8::MAX), |&count| d.byte_of(count))?;
+            let rest = text.get(offset(d, start)?..).unwrap_or_default();
             new(d, &rest[..rest.len().min(count.into())])
         }
         (Function::Len, &[text]) => integer(text.text()?.length.into()),

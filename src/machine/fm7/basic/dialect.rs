@@ -344,6 +344,8 @@ impl Dialect for Interpreter<'_> {
 
     fn check_argument(&self, code: u16, index: usize, argument: Value) -> Result<()> {
         match super::functions::string_function(code as u8) {
+            // A start of zero is refused only after the length has been read.
+            Some(strings::Function::Mid) if index == 1 && argument.number()?.rounded()? == 0 => Ok(()),
             Some(function) => strings::check_argument(function, index, argument, Number::rounded),
             None => Ok(()),
         }

@@ -50,6 +50,7 @@ pub mod control {
 }
 
 const WHITE: u8 = 7;
+const MAGENTA: u8 = 3;
 const CYAN: u8 = 5;
 const GREEN: u8 = 4;
 const PF_ROWS: usize = 2;
@@ -260,7 +261,8 @@ impl Running<'_> {
             // PF6 to PF10 are above PF1 to PF5.
             let key = (n / width + keys::PF_KEYS / PF_ROWS) % keys::PF_KEYS;
             let code = self.pf_string(key).get(n % width).copied().filter(|_| n % width + 1 < width);
-            let attribute = if n % width + 1 < width { CYAN | attribute::REVERSE } else { CYAN };
+            let colour = if self.monitor.interrupting_keys >> key & 1 == 0 { CYAN } else { MAGENTA };
+            let attribute = if n % width + 1 < width { colour | attribute::REVERSE } else { colour };
             self.set_cell(first + n, code.unwrap_or(0), attribute | attribute::PROTECTED);
         }
     }

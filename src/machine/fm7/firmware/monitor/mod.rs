@@ -263,7 +263,10 @@ impl Running<'_> {
             INKEY => self.inkey(p.byte()),
             DEFINE_PF => self.define_pf(p.byte(), p.counted()?)?,
             GET_PF => self.get_pf(p.byte())?,
-            INTERRUPT_CONTROL => self.monitor.interrupting_keys = p.word(),
+            INTERRUPT_CONTROL => {
+                self.monitor.interrupting_keys = p.word();
+                self.draw_pf_rows();
+            }
             SET_TIMER => self.set_timer(p),
             READ_TIMER => self.read_timer(),
             // The assembly runs the steps.
