@@ -93,6 +93,7 @@ pub fn plan(fat: &Fat<&[u8]>, medium: Medium) -> Plan {
     let mut plan = needs(fat, boot).apply(Plan { programs, ..Plan::new(medium, reason) });
     plan.found.two_drives = boot == Boot::Basic && survey::wants_two_drives(fat);
     plan.found.lacks_dos = boot == Boot::Dos && !survey::has_system_files(fat);
+    plan.found.is_from_a_pc = survey::has_pc_boot_sector(fat) || survey::has_unix_listing(fat);
     plan
 }
 

@@ -187,6 +187,8 @@ pub struct Partial {
     pub two_drives: bool,
     /// The disk needs MSX-DOS and lacks its files, which only the built-in firmware makes up for.
     pub lacks_dos: bool,
+    /// The disk was prepared on a PC, in a way that the original ROMs cannot start.
+    pub is_from_a_pc: bool,
     pub add_ons: AddOns,
 }
 
@@ -274,7 +276,7 @@ impl Hardware for Config {
         let wanted = if drive { wanted + " and its drive" } else { wanted };
         let original_dos_2 = if dos_2 && !has_second { known::dos_2(roms) } else { None };
         let lacks_dos = if dos_2 { original_dos_2.is_none() || !add_ons.dos_2_files } else { found.lacks_dos };
-        let set = if (lacks_dos || add_ons.kanji_basic) && options.get(FIRMWARE) == AUTO {
+        let set = if (lacks_dos || found.is_from_a_pc || add_ons.kanji_basic) && options.get(FIRMWARE) == AUTO {
             None
         } else {
             // A cartridge gets Japan's set for its 60 Hz, if that is there.

@@ -1,10 +1,14 @@
 //! The paths that serve original ROMs, driven by a few instructions of our own that are given an original's CRC32.
 
+use crate::machine::msx::disk::survey::AUTOEXEC_BAS;
+use crate::machine::msx::disk::{DOUBLE_SIDED, blank_image};
 use crate::machine::plus4::firmware::rom::{DEFAULT_CHROUT, KEY_COUNT, KEY_QUEUE, MAIN_LOOP, OUTPUT_DEVICE};
+use crate::media::fat::{Attributes, Fat, ROOT, Stamp};
 use crate::testkit::{Home, Player, test_rom};
 
 const MSX_50_HZ: u32 = 0xA317_E6B4;
 const MSX_60_HZ: u32 = 0x0711_35E0;
+const MSX_DISK: u32 = 0xCA33_07D3;
 
 /// `size` bytes of `filler` with these pieces of code in them, and four bytes in the middle that give it this CRC32.
 fn stand_in(size: usize, filler: u8, code: &[(usize, &[u8])], crc32: u32) -> Vec<u8> {
@@ -71,6 +75,25 @@ fn a_state_of_the_originals_needs_them_whatever_the_options_say() {
     let mut without = Player::start("x.cas", msx_tape(), &[]);
     assert!(!without.session.load_state(&player.save_state(), crate::session::Purpose::Keep));
     assert!(without.log("refused: ")[0].contains("ROM"), "{:?}", without.log(""));
+}
+
+#[test]
+fn a_disk_that_the_original_msx_cannot_start_gets_the_built_in_firmware() {
+    let originals_run = |listing: &str, has_pc_boot_sector: bool| {
+        let mut fat = Fat { image: blank_image(DOUBLE_SIDED), geometry: DOUBLE_SIDED };
+        let mut file = fat.create(ROOT, AUTOEXEC_BAS, Attributes::empty(), Stamp::default()).unwrap();
+        fat.write(&mut file, 0, listing.as_bytes()).unwrap();
+        if has_pc_boot_sector {
+            fat.image[0x1E..0x20].fill(0);
+            fat.image[0x1FE..0x200].copy_from_slice(&[0x55, 0xAA]);
+        }
+        let home = Home::new().with("system/a.rom", msx_rom(MSX_50_HZ)).with("games/x.dsk", fat.image);
+        let home = home.with("system/b.rom", stand_in(0x4000, 0, &[], MSX_DISK));
+        runs_originals(&home.load("x.dsk", &[]).unwrap())
+    };
+    assert!(originals_run("10 PRINT\r\n20 END\r\n", false));
+    assert!(!originals_run("10 PRINT\r\n20 END\r\n", true));
+    assert!(!originals_run("10 PRINT\n20 END\n", false));
 }
 
 #[test]

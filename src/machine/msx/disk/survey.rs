@@ -41,6 +41,22 @@ pub fn has_boot_code(sector: &[u8; SECTOR_SIZE]) -> bool {
     matches!(sector[0], 0xEB | 0xE9) && (first_opcode != 0 || (!sector.ends_with(&[0x55, 0xAA]) && sector[0x1F] != 0))
 }
 
+/// The original disk ROM runs a PC's boot code as if it were the Z80's.
+pub fn has_pc_boot_sector<D: Image>(fat: &Fat<D>) -> bool {
+    let mut sector = [0; SECTOR_SIZE];
+    fat.image.read_at(0, &mut sector);
+    matches!(sector[0], 0xEB | 0xE9) && sector.ends_with(&[0x55, 0xAA]) && !has_boot_code(&sector)
+}
+
+/// The original BASIC ends a listing's line only at a carriage return.
+pub fn has_unix_listing<D: Image>(fat: &Fat<D>) -> bool {
+    let mut listings = fat.entries(ROOT).take(256).filter(|file| kind(fat, file) == Some(Program::Basic));
+    listings.any(|file| {
+        let mut head = [0; SECTOR_SIZE];
+        fat.read(&file, 0, &mut head).is_ok() && head[0] != TOKENISED && head.contains(&b'\n') && !head.contains(&b'\r')
+    })
+}
+
 /// Whether the file is there and says that it is the system's own, or `None` if it is not there.
 fn is_genuine<D: Image>(fat: &Fat<D>, name: &Name, banner: &[u8]) -> Option<bool> {
     let (file, mut bytes) = (fat.find(ROOT, name)?, [0; 0x2000]);
