@@ -73,7 +73,12 @@ impl Disk<'_> {
             return self.pool.write(self.id, self.image, bytes.start, kept).map_err(|_| Fault::Full);
         }
         for place in self.places_on(half_track) {
-            let (sector, fault) = Track(track).read(place);
+            let (mut sector, fault) = Track(track).read(place);
+            // A drive that has just formatted the disk must find the new ID in the headers, to write the label at all.
+            let is_blank_label = place == self.format.header() && sector[1..].iter().all(|&byte| byte == sector[1]);
+            if is_blank_label && let Some(id) = Track(track).id() {
+                sector[self.format.label_offset() + LABEL_ID..][..id.len()].copy_from_slice(&id);
+            }
             if fault == error::NONE && sector != self.read_raw(place)?.0 {
                 self.write(place, &sector)?;
             }
@@ -91,5 +96,21 @@ impl Disk<'_> {
         let track = half_track / 2 + 1;
         let count = if half_track.is_multiple_of(2) && track <= tracks { self.format.sectors(track) } else { 0 };
         (0..count).map(move |sector| Place::new(track, sector))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::media::pool::Pool;
+
+    #[test]
+    fn an_image_of_sectors_keeps_the_id_that_it_is_formatted_with() {
+        let format = Format::D64 { tracks: 35 };
+        let image = Disk::blank(format, b"OLD");
+        let mut disk = Disk { format, image: &image, id: 0, pool: &mut Pool::new(32 * SECTOR_SIZE) };
+        let formatted = gcr::lay_out(18, *b"XY", &[([1; SECTOR_SIZE], error::NONE); 19]);
+        assert!(disk.store_track(34, &formatted).is_ok());
+        assert_eq!(Track(&disk.track(0)).id(), Some(*b"XY"));
     }
 }
