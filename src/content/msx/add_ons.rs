@@ -118,11 +118,11 @@ fn of_disk(fat: &Fat<&[u8]>) -> AddOns {
     let mut found = AddOns { dos_2_files: survey::has_dos_2_files(fat), ..AddOns::default() };
     let (mut commands, mut scripts) = (Vec::new(), Vec::new());
     let (boot, starts_itself) = (survey::boot(fat), fat.find(ROOT, &AUTOEXEC_BAT).is_some());
+    let is_started = starts_itself || fat.find(ROOT, &AUTOEXEC_BAS).is_some();
     // A disk that starts by itself may carry tools that it never runs.
     let is_never_run = |file: &Entry| {
         let stem = file.name.stem();
         let names_it = |other: &Entry| other.name != file.name && has(&read(other).to_ascii_uppercase(), stem);
-        let is_started = starts_itself || fat.find(ROOT, &AUTOEXEC_BAS).is_some();
         is_started && file.name != AUTOEXEC_BAS && (stem.is_empty() || !files.iter().any(names_it))
     };
     for file in &files {

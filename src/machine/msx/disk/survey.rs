@@ -41,10 +41,15 @@ pub fn has_boot_code(sector: &[u8; SECTOR_SIZE]) -> bool {
     matches!(sector[0], 0xEB | 0xE9) && (first_opcode != 0 || (!sector.ends_with(&[0x55, 0xAA]) && sector[0x1F] != 0))
 }
 
-/// The original disk ROM runs a PC's boot code as if it were the Z80's.
-pub fn has_pc_boot_sector<D: Image>(fat: &Fat<D>) -> bool {
+fn boot_sector<D: Image>(fat: &Fat<D>) -> [u8; SECTOR_SIZE] {
     let mut sector = [0; SECTOR_SIZE];
     fat.image.read_at(0, &mut sector);
+    sector
+}
+
+/// The original disk ROM runs a PC's boot code as if it were the Z80's.
+pub fn has_pc_boot_sector<D: Image>(fat: &Fat<D>) -> bool {
+    let sector = boot_sector(fat);
     matches!(sector[0], 0xEB | 0xE9) && sector.ends_with(&[0x55, 0xAA]) && !has_boot_code(&sector)
 }
 
@@ -80,8 +85,7 @@ pub fn has_dos_2_files<D: Image>(fat: &Fat<D>) -> bool {
 
 pub fn boot<D: Image>(fat: &Fat<D>) -> Boot {
     const RETURNS: [[u8; 2]; 2] = [[0xD0, 0xC9], [0xD8, 0xC9]];
-    let mut sector = [0; SECTOR_SIZE];
-    fat.image.read_at(0, &mut sector);
+    let sector = boot_sector(fat);
     let code = &sector[usize::from(BOOT_CODE - BOOT_SECTOR)..];
     let loads_system = contains(&sector, &MSXDOS_SYS.0);
     let runs = has_boot_code(&sector) && code[0] != 0xC9 && !RETURNS.iter().any(|empty| code.starts_with(empty));
