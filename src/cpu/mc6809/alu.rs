@@ -117,6 +117,7 @@ impl Mc6809 {
         result
     }
 
+    #[inline(always)]
     pub(super) fn decimal_adjust(&mut self) {
         let low = if self.a & 0x0F > 9 || self.cc & H != 0 { 0x06 } else { 0 };
         let high = if self.a > 0x99 || self.cc & C != 0 { 0x60 } else { 0 };
@@ -125,11 +126,13 @@ impl Mc6809 {
         self.cc |= u8::from(carry);
     }
 
+    #[inline(always)]
     pub(super) fn sign_extend(&mut self) {
         self.a = (self.b as i8 >> 7) as u8;
         self.flags(N | Z, sign_and_zero(self.b));
     }
 
+    #[inline(always)]
     pub(super) fn multiply(&mut self) {
         let product = u16::from(self.a) * u16::from(self.b);
         self.set_d(product);

@@ -52,6 +52,13 @@ pub trait Bus {
 
     /// No instruction starts at or after this time. An access may bring it forward.
     fn deadline(&self) -> u64;
+
+    /// A BMI has gone back to `start`, and is `size` bytes after it. A board that knows that this loop waits for one of
+    /// its flags returns the time after the rounds that would change nothing.
+    #[inline(always)]
+    fn wait(&mut self, _start: u16, _size: u16, _direct_page: u8, now: u64) -> u64 {
+        now
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -73,9 +80,11 @@ enum Flow {
     Trap,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default)]
 pub struct Mc6809 {
     pub now: u64,
+    /// When the last instruction began.
+    pub began: u64,
     /// The length of a cycle in the board's unit of time.
     pub cycle: u64,
     pub pc: u16,
@@ -101,14 +110,17 @@ impl Mc6809 {
         Self { cycle, pc, cc: cc::I | cc::F, ..Self::default() }
     }
 
+    #[inline(always)]
     pub fn d(&self) -> u16 {
         u16::from_be_bytes([self.a, self.b])
     }
 
+    #[inline(always)]
     pub fn set_d(&mut self, value: u16) {
         [self.a, self.b] = value.to_be_bytes();
     }
 
+    #[inline(always)]
     pub fn set_flag(&mut self, flag: u8, set: bool) {
         self.cc = self.cc & !flag | if set { flag } else { 0 };
     }
@@ -119,6 +131,7 @@ impl Mc6809 {
     }
 
     /// What the chip does on [`TRAP`], for a board that has no use for it.
+    #[inline(always)]
     pub fn lock_up(&mut self) {
         self.mode = Mode::LockedUp;
     }
@@ -138,7 +151,7 @@ impl Mc6809 {
             return Stop::Time;
         }
         let opcode = self.fetch(bus);
-        if matches!(self.execute_out_of_line(bus, opcode), Flow::Trap) { Stop::Jam } else { Stop::Time }
+        if self.run_from(bus, opcode, true) == Flow::Trap { Stop::Jam } else { Stop::Time }
     }
 
     /// Runs until the bus's deadline, or jams with `pc` just after a [`TRAP`].
@@ -148,13 +161,9 @@ impl Mc6809 {
                 self.attend(bus);
                 continue;
             }
-            loop {
-                let opcode = self.fetch(bus);
-                match self.execute(bus, opcode) {
-                    Flow::Next if self.now < bus.deadline() && bus.lines() & !self.cc == 0 => {}
-                    Flow::Trap => return Stop::Jam,
-                    _ => break,
-                }
+            let opcode = self.fetch(bus);
+            if self.run_from(bus, opcode, false) == Flow::Trap {
+                return Stop::Jam;
             }
         }
         Stop::Time
@@ -162,12 +171,34 @@ impl Mc6809 {
 
     /// Carries on from a [`TRAP`] that the board planted over `opcode`.
     pub fn resume_with<B: Bus>(&mut self, bus: &mut B, opcode: u8) {
-        self.execute_out_of_line(bus, opcode);
+        self.run_from(bus, opcode, true);
     }
 
+    /// The hot loop, from an opcode that has been fetched. It works on a copy of the registers, which the compiler
+    /// keeps in the host's.
     #[inline(never)]
-    fn execute_out_of_line<B: Bus>(&mut self, bus: &mut B, opcode: u8) -> Flow {
-        self.execute(bus, opcode)
+    fn run_from<B: Bus>(&mut self, bus: &mut B, mut opcode: u8, only_one: bool) -> Flow {
+        let mut cpu = *self;
+        cpu.began = cpu.now.wrapping_sub(cpu.cycle);
+        let flow = loop {
+            let flow = cpu.execute(bus, opcode);
+            if flow != Flow::Next || cpu.now >= bus.deadline() || bus.lines() & !cpu.cc != 0 || only_one {
+                break flow;
+            }
+            cpu.began = cpu.now;
+            opcode = cpu.fetch(bus);
+        };
+        *self = cpu;
+        flow
+    }
+
+    /// Lends a further copy to work that is not inlined, so that the hot loop's own never needs an address.
+    #[inline(always)]
+    fn aside<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
+        let mut copy = *self;
+        let result = work(&mut copy);
+        *self = Self { began: self.began, cycle: self.cycle, ..copy };
+        result
     }
 
     /// Takes an interrupt, or waits for one.
@@ -194,10 +225,15 @@ impl Mc6809 {
             let entire = vector != vector::FIRQ;
             self.idle(3);
             self.set_flag(cc::E, entire);
-            self.push_registers::<B, false>(bus, if entire { operands::ALL } else { operands::PC_AND_CC });
+            self.stack_state(bus, if entire { operands::ALL } else { operands::PC_AND_CC });
         }
         self.cc |= masks;
         self.take_vector(bus, vector);
+    }
+
+    #[inline(never)]
+    fn stack_state<B: Bus>(&mut self, bus: &mut B, registers: u8) {
+        self.push_registers::<B, false>(bus, registers);
     }
 
     fn take_vector<B: Bus>(&mut self, bus: &mut B, vector: u16) {
@@ -212,7 +248,7 @@ impl State for Mc6809 {
         stream.chunk(
             b"6809",
             1,
-            |stream| sync_fields!(self, stream; now, pc, x, y, u, s, a, b, dp, cc, mode, nmi_armed, nmi_pending; skip: cycle),
+            |stream| sync_fields!(self, stream; now, pc, x, y, u, s, a, b, dp, cc, mode, nmi_armed, nmi_pending; skip: began, cycle),
         );
     }
 }

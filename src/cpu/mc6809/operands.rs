@@ -8,13 +8,30 @@ pub const PC_AND_CC: u8 = 0x81;
 pub const CC: u8 = 0x01;
 pub const PC: u8 = 0x80;
 
-/// Bits 5 and 4 of the opcodes from $80.
-pub const IMMEDIATE: u8 = 0;
-pub const DIRECT: u8 = 1;
-pub const INDEXED: u8 = 2;
-pub const EXTENDED: u8 = 3;
-
 const INDIRECT: u8 = 0x10;
+
+/// Where an instruction finds its operand.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Place {
+    Immediate,
+    Direct,
+    /// At this address, which [`Mc6809::indexed`] has worked out.
+    Indexed(u16),
+    Extended,
+}
+
+impl Place {
+    /// By bits 5 and 4 of an opcode from $60.
+    #[inline(always)]
+    pub fn of(opcode: u8, indexed: u16) -> Self {
+        match opcode >> 4 & 3 {
+            0 => Self::Immediate,
+            1 => Self::Direct,
+            2 => Self::Indexed(indexed),
+            _ => Self::Extended,
+        }
+    }
+}
 
 impl Mc6809 {
     #[inline(always)]
@@ -65,46 +82,45 @@ impl Mc6809 {
 
     /// Where an operand of `size` bytes is.
     #[inline(always)]
-    pub(super) fn address<B: Bus>(&mut self, bus: &mut B, mode: u8, size: u16) -> u16 {
-        let address = match mode {
-            IMMEDIATE => return self.skip(size),
-            INDEXED => return self.indexed(bus),
-            DIRECT => u16::from_be_bytes([self.dp, self.fetch(bus)]),
-            _ => self.fetch_word(bus),
+    pub(super) fn address<B: Bus>(&mut self, bus: &mut B, place: Place, size: u16) -> u16 {
+        let address = match place {
+            Place::Immediate => return self.skip(size),
+            Place::Indexed(address) => return address,
+            Place::Direct => u16::from_be_bytes([self.dp, self.fetch(bus)]),
+            Place::Extended => self.fetch_word(bus),
         };
         self.idle(1);
         address
     }
 
     #[inline(always)]
-    pub(super) fn operand<B: Bus>(&mut self, bus: &mut B, mode: u8) -> u8 {
-        let address = self.address(bus, mode, 1);
+    pub(super) fn operand<B: Bus>(&mut self, bus: &mut B, place: Place) -> u8 {
+        let address = self.address(bus, place, 1);
         self.read(bus, address)
     }
 
     #[inline(always)]
-    pub(super) fn word_operand<B: Bus>(&mut self, bus: &mut B, mode: u8) -> u16 {
-        let address = self.address(bus, mode, 2);
+    pub(super) fn word_operand<B: Bus>(&mut self, bus: &mut B, place: Place) -> u16 {
+        let address = self.address(bus, place, 2);
         self.read_word(bus, address)
     }
 
-    /// Shared by some sixty opcodes, so kept out of line: the dispatch loop then fits the instruction cache.
-    #[inline(never)]
-    fn indexed<B: Bus>(&mut self, bus: &mut B) -> u16 {
+    #[inline(always)]
+    pub(super) fn indexed<B: Bus>(&mut self, bus: &mut B) -> u16 {
         let postbyte = self.fetch(bus);
-        let base = *self.index_register(postbyte);
+        let base = [self.x, self.y, self.u, self.s][usize::from(postbyte >> 5 & 3)];
         if postbyte & 0x80 == 0 {
             self.idle(2);
             return base.wrapping_add(((postbyte << 3) as i8 >> 3) as u16);
         }
         let (address, cycles) = match postbyte & 0x0F {
             step @ (0x0 | 0x1) => {
-                *self.index_register(postbyte) = base.wrapping_add(u16::from(step) + 1);
+                self.set_index_register(postbyte, base.wrapping_add(u16::from(step) + 1));
                 (base, 3 + step)
             }
             step @ (0x2 | 0x3) => {
                 let address = base.wrapping_sub(u16::from(step) - 1);
-                *self.index_register(postbyte) = address;
+                self.set_index_register(postbyte, address);
                 (address, 1 + step)
             }
             0x4 => (base, 1),
@@ -128,17 +144,18 @@ impl Mc6809 {
     }
 
     #[inline(always)]
-    fn index_register(&mut self, postbyte: u8) -> &mut u16 {
+    fn set_index_register(&mut self, postbyte: u8, value: u16) {
         match postbyte >> 5 & 3 {
-            0 => &mut self.x,
-            1 => &mut self.y,
-            2 => &mut self.u,
-            _ => &mut self.s,
+            0 => self.x = value,
+            1 => self.y = value,
+            2 => self.u = value,
+            _ => self.s = value,
         }
     }
 
     /// A register as TFR and EXG see it. An accumulator has ones above it, CC and DP are in both halves, and a number
     /// that names no register is all ones.
+    #[inline(always)]
     pub(super) fn register(&self, number: u8) -> u16 {
         let byte = |value: u8| u16::from_be_bytes([0xFF, value]);
         match number {
@@ -157,10 +174,12 @@ impl Mc6809 {
     }
 
     /// EXG with a 16-bit register first takes every byte by way of the accumulators' path.
+    #[inline(always)]
     pub(super) fn exchanged(&self, number: u8, first: u8) -> u16 {
         if first < 0x8 && number >= 0x8 { self.register(number) | 0xFF00 } else { self.register(number) }
     }
 
+    #[inline(always)]
     pub(super) fn set_register(&mut self, number: u8, value: u16) {
         match number {
             0x0 => self.set_d(value),
@@ -177,6 +196,7 @@ impl Mc6809 {
         }
     }
 
+    #[inline(always)]
     pub(super) fn load_s(&mut self, value: u16) {
         (self.s, self.nmi_armed) = (value, true);
     }
@@ -211,12 +231,14 @@ impl Mc6809 {
         u16::from_be_bytes([self.pull::<B, USER>(bus), self.pull::<B, USER>(bus)])
     }
 
+    #[inline(always)]
     pub(super) fn push_registers<B: Bus, const USER: bool>(&mut self, bus: &mut B, postbyte: u8) {
         let other = if USER { self.s } else { self.u };
-        for (bit, value) in [(0x80, self.pc), (0x40, other), (0x20, self.y), (0x10, self.x)] {
-            if postbyte & bit != 0 {
-                self.push_word::<B, USER>(bus, value);
-            }
+        if postbyte >= 0x10 {
+            self.push_word_if::<B, USER>(bus, postbyte & 0x80, self.pc);
+            self.push_word_if::<B, USER>(bus, postbyte & 0x40, other);
+            self.push_word_if::<B, USER>(bus, postbyte & 0x20, self.y);
+            self.push_word_if::<B, USER>(bus, postbyte & 0x10, self.x);
         }
         for (bit, value) in [(0x08, self.dp), (0x04, self.b), (0x02, self.a), (0x01, self.cc)] {
             if postbyte & bit != 0 {
@@ -225,18 +247,39 @@ impl Mc6809 {
         }
     }
 
-    pub(super) fn pull_registers<B: Bus, const USER: bool>(&mut self, bus: &mut B, postbyte: u8) {
-        for (bit, number) in [(0x01, 0xA), (0x02, 0x8), (0x04, 0x9), (0x08, 0xB)] {
-            if postbyte & bit != 0 {
-                let value = self.pull::<B, USER>(bus);
-                self.set_register(number, value.into());
-            }
+    #[inline(always)]
+    fn push_word_if<B: Bus, const USER: bool>(&mut self, bus: &mut B, bit: u8, value: u16) {
+        if bit != 0 {
+            self.push_word::<B, USER>(bus, value);
         }
-        for (bit, number) in [(0x10, 0x1), (0x20, 0x2), (0x40, if USER { 0x4 } else { 0x3 }), (0x80, 0x5)] {
-            if postbyte & bit != 0 {
-                let value = self.pull_word::<B, USER>(bus);
-                self.set_register(number, value);
-            }
+    }
+
+    #[inline(always)]
+    pub(super) fn pull_registers<B: Bus, const USER: bool>(&mut self, bus: &mut B, postbyte: u8) {
+        if postbyte & CC != 0 {
+            self.cc = self.pull::<B, USER>(bus);
+        }
+        if postbyte & 0x02 != 0 {
+            self.a = self.pull::<B, USER>(bus);
+        }
+        if postbyte & 0x04 != 0 {
+            self.b = self.pull::<B, USER>(bus);
+        }
+        if postbyte & 0x08 != 0 {
+            self.dp = self.pull::<B, USER>(bus);
+        }
+        if postbyte & 0x10 != 0 {
+            self.x = self.pull_word::<B, USER>(bus);
+        }
+        if postbyte & 0x20 != 0 {
+            self.y = self.pull_word::<B, USER>(bus);
+        }
+        if postbyte & 0x40 != 0 {
+            let other = self.pull_word::<B, USER>(bus);
+            if USER { self.load_s(other) } else { self.u = other }
+        }
+        if postbyte & PC != 0 {
+            self.pc = self.pull_word::<B, USER>(bus);
         }
     }
 }

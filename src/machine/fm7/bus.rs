@@ -20,7 +20,7 @@ pub const ROM: u16 = 0x8000;
 pub const ROM_SIZE: usize = 0x8000;
 const UPPER_RAM: u16 = 0xFC00;
 pub const SHARED_RAM: u16 = 0xFC80;
-const IO: u16 = 0xFD00;
+pub const IO: u16 = 0xFD00;
 pub const BOOT_ROM: u16 = 0xFE00;
 pub const VECTOR_RAM: u16 = 0xFFE0;
 const RESET_VECTOR: u16 = 0xFFFE;
@@ -207,7 +207,7 @@ impl Bus {
         u8::from(self.sub.is_busy(now)) << 7 | 0x7F
     }
 
-    fn firq_causes(&self) -> u8 {
+    pub(super) fn firq_causes(&self) -> u8 {
         u8::from(self.sub.bus.attention) | u8::from(self.keyboard.is_down(layout::BREAK)) << 1
     }
 
@@ -222,6 +222,7 @@ impl Bus {
         self.lines = self.lines & !FIRQ | if self.firq_causes() == 0 { 0 } else { FIRQ };
     }
 
+    #[cold]
     #[inline(never)]
     fn read_top(&mut self, address: u16, now: u64) -> u8 {
         match address {
@@ -231,6 +232,7 @@ impl Bus {
         }
     }
 
+    #[cold]
     #[inline(never)]
     fn write_top(&mut self, address: u16, value: u8, now: u64) {
         match address {
@@ -385,6 +387,11 @@ impl mc6809::Bus for Bus {
     #[inline(always)]
     fn deadline(&self) -> u64 {
         self.deadline
+    }
+
+    #[inline(always)]
+    fn wait(&mut self, start: u16, size: u16, direct_page: u8, now: u64) -> u64 {
+        self.wait_for_sub(start, size, direct_page, now)
     }
 }
 

@@ -1,7 +1,7 @@
 //! The picture: three planes of 640 x 200 bits, through an eight-entry palette.
 //!
-//! Lines are drawn as the beam passes them. Each remembers the bytes and colours that it was last drawn from, so an
-//! unchanged line costs one comparison and video RAM needs no write tracking.
+//! Lines are drawn as the beam passes them. Each remembers the bytes and colours that it was last drawn from, so only
+//! the pieces that have changed are drawn again, and video RAM needs no write tracking.
 
 use super::{FRAME, LINE};
 use crate::state::{State, Stream, sync_fields};
@@ -12,6 +12,8 @@ pub const LINE_BYTES: usize = WIDTH / 8;
 /// Blue, red, green.
 pub const PLANES: usize = 3;
 pub const PLANE_SIZE: usize = 0x4000;
+/// The bytes of a plane that are compared at once. A line and the offset are multiples of it, so no piece wraps round.
+const PIECE: usize = 16;
 
 /// A byte's eight bits, two to a byte, the leftmost dot lowest.
 static SPREAD: [u32; 256] = {
@@ -24,17 +26,11 @@ static SPREAD: [u32; 256] = {
     table
 };
 
-pub type Line = [u8; LINE_BYTES];
+type Piece = [[u8; PIECE]; PLANES];
 
-/// The line that begins at `start`, and may wrap round the plane's end.
-#[inline]
-pub fn line_at(plane: &[u8; PLANE_SIZE], start: usize) -> Line {
-    plane[start..].first_chunk().copied().unwrap_or_else(|| std::array::from_fn(|n| plane[(start + n) % PLANE_SIZE]))
-}
-
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Default)]
 struct Source {
-    planes: [Line; PLANES],
+    pieces: [Piece; LINE_BYTES / PIECE],
     colours: [u8; 8],
 }
 
@@ -76,7 +72,7 @@ impl Display {
             offset: 0,
             frame_start: 0,
             drawn: 0,
-            sources: vec![Source { planes: [[0; LINE_BYTES]; PLANES], colours: [0; 8] }; HEIGHT].into(),
+            sources: vec![Source::default(); HEIGHT].into(),
             pixels: vec![0; WIDTH * HEIGHT].into(),
             pens: Pens::new([0; 8]),
         }
@@ -105,28 +101,36 @@ impl Display {
 
     pub fn draw_until(&mut self, time: u64, vram: &[u8]) {
         let passed = ((time.saturating_sub(self.frame_start) / LINE) as usize).min(HEIGHT);
+        if passed <= self.drawn {
+            return;
+        }
         let colours =
             std::array::from_fn(|n| if self.on { self.palette[n & !usize::from(self.hidden)] & 7 } else { 0 });
+        if self.pens.colours != colours {
+            self.pens = Pens::new(colours);
+        }
+        let vram = &vram.as_chunks::<PIECE>().0[..PLANES * PLANE_SIZE / PIECE];
         for line in self.drawn..passed {
-            let start = (line * LINE_BYTES + usize::from(self.offset)) % PLANE_SIZE;
-            let mut source = Source { planes: [[0; LINE_BYTES]; PLANES], colours };
-            for (bytes, plane) in source.planes.iter_mut().zip(vram.as_chunks::<PLANE_SIZE>().0) {
-                *bytes = line_at(plane, start);
-            }
-            if source != self.sources[line] {
-                self.sources[line] = source;
-                if self.pens.colours != colours {
-                    self.pens = Pens::new(colours);
+            let source = &mut self.sources[line];
+            let is_recoloured = std::mem::replace(&mut source.colours, colours) != colours;
+            let pixels = self.pixels[line * WIDTH..][..WIDTH].as_chunks_mut().0;
+            let mut address = line * LINE_BYTES + usize::from(self.offset);
+            for (shown, pixels) in source.pieces.iter_mut().zip(pixels) {
+                let at = address % PLANE_SIZE / PIECE;
+                let piece = [vram[at], vram[at + PLANE_SIZE / PIECE], vram[at + 2 * PLANE_SIZE / PIECE]];
+                if is_recoloured | (piece[0] != shown[0]) | (piece[1] != shown[1]) | (piece[2] != shown[2]) {
+                    *shown = piece;
+                    draw(&piece, &self.pens, pixels);
                 }
-                draw(&source.planes, &self.pens, &mut self.pixels[line * WIDTH..][..WIDTH]);
+                address += PIECE;
             }
         }
-        self.drawn = self.drawn.max(passed);
+        self.drawn = passed;
     }
 }
 
-fn draw([blue, red, green]: &[Line; PLANES], pens: &Pens, pixels: &mut [u32]) {
-    for (n, eight) in pixels.as_chunks_mut::<2>().0.as_chunks_mut::<4>().0.iter_mut().take(LINE_BYTES).enumerate() {
+fn draw([blue, red, green]: &Piece, pens: &Pens, pixels: &mut [u32; 8 * PIECE]) {
+    for (n, eight) in pixels.as_chunks_mut::<2>().0.as_chunks_mut::<4>().0.iter_mut().enumerate() {
         let [blue, red, green] = [blue[n], red[n], green[n]].map(|byte| SPREAD[usize::from(byte)]);
         *eight = (blue | red << 2 | green << 4).to_le_bytes().map(|bits| pens.pairs[usize::from(bits & 63)]);
     }

@@ -26,6 +26,7 @@ mod sub;
 mod tape;
 #[cfg(test)]
 mod tests;
+mod waiting;
 
 use autostart::Autostart;
 use bus::Bus;

@@ -89,6 +89,11 @@ impl SubBus {
         &mut self.memory[SHARED_RAM..][..SHARED_SIZE]
     }
 
+    /// What reaches the main CPU while it looks at nothing but BUSY.
+    fn signals(&self) -> (u64, bool, Option<u64>) {
+        (self.busy_from, self.attention, self.beep)
+    }
+
     fn update_lines(&mut self) {
         self.lines = if self.cancel { IRQ } else { 0 } | if self.key.full && !self.key.to_main { FIRQ } else { 0 };
     }
@@ -102,12 +107,13 @@ impl SubBus {
             .then(|| usize::from(address & 0xC000 | address.wrapping_add(self.display.offset) & 0x3FFF))
     }
 
+    #[cold]
     #[inline(never)]
     fn read_vram_or_io(&mut self, address: u16, now: u64) -> u8 {
         if usize::from(address) < VRAM_SIZE {
             return self.vram_index(address, now).map_or(0xFF, |index| self.memory[index]);
         }
-        let mut value = 0xFF;
+        let (mut value, signals) = (0xFF, self.signals());
         match address & 0xF {
             KEY_HIGH => value = self.key.high(),
             KEY_LOW => value = self.key.take(),
@@ -119,10 +125,14 @@ impl SubBus {
             BUSY => self.busy_from = NEVER,
             _ => {}
         }
+        if self.signals() != signals {
+            self.deadline = 0;
+        }
         self.update_lines();
         value
     }
 
+    #[cold]
     #[inline(never)]
     fn write_elsewhere(&mut self, address: u16, value: u8, now: u64) {
         if usize::from(address) < VRAM_SIZE {
@@ -233,24 +243,41 @@ impl Sub {
     pub fn run_until(&mut self, time: u64, report: &mut Report) {
         self.bus.update_lines();
         while self.cpu.now < time {
-            if self.cpu.now >= self.next_tick {
-                self.next_tick += TICK;
-                self.cpu.nmi();
+            self.run_stretch(time, report);
+        }
+    }
+
+    /// As [`Self::run_until`], but ends after an instruction that changes the signals. Returns when that began, or `time`.
+    pub fn run_unnoticed(&mut self, time: u64, report: &mut Report) -> u64 {
+        self.bus.update_lines();
+        let signals = self.bus.signals();
+        while self.cpu.now < time {
+            self.run_stretch(time, report);
+            if self.bus.signals() != signals {
+                return self.cpu.began;
             }
-            self.bus.deadline = time.min(self.next_tick);
-            let mut stopped = self.halted;
-            // With the access flag set, the CPU waits whenever the beam needs video RAM.
-            if self.bus.vram_access && !stopped {
-                let (showing, change) = Display::beam(self.cpu.now);
-                (stopped, self.bus.deadline) = (showing, self.bus.deadline.min(change));
-            }
-            if stopped {
-                self.cpu.now = self.cpu.now.max(self.bus.deadline);
-            } else if self.cpu.run(&mut self.bus) == Stop::Jam {
-                match &mut self.monitor {
-                    Some(monitor) => monitor.trap(&mut self.cpu, &mut self.bus, report),
-                    None => self.cpu.lock_up(),
-                }
+        }
+        time
+    }
+
+    fn run_stretch(&mut self, limit: u64, report: &mut Report) {
+        if self.cpu.now >= self.next_tick {
+            self.next_tick += TICK;
+            self.cpu.nmi();
+        }
+        self.bus.deadline = limit.min(self.next_tick);
+        let mut stopped = self.halted;
+        // With the access flag set, the CPU waits whenever the beam needs video RAM.
+        if self.bus.vram_access && !stopped {
+            let (showing, change) = Display::beam(self.cpu.now);
+            (stopped, self.bus.deadline) = (showing, self.bus.deadline.min(change));
+        }
+        if stopped {
+            self.cpu.now = self.cpu.now.max(self.bus.deadline);
+        } else if self.cpu.run(&mut self.bus) == Stop::Jam {
+            match &mut self.monitor {
+                Some(monitor) => monitor.trap(&mut self.cpu, &mut self.bus, report),
+                None => self.cpu.lock_up(),
             }
         }
     }

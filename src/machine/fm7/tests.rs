@@ -1,5 +1,7 @@
 //! The whole machine, through a session.
 
+use crate::machine::Machine;
+use crate::machine::debug::Watcher;
 use crate::machine::input::Button;
 use crate::media::fm7::{Label, d77, file_system, t77, tape};
 use crate::testkit::sound::pitch;
@@ -43,6 +45,37 @@ fn the_board_behaves_as_programs_expect() {
     );
     assert_eq!(results[4..6], [0xF7, 0x02], "the FM card's timer B");
     assert_eq!(results[6..9], [0, 10, 2], "BIOS statuses: SUBIN, no disk, no such request");
+}
+
+/// While anything watches, every round of a waiting loop is run.
+struct Onlooker;
+
+impl Watcher for Onlooker {
+    fn before_instruction(&mut self, _: &mut dyn Machine) {}
+}
+
+#[test]
+fn leaving_out_the_rounds_that_wait_for_the_sub_cpu_changes_nothing() {
+    let set_direct_page: &[u8] = b"\x86\xFD\x1F\x8B";
+    let halt = b"\x86\x80\x97\x05\x96\x05\x2A\xFC";
+    let print_and_count = b"\xCC\x03\x02\xFD\xFC\x82\xCC\x41\x42\xFD\xFC\x84\x0F\x05\x7C\x61\x00";
+    let mut code = set_direct_page.to_vec();
+    for look in [&b"\x96\x05"[..], b"\xD6\x05", b"\x0D\x05", b"\xB6\xFD\x05", b"\xF6\xFD\x05", b"\x7D\xFD\x05"] {
+        let branch_back = [0x2B, (look.len() as u8 + 2).wrapping_neg()];
+        code.extend([look, &branch_back, halt, print_and_count].concat());
+    }
+    code.extend([&[0x7E][..], &ORIGIN.to_be_bytes()].concat());
+    let [fast, slow] = [false, true].map(|watched| {
+        let mut player = run_code(&code, 100);
+        if watched {
+            player.session.set_watcher(Box::new(Onlooker));
+        }
+        let before = player.ram()[RESULTS];
+        let output = player.output(10);
+        assert!(player.ram()[RESULTS].wrapping_sub(before) >= 6, "each kind of loop has waited");
+        (output, player.save_state())
+    });
+    assert!(fast == slow);
 }
 
 #[test]

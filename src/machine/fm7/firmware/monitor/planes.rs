@@ -1,10 +1,17 @@
 //! Video RAM as the sub CPU would see it: behind the offset, and without the planes that it is barred from.
 
-use crate::machine::fm7::display::{LINE_BYTES, Line, PLANE_SIZE, PLANES, line_at};
+use crate::machine::fm7::display::{LINE_BYTES, PLANE_SIZE, PLANES};
 use crate::machine::fm7::sub::SubBus;
 
 /// A dot on the screen: x, y.
 pub type Dot = (usize, usize);
+type Line = [u8; LINE_BYTES];
+
+/// The line that begins at `start`, and may wrap round the plane's end.
+#[inline]
+fn line_at(plane: &[u8; PLANE_SIZE], start: usize) -> Line {
+    plane[start..].first_chunk().copied().unwrap_or_else(|| std::array::from_fn(|n| plane[(start + n) % PLANE_SIZE]))
+}
 
 impl SubBus {
     #[inline]
