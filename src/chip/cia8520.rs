@@ -86,6 +86,13 @@ impl Cia {
         self.latches[usize::from(port)] | !self.directions[usize::from(port)]
     }
 
+    /// What a port reads as, when the outside gives it `input`.
+    #[inline]
+    pub fn port(&self, port: u16, input: u8) -> u8 {
+        let (latch, direction) = (self.latches[usize::from(port)], self.directions[usize::from(port)]);
+        latch & direction | input & !direction
+    }
+
     /// The FLAG pin falls.
     pub fn flag(&mut self) {
         self.flags |= PIN_FLAG;
@@ -122,7 +129,7 @@ impl Cia {
     pub fn read(&mut self, register: u16, input: u8, now: u64) -> u8 {
         let (register, index) = (register & 15, usize::from(register & 1));
         if register <= PORT_B {
-            return self.latches[index] & self.directions[index] | input & !self.directions[index];
+            return self.port(register, input);
         }
         self.run_until(now);
         match register {

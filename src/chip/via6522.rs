@@ -74,6 +74,13 @@ impl Via {
         self.latches[usize::from(port)] | !self.directions[usize::from(port)]
     }
 
+    /// What a port reads as, when the outside gives it `input`.
+    #[inline]
+    pub fn port(&self, port: u16, input: u8) -> u8 {
+        let (latch, direction) = (self.latches[usize::from(port)], self.directions[usize::from(port)]);
+        latch & direction | input & !direction
+    }
+
     pub fn ca2(&self) -> bool {
         self.peripheral & 0x0E != 0x0C
     }
@@ -88,13 +95,29 @@ impl Via {
         }
     }
 
+    pub fn ca1_interrupts(&self) -> bool {
+        self.enabled & CA1_FLAG != 0
+    }
+
     pub fn irq(&self) -> bool {
         self.flags & self.enabled != 0
     }
 
+    /// Raises IRQ if a timer has done so by `now`. Otherwise the timers can wait until they are looked at.
+    #[inline]
+    pub fn ring(&mut self, now: u64) {
+        if now >= self.next_event() {
+            self.run_until(now);
+        }
+    }
+
     /// When a timer will next raise IRQ.
+    #[inline]
     pub fn next_event(&self) -> u64 {
         let mut next = NEVER;
+        if self.enabled & (T1_FLAG | T2_FLAG) == 0 {
+            return next;
+        }
         for (timer, flag) in self.timers.iter().zip([T1_FLAG, T2_FLAG]) {
             if timer.armed && self.enabled & !self.flags & flag != 0 {
                 next = next.min(timer.runs_out);
@@ -104,7 +127,7 @@ impl Via {
     }
 
     #[inline]
-    pub fn run_until(&mut self, now: u64) {
+    fn run_until(&mut self, now: u64) {
         let [first, second] = &mut self.timers;
         if now >= first.runs_out {
             if first.armed {
@@ -123,11 +146,12 @@ impl Via {
     /// `input` is what the outside gives the port that is read, if one is.
     #[inline]
     pub fn read(&mut self, register: u16, input: u8, now: u64) -> u8 {
-        self.run_until(now);
-        let port = |index: usize| self.latches[index] & self.directions[index] | input & !self.directions[index];
+        if register & 15 > PORT_A {
+            self.run_until(now);
+        }
         let (value, cleared) = match register & 15 {
-            PORT_B => (port(0), CB_FLAGS),
-            PORT_A => (port(1), CA1_FLAG | CA2_FLAG),
+            PORT_B => (self.port(PORT_B, input), CB_FLAGS),
+            PORT_A => (self.port(PORT_A, input), CA1_FLAG | CA2_FLAG),
             DIRECTION_B => (self.directions[0], 0),
             DIRECTION_A => (self.directions[1], 0),
             T1_LOW => (self.timers[0].count(now)[0], T1_FLAG),
@@ -141,7 +165,7 @@ impl Via {
             PERIPHERAL => (self.peripheral, 0),
             FLAGS => (self.flags | if self.irq() { ANY_FLAG } else { 0 }, 0),
             ENABLE => (self.enabled | ANY_FLAG, 0),
-            _ => (port(1), 0),
+            _ => (self.port(PORT_A, input), 0),
         };
         self.flags &= !cleared;
         value

@@ -169,16 +169,21 @@ impl Ted {
     }
 
     pub(super) fn paint_line(&mut self, cells: Option<&[Cell; CELLS]>) {
-        let (shader, narrow) = (self.shader(self.colours), !self.control_2().contains(Control2::COLUMNS_40));
         let border = if self.counters.blanked { 0 } else { self.colours.border };
+        if let Some(cells) = cells {
+            self.paint_window(cells, Some(border));
+        } else if let Some((row, _)) = self.television.canvas_for(Recipe::Border(border)) {
+            row.fill(border);
+        }
+    }
+
+    pub(super) fn paint_window(&mut self, cells: &[Cell; CELLS], border: Option<u32>) {
+        let (shader, narrow) = (self.shader(self.colours), !self.control_2().contains(Control2::COLUMNS_40));
         let x_scroll = self.latched.x_scroll & 7;
-        let recipe = match cells {
-            Some(cells) => Recipe::Window { cells: cells.map(Cell::bits), shader, border, x_scroll, narrow },
-            None => Recipe::Border(border),
-        };
+        let recipe = Recipe::Window { cells: cells.map(Cell::bits), shader, border, x_scroll, narrow };
         let Some((row, palette)) = self.television.canvas_for(recipe) else { return };
-        let Some(cells) = cells else { return row.fill(border) };
         shader.paint_window(palette, cells, x_scroll, row);
+        let Some(border) = border else { return };
         row[..BORDER].fill(border);
         row[WIDTH - BORDER..].fill(border);
         if narrow {

@@ -38,6 +38,7 @@ const FLASH_PHASE: u8 = 0x10;
 
 /// Eight dots. In the bitmap modes the attribute holds two luminances and the name two hues.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[repr(C)]
 pub struct Cell {
     pub attribute: u8,
     pub name: u8,
@@ -48,6 +49,7 @@ state_struct!(Cell { attribute, name, dots, cursor });
 
 impl Cell {
     /// For comparing many at once.
+    #[inline(always)]
     pub fn bits(self) -> u32 {
         u32::from_le_bytes([self.attribute, self.name, self.dots, self.cursor.into()])
     }
@@ -73,7 +75,14 @@ pub struct Shader {
 #[derive(Clone, PartialEq)]
 pub enum Recipe {
     Border(u32),
-    Window { cells: [u32; CELLS], shader: Shader, border: u32, x_scroll: u8, narrow: bool },
+    /// Without a colour, the border is painted apart.
+    Window {
+        cells: [u32; CELLS],
+        shader: Shader,
+        border: Option<u32>,
+        x_scroll: u8,
+        narrow: bool,
+    },
 }
 
 /// Each byte's bits as masks, so that two colours are mixed eight dots at a time.

@@ -3,10 +3,12 @@
 //! They change nothing but the picture, so the line can still be done in one go. The writes are noted, and the line is
 //! painted in stripes. If something else disturbs it after all, they are made again, column by column.
 
+use std::ops::Range;
+
 use arrayvec::ArrayVec;
 
 use super::pixels::Cell;
-use super::registers::{BACKGROUND, Control2};
+use super::registers::{BACKGROUND, BORDER as BORDER_COLOUR, Control2};
 use super::television::{BORDER, WIDTH};
 use super::{CELLS, Memory, Ted};
 
@@ -70,30 +72,46 @@ impl Ted {
             Some(_) => BORDER + 8,
             None => WIDTH / 2,
         };
-        let mut stripes = ArrayVec::<_, { MOST + 1 }>::new();
-        let mut start = 0;
-        let ends = self.stripes.iter().map(|write| (write.dot, write.before));
-        for (end, codes) in ends.chain([(WIDTH, self.colour_registers())]) {
-            let colours = self.resolve_colours(codes);
-            let inside = margin.clamp(start, end)..(WIDTH - margin).clamp(start, end);
-            stripes.push((start..end, inside, self.shader(colours), colours.border));
-            start = end;
-        }
-        let x_scroll = self.latched.x_scroll & 7;
-        let Some((row, palette)) = self.television.canvas() else { return };
-        // Each shader paints the whole window, of which the part before its stripe is then put back.
-        let mut painted_with = None;
-        for (_, inside, shader, _) in stripes.iter().filter(|(_, inside, ..)| !inside.is_empty()) {
-            let Some(cells) = cells.filter(|_| painted_with != Some(shader)) else { continue };
-            let earlier = painted_with.replace(shader).map(|_| *row);
-            shader.paint_window(palette, cells, x_scroll, row);
-            if let Some(earlier) = &earlier {
-                row[..inside.start].copy_from_slice(&earlier[..inside.start]);
+        match cells {
+            Some(cells) if self.stripes.iter().all(|write| write.register == BORDER_COLOUR) => {
+                self.paint_window(cells, None);
             }
+            Some(cells) => self.paint_striped_window(cells, margin),
+            None => self.television.forget_recipe(),
         }
-        for (whole, inside, _, border) in stripes {
-            row[whole.start..inside.start].fill(border);
-            row[inside.end..whole.end].fill(border);
+        let last = self.colour_registers();
+        let Some((row, palette)) = self.television.canvas_beside_recipe() else { return };
+        for (dots, [.., code]) in stripes(&self.stripes, last) {
+            let colour = palette[usize::from(code)];
+            row[dots.start..margin.clamp(dots.start, dots.end)].fill(colour);
+            row[(WIDTH - margin).clamp(dots.start, dots.end)..dots.end].fill(colour);
         }
     }
+
+    fn paint_striped_window(&mut self, cells: &[Cell; CELLS], margin: usize) {
+        // Scrolling uncovers a part of an empty cell before the first.
+        let mut all = [Cell::default(); 1 + CELLS];
+        all[1..].copy_from_slice(cells);
+        let origin = BORDER - 8 + usize::from(self.latched.x_scroll & 7);
+        for (dots, codes) in stripes(&self.stripes, self.colour_registers()) {
+            let (start, end) = (dots.start.max(margin), dots.end.min(WIDTH - margin));
+            if start >= end {
+                continue;
+            }
+            let shader = self.shader(self.resolve_colours(codes));
+            let Some((row, palette)) = self.television.canvas() else { return };
+            // Whole cells are painted, and the dots before the stripe are then put back.
+            let (first, last) = ((start - origin) / 8, (end - 1 - origin) / 8);
+            let earlier: [u32; 8] = std::array::from_fn(|dot| row[start - 8 + dot]);
+            shader.paint(palette, &all[first..=last], &mut row[origin + 8 * first..]);
+            row[start - 8..start].copy_from_slice(&earlier);
+        }
+    }
+}
+
+/// The dots of each stripe, and the colour registers in it.
+fn stripes(writes: &Stripes, last: [u8; 5]) -> impl Iterator<Item = (Range<usize>, [u8; 5])> {
+    let mut start = 0;
+    let ends = writes.iter().map(|write| (write.dot, write.before)).chain([(WIDTH, last)]);
+    ends.map(move |(end, codes)| (std::mem::replace(&mut start, end)..end, codes))
 }

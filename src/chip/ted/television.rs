@@ -123,9 +123,14 @@ impl Television {
     }
 
     pub(super) fn canvas(&mut self) -> Option<(&mut [u32; WIDTH], &Palette)> {
-        let row = self.row()?;
-        self.recipes[row] = None;
-        Some((&mut self.pixels.as_chunks_mut().0[row], &self.palette))
+        self.forget_recipe();
+        self.canvas_beside_recipe()
+    }
+
+    pub(super) fn forget_recipe(&mut self) {
+        if let Some(row) = self.row() {
+            self.recipes[row] = None;
+        }
     }
 
     /// The row, for all of it to be painted from `recipe`, unless it shows just that already.
@@ -133,6 +138,12 @@ impl Television {
     pub(super) fn canvas_for(&mut self, recipe: Recipe) -> Option<(&mut [u32; WIDTH], &Palette)> {
         let row = self.row().filter(|&row| self.recipes[row].as_ref() != Some(&recipe))?;
         self.recipes[row] = Some(recipe);
+        Some((&mut self.pixels.as_chunks_mut().0[row], &self.palette))
+    }
+
+    /// The row, for painting what its recipe leaves out.
+    pub(super) fn canvas_beside_recipe(&mut self) -> Option<(&mut [u32; WIDTH], &Palette)> {
+        let row = self.row()?;
         Some((&mut self.pixels.as_chunks_mut().0[row], &self.palette))
     }
 

@@ -170,6 +170,7 @@ impl Bus {
         Some(image)
     }
 
+    #[cold]
     #[inline(never)]
     fn read_special(&mut self, address: u16, cycle: u64) -> u8 {
         let has_ports = !self.config.c16;
@@ -205,6 +206,7 @@ impl Bus {
         self.ted.floating_byte(cycle, &self.memory).unwrap_or((address >> 8) as u8)
     }
 
+    #[cold]
     #[inline(never)]
     fn write_special(&mut self, address: u16, value: u8, cycle: u64) {
         self.ted.before_write(address, cycle, &self.memory);

@@ -34,6 +34,8 @@ pub const SERIAL_VIA: u16 = 0x1800;
 const LOWEST_CHIP: u16 = SERIAL_VIA;
 pub const DISK_VIA: u16 = 0x1C00;
 pub const PORTS: u16 = 0x4000;
+const SERIAL_PORT_1541: u16 = SERIAL_VIA + via::PORT_B;
+const SERIAL_PORT_1581: u16 = PORTS + cia::PORT_B;
 const CONTROLLER: u16 = 0x6000;
 pub const CPU_DIRECTION: u16 = 0;
 pub const CPU_PORT: u16 = 1;
@@ -131,6 +133,10 @@ pub struct Board {
     pub worked: bool,
     /// The 1541's head has completed a byte, which sets the CPU's V flag.
     byte_signal: bool,
+    /// What [`Self::settle`] last gave as the next event, unless something has happened since that could move it.
+    next_event: u64,
+    /// [`Bus::is_steady`] for the last stretch, which is only a hint of whether the CPU waits.
+    pub was_steady: bool,
 }
 
 impl Board {
@@ -155,6 +161,8 @@ impl Board {
             irq_since: NEVER,
             worked: false,
             byte_signal: false,
+            next_event: 0,
+            was_steady: false,
         }
     }
 
@@ -195,6 +203,7 @@ impl Board {
     pub fn pull(&mut self, pulled: Lines) {
         let atn = pulled.contains(Lines::ATN);
         if atn != self.cables.pulled.contains(Lines::ATN) {
+            self.unsettle();
             self.serial_via.ca1_edge(atn);
             if atn {
                 self.cia.flag();
@@ -219,14 +228,23 @@ impl Board {
         self.head.swap_disk(self.quarters(cycle));
     }
 
+    pub fn unsettle(&mut self) {
+        (self.next_event, self.was_steady) = (0, false);
+    }
+
     /// Brings the chips up to `cycle`. Returns the next cycle at which they could change what the CPU does, and
     /// whether its V flag is to be set.
     #[inline]
     pub fn settle(&mut self, cycle: u64, slot: &mut Slot) -> (u64, bool) {
+        if cycle < self.next_event { (self.next_event, false) } else { self.run_chips(cycle, slot) }
+    }
+
+    #[inline(never)]
+    fn run_chips(&mut self, cycle: u64, slot: &mut Slot) -> (u64, bool) {
         let (irq, next) = match self.model {
             Model::C1541 => {
-                self.serial_via.run_until(cycle);
-                self.disk_via.run_until(cycle);
+                self.serial_via.ring(cycle);
+                self.disk_via.ring(cycle);
                 let mut next = self.serial_via.next_event().min(self.disk_via.next_event());
                 if self.head.is_turning() && self.disk_via.ca2() {
                     self.turn(cycle, slot);
@@ -244,6 +262,7 @@ impl Board {
             }
         };
         self.irq_since = if irq { self.irq_since.min(cycle) } else { NEVER };
+        self.next_event = next;
         (next, std::mem::take(&mut self.byte_signal))
     }
 
@@ -259,7 +278,12 @@ impl Board {
     fn serial_inputs(&self) -> u8 {
         let lines = self.lines();
         let bit = |line, bit: u8| if lines.contains(line) { bit } else { 0 };
-        bit(Lines::DATA, serial::DATA_IN) | bit(Lines::CLOCK, serial::CLOCK_IN) | bit(Lines::ATN, serial::ATN_IN)
+        let high = if self.model == Model::C1541 {
+            serial::DATA_OUT | serial::CLOCK_OUT | serial::ATN_GATE
+        } else {
+            serial::WRITABLE
+        };
+        high | bit(Lines::DATA, serial::DATA_IN) | bit(Lines::CLOCK, serial::CLOCK_IN) | bit(Lines::ATN, serial::ATN_IN)
     }
 
     fn mechanism_inputs(&self, head: bool, cycle: u64) -> u8 {
@@ -283,13 +307,12 @@ impl Board {
         let is_port_b = address & 15 == via::PORT_B;
         match address & 0x1C00 {
             ..0x0800 => self.ram[usize::from(address & 0x07FF)],
-            SERIAL_VIA if is_port_b => {
-                let outputs = serial::DATA_OUT | serial::CLOCK_OUT | serial::ATN_GATE;
-                self.serial_via.read(address, self.serial_inputs() | outputs, cycle)
-            }
+            SERIAL_VIA if is_port_b => self.serial_via.read(address, self.serial_inputs(), cycle),
             SERIAL_VIA => self.serial_via.read(address, 0xFF, cycle),
             DISK_VIA => {
-                self.turn(cycle, slot);
+                if is_port_b || !self.head.is_turning() || self.quarters(cycle) >= self.head.next_byte() {
+                    self.turn(cycle, slot);
+                }
                 self.worked |= address & 15 == via::PORT_A;
                 let input =
                     if is_port_b { self.mechanism_inputs(!self.head.is_in_sync(), cycle) } else { self.head.byte_read };
@@ -330,7 +353,7 @@ impl Board {
                 let input = u8::from(!ready) * NOT_READY + u8::from(!self.disk_changed) * SAME_DISK;
                 self.cia.read(address, input, cycle)
             }
-            PORTS..CONTROLLER => self.cia.read(address, self.serial_inputs() | serial::WRITABLE, cycle),
+            PORTS..CONTROLLER => self.cia.read(address, self.serial_inputs(), cycle),
             _ => {
                 self.worked = true;
                 self.fdc.read(address as u8, cycle / 2, self.disk_1581(cycle, slot))
@@ -343,17 +366,26 @@ impl Board {
         present.then(|| fdc::Disk { floppy: &D81, shelf: slot.shelf, drive: Drive::A })
     }
 
-    fn shows_only_the_cable(&self, address: u16) -> bool {
-        match self.model {
-            Model::C1541 => address == SERIAL_VIA + via::PORT_B,
-            // This chip also shows the head.
-            Model::C1551 => address >= PORTS && !self.head.is_turning(),
-            Model::C1581 => address == PORTS + cia::PORT_B,
+    /// The 1551's triple port also shows the head.
+    fn shows_only_the_plug(&self, address: u16) -> bool {
+        self.model == Model::C1551 && address >= PORTS && !self.head.is_turning()
+    }
+
+    /// The short way to what loaders read most, and which changes nothing.
+    #[inline]
+    fn read_serial_port(&self, address: u16) -> Option<u8> {
+        match (self.model, address) {
+            (Model::C1541, SERIAL_PORT_1541) => Some(self.serial_via.port(via::PORT_B, self.serial_inputs())),
+            (Model::C1581, SERIAL_PORT_1581) => Some(self.cia.port(cia::PORT_B, self.serial_inputs())),
+            _ => None,
         }
     }
 
     #[inline]
     pub fn read(&mut self, address: u16, cycle: u64, slot: &mut Slot) -> u8 {
+        if self.irq_since != NEVER || address & 15 > cia::PORT_B {
+            self.unsettle();
+        }
         match self.model {
             _ if address >= ROM_START => self.rom[usize::from(address) % ROM_SIZE],
             Model::C1541 => self.read_1541(address, cycle, slot),
@@ -363,6 +395,7 @@ impl Board {
     }
 
     pub fn write(&mut self, address: u16, value: u8, cycle: u64, slot: &mut Slot) {
+        self.unsettle();
         match (self.model, address) {
             (_, ROM_START..) => {}
             (Model::C1541, _) => match address & 0x1C00 {
@@ -425,17 +458,42 @@ impl<'a, 'b> Bus<'a, 'b> {
         address.wrapping_sub(self.ram.0) < self.ram.1
     }
 
+    /// RAM or ROM.
+    #[inline(always)]
+    pub fn plain_byte(&self, address: u16) -> Option<u8> {
+        if self.is_ram(address) {
+            Some(self.board.ram[usize::from(address) % RAM_SIZE])
+        } else {
+            (address >= ROM_START).then(|| self.board.rom[usize::from(address) % ROM_SIZE])
+        }
+    }
+
+    /// The board's next event, but for bytes from the disk that only set V.
+    pub fn next_interrupt(&self) -> u64 {
+        let Board { model, serial_via, disk_via, next_event, .. } = &*self.board;
+        if *model == Model::C1541 && !disk_via.ca1_interrupts() {
+            serial_via.next_event().min(disk_via.next_event())
+        } else {
+            *next_event
+        }
+    }
+
     /// Any register above the ports may end an interrupt.
+    #[cold]
     #[inline(never)]
     fn read_chip(&mut self, address: u16, cycle: u64) -> u8 {
+        if let Some(value) = self.board.read_serial_port(address) {
+            return value;
+        }
         if address & 15 != 0 && self.board.irq_since != NEVER {
             self.deadline = 0;
         }
-        self.is_steady &= self.board.shows_only_the_cable(address);
+        self.is_steady &= self.board.shows_only_the_plug(address);
         self.board.read(address, cycle, self.slot)
     }
 
     /// The stretch ends, since a timer may have been set, and since the KERNAL may be waiting for a line to change.
+    #[cold]
     #[inline(never)]
     fn write_chip(&mut self, address: u16, value: u8, cycle: u64) {
         self.deadline = 0;
@@ -446,12 +504,9 @@ impl<'a, 'b> Bus<'a, 'b> {
 impl mos6502::Bus for Bus<'_, '_> {
     #[inline(always)]
     fn read(&mut self, address: u16, cycle: u64) -> u8 {
-        if self.is_ram(address) {
-            self.board.ram[usize::from(address) % RAM_SIZE]
-        } else if address >= ROM_START {
-            self.board.rom[usize::from(address) % ROM_SIZE]
-        } else {
-            self.read_chip(address, cycle)
+        match self.plain_byte(address) {
+            Some(byte) => byte,
+            None => self.read_chip(address, cycle),
         }
     }
 
@@ -487,6 +542,9 @@ impl State for Board {
         self.cables.pulled.sync(s);
         self.cables.plug.sync(s);
         sync_fields!(self, s; model, ram, head, serial_via, disk_via, cpu_port, tpi, cia, fdc, disk_changed, irq_since,
-            byte_signal; skip: rom, cables, worked);
+            byte_signal; skip: rom, cables, worked, next_event, was_steady);
+        if s.loading() {
+            self.unsettle();
+        }
     }
 }

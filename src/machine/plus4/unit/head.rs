@@ -1,6 +1,6 @@
 //! The mechanism of the 1541 and the 1551: a disk that turns under a head, and the shift register behind that.
 //!
-//! Times are quarters of a microsecond. The head catches up bit by bit when it is asked.
+//! Times are quarters of a microsecond. The head catches up when it is asked.
 
 use super::Slot;
 use crate::media::cbm::{g64, gcr};
@@ -151,21 +151,18 @@ impl Head {
         if self.track.is_empty() {
             self.load(slot);
         }
-        let (bit_time, length, present) = (self.bit_time(), 8 * self.track.len(), !self.is_swapping(now));
+        let (bit_time, present) = (self.bit_time(), !self.is_swapping(now));
         let mut completed = false;
         self.time = self.time.max(now.saturating_sub(TURN));
-        while self.time + bit_time <= now {
-            self.time += bit_time;
-            self.position = if self.position + 1 >= length { 0 } else { self.position + 1 };
-            self.count += 1;
-            if self.writing {
-                self.write_bit(present);
+        let mut bits = (now - self.time) as u32 / bit_time as u32;
+        self.time += u64::from(bits) * bit_time;
+        while bits > 0 {
+            let rest_of_byte = bits.min(8 - u32::from(self.count));
+            if !self.writing && present && self.read_plain_bits(rest_of_byte) {
+                bits -= rest_of_byte;
             } else {
-                let one = present && self.track[self.position / 8] << (self.position % 8) & 0x80 != 0;
-                self.shift = (self.shift << 1 | u16::from(one)) & SYNC;
-                if self.shift == SYNC {
-                    self.count = 0;
-                }
+                self.pass_bit(present);
+                bits -= 1;
             }
             if self.count == 8 {
                 self.count = 0;
@@ -176,6 +173,38 @@ impl Head {
         }
         self.ready |= completed;
         completed
+    }
+
+    /// Reads up to eight bits at once, unless a sync mark or the end of the track is among them.
+    fn read_plain_bits(&mut self, bits: u32) -> bool {
+        let first = self.position + 1;
+        let Some(&[high, low]) = self.track.get(first / 8..first / 8 + 2) else { return false };
+        let new = u16::from_be_bytes([high, low]) << (first % 8) >> (16 - bits);
+        let stream = u32::from(self.shift) << bits | u32::from(new);
+        // Each of these has a bit where a run of so many ones ends.
+        let twos = stream & stream >> 1;
+        let fours = twos & twos >> 2;
+        let tens = fours & fours >> 4 & twos >> 8;
+        if tens & ((1 << bits) - 1) != 0 {
+            return false;
+        }
+        self.position += bits as usize;
+        self.count += bits as u8;
+        self.shift = stream as u16 & SYNC;
+        true
+    }
+
+    fn pass_bit(&mut self, present: bool) {
+        self.position = if self.position + 1 >= 8 * self.track.len() { 0 } else { self.position + 1 };
+        self.count += 1;
+        if self.writing {
+            return self.write_bit(present);
+        }
+        let one = present && self.track[self.position / 8] << (self.position % 8) & 0x80 != 0;
+        self.shift = (self.shift << 1 | u16::from(one)) & SYNC;
+        if self.shift == SYNC {
+            self.count = 0;
+        }
     }
 
     fn write_bit(&mut self, present: bool) {
@@ -213,5 +242,35 @@ impl State for Head {
         });
         s.require(self.half_track < g64::HALF_TRACKS && self.zone < 4 && self.count < 8, "the drive's head");
         s.require(self.time < 1 << 60 && self.position <= 8 * g64::LONGEST_TRACK, "the disk's angle");
+    }
+}
+
+#[cfg(test)]
+#[test]
+fn reading_many_bits_at_once_gives_what_bit_by_bit_does() {
+    let (mut shelf, mut report) = Default::default();
+    let mut slot = Slot { shelf: &mut shelf, blank: None, report: &mut report };
+    // Runs of ones of every length from 1 to 24, so that sync marks begin and end at every place in a byte.
+    let mut track = vec![0; 43];
+    let mut position = 0;
+    for length in 1..=24 {
+        (position..position + length).for_each(|bit| gcr::set_bit(&mut track, bit, true));
+        position += length + 1;
+    }
+    for step in 1..40 {
+        let mut head = Head { motor: true, track: track.clone(), ..Head::default() };
+        let mut plain = head.clone();
+        for turn in 1..200 {
+            let mut completed = false;
+            for _ in 0..step {
+                plain.pass_bit(true);
+                if plain.count == 8 {
+                    (plain.count, plain.byte_read, completed) = (0, plain.shift as u8, true);
+                }
+            }
+            assert_eq!(head.run_until(16 * step * turn, &mut slot), completed);
+            let seen = |head: &Head| (head.position, head.shift, head.count, head.byte_read);
+            assert_eq!(seen(&head), seen(&plain));
+        }
     }
 }

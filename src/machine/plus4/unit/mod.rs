@@ -209,15 +209,11 @@ impl Connected<'_> {
         self.unit.lead = (self.unit.cpu.now + BEFORE_ACCESS).wrapping_sub(self.cycle_at(time));
     }
 
-    /// Runs at least one instruction, and at most up to `limit` or to a write to a chip.
-    #[inline]
+    /// See [`waiting::run`].
+    #[inline(always)]
     fn run(&mut self, limit: u64) {
         let Unit { cpu, board, .. } = self.unit;
-        let (next_event, byte_ready) = board.settle(cpu.now, &mut self.slot);
-        if byte_ready {
-            cpu.set_overflow();
-        }
-        if waiting::run(cpu, &mut Bus::new(board, &mut self.slot, limit.min(next_event))) == Stop::Jam {
+        if waiting::run(cpu, board, &mut self.slot, limit) == Stop::Jam {
             self.stopped();
         }
     }
@@ -227,6 +223,8 @@ impl Connected<'_> {
             self.catch_up(time);
         }
         let unit = &mut *self.unit;
+        // A loaded state begins its frame like this, and must come to the same bytes.
+        unit.board.unsettle();
         unit.caller.end_frame();
         unit.undisturbed = unit.undisturbed.saturating_add(1);
         unit.rested = unit.rested.saturating_add(1);
