@@ -14,6 +14,11 @@ pub const PERIODIC: u8 = 0x40;
 /// The alarm's hour, minute and second. From C0h up, a value matches any.
 pub const ALARM_TIME: [usize; 3] = [5, 3, 1];
 
+const FIRST_YEAR: u16 = 1980;
+const LAST_YEAR: u16 = 2099;
+/// In days.
+const FOUR_YEARS: u64 = 1461;
+
 /// A day from 1980 to 2099.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Date {
@@ -23,30 +28,31 @@ pub struct Date {
 }
 
 impl Date {
-    fn months() -> impl Iterator<Item = (u16, u8, u64)> {
-        (1980..2100_u16).flat_map(|year| {
-            let february = 28 + u64::from(year.is_multiple_of(4));
-            (1..)
-                .zip([31, february, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31])
-                .map(move |(month, days)| (year, month, days))
-        })
+    fn month_lengths(year: u16) -> [u64; 12] {
+        [31, 28 + u64::from(year.is_multiple_of(4)), 31, 30, 31, 30, 31, 31, 30, 31, 30, 31]
+    }
+
+    /// Every fourth year is a leap year, beginning with the first.
+    fn days_before(year: u16) -> u64 {
+        (u64::from(year.saturating_sub(FIRST_YEAR)) * FOUR_YEARS).div_ceil(4)
     }
 
     /// From the days since 1 January 1980.
-    pub fn from_days(mut days: u64) -> Self {
-        for (year, month, length) in Self::months() {
-            if days < length {
-                return Self { year, month, day: days as u8 + 1 };
-            }
-            days -= length;
+    pub fn from_days(days: u64) -> Self {
+        let days = days.min(Self::days_before(LAST_YEAR + 1) - 1);
+        let year = FIRST_YEAR + (4 * days / FOUR_YEARS) as u16;
+        let (lengths, mut month, mut rest) = (Self::month_lengths(year), 0, days - Self::days_before(year));
+        while rest >= lengths[month] {
+            rest -= lengths[month];
+            month += 1;
         }
-        Self { year: 2099, month: 12, day: 31 }
+        Self { year, month: month as u8 + 1, day: rest as u8 + 1 }
     }
 
     /// `None` if there is no such day.
     pub fn days(self) -> Option<u64> {
-        let earlier = Self::months().take_while(|&(year, month, _)| (year, month) < (self.year, self.month));
-        let days = earlier.map(|(.., length)| length).sum::<u64>() + u64::from(self.day.checked_sub(1)?);
+        let earlier: u64 = Self::month_lengths(self.year).get(..usize::from(self.month.checked_sub(1)?))?.iter().sum();
+        let days = Self::days_before(self.year) + earlier + u64::from(self.day.checked_sub(1)?);
         (Self::from_days(days) == self).then_some(days)
     }
 
@@ -179,5 +185,8 @@ mod tests {
         let days = Date { year: 2000, month: 2, day: 29 }.days().unwrap();
         assert_eq!((days, Date::weekday(days)), (7364, 2));
         assert_eq!(Date { year: 1999, month: 2, day: 29 }.days(), None);
+        assert_eq!(Date::from_days(u64::MAX), Date { year: 2099, month: 12, day: 31 });
+        assert_eq!([365, 366].map(|days| Date::from_days(days).year), [1980, 1981]);
+        assert!((0..30 * FOUR_YEARS).all(|days| Date::from_days(days).days() == Some(days)));
     }
 }
