@@ -16,7 +16,7 @@ pub struct Row {
 }
 
 pub fn find(crc32: u32, known: &[Setting]) -> Option<Row> {
-    let start = TABLE.find(&format!("\n{crc32:08x}\t"))?;
+    let start = memchr::memmem::find(TABLE.as_bytes(), format!("\n{crc32:08x}\t").as_bytes())?;
     let (fields, title) = TABLE[start + 1..].lines().next()?.rsplit_once('\t')?;
     Some(Row { title, settings: exceptions::parse(fields, known).ok()?.1 })
 }

@@ -7,6 +7,8 @@ use super::text::{Encoding, Text};
 
 /// Far above any 64K machine's program, even in UTF-16.
 const LARGEST: usize = 1 << 20;
+/// Every file that is loaded is asked whether it is a listing. This much tells that a disk or a cartridge is none.
+const GLANCE: usize = 4096;
 
 pub struct Listing {
     /// Each line's text after its number and the blanks that follow it. Tabs and wide or unbreakable spaces outside
@@ -20,7 +22,10 @@ pub struct Listing {
 impl Listing {
     /// `None` unless the file is text and mostly numbered lines.
     pub fn parse(bytes: &[u8]) -> Option<Self> {
-        let text = (bytes.len() <= LARGEST).then(|| Text::decode(bytes)).filter(Text::is_readable)?;
+        if bytes.len() > LARGEST || !Text::decode(&bytes[..bytes.len().min(GLANCE)]).is_readable() {
+            return None;
+        }
+        let text = Some(Text::decode(bytes)).filter(Text::is_readable)?;
         let rows: Vec<_> = text.string.lines().map(|row| tidy(row, text.encoding)).collect();
         let first = first_row(&rows)?;
         let last = rows.iter().rposition(|row| numbered(row).is_some())?;

@@ -77,7 +77,8 @@ pub fn assert_survives_forged_states(player: &mut Player) {
 pub fn assert_survives_random_code(name: &str, frames: usize, file: impl Fn(&[u8]) -> Vec<u8>) {
     let outcome = runner(8).run(&vec(any::<u8>(), 2048), |code| {
         let mut player = Player::start(name, file(&code), &[]);
-        let state = player.run(frames).save_state();
+        player.output(frames);
+        let state = player.save_state();
         player.run(1).load_state(&state);
         prop_assert!(player.save_state() == state);
         Ok(())

@@ -2,6 +2,7 @@
 
 use std::cell::RefCell;
 use std::fs;
+use std::hash::Hash;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -83,7 +84,13 @@ impl Home {
             Request { path: path.as_deref(), first_medium, ..Request::default() },
             settings(options),
         ) {
-            Ok(session) => Ok(Player { session, home: self.clone(), input: HostInput::default(), sound: Vec::new() }),
+            Ok(session) => Ok(Player {
+                session,
+                home: self.clone(),
+                input: HostInput::default(),
+                sound: Vec::new(),
+                is_drawn: true,
+            }),
             Err(outbox) => Err(outbox.messages.concat()),
         }
     }
@@ -103,6 +110,7 @@ pub struct Player {
     pub input: HostInput,
     /// The sound of the last [`Self::run`].
     pub sound: Vec<Sample>,
+    is_drawn: bool,
 }
 
 impl Player {
@@ -116,21 +124,33 @@ impl Player {
         Home::new().with(format!("games/{name}"), bytes).load(name, &[]).err().expect("the file should be refused")
     }
 
+    /// Only the last frames are drawn, since drawing would be most of the tests' time.
     pub fn run(&mut self, frames: usize) -> &mut Self {
         self.sound.clear();
-        for _ in 0..frames {
-            self.session.run(&self.input, Wanted { picture: true, shadow: false });
-            self.input.key_events.clear();
-            self.sound.extend(self.session.audio());
+        for left in (0..frames).rev() {
+            self.run_frame(left < 2);
         }
         self
     }
 
-    /// Runs until a line of the log contains `text`, and returns the number of frames that took.
+    fn run_frame(&mut self, picture: bool) {
+        self.session.run(&self.input, Wanted { picture, shadow: false });
+        self.is_drawn = picture;
+        self.input.key_events.clear();
+        self.sound.extend(self.session.audio());
+    }
+
+    /// Runs unseen until a line of the log contains `text`, and returns the number of frames that took.
     pub fn run_until_logged(&mut self, text: &str, most_frames: usize) -> usize {
-        let logged = || LOG.with_borrow(|log| log.iter().any(|line| line.contains(text)));
+        let mut searched = 0;
+        let mut logged = || {
+            LOG.with_borrow(|log| {
+                log[std::mem::replace(&mut searched, log.len())..].iter().any(|line| line.contains(text))
+            })
+        };
         let frames = (1..=most_frames).find(|_| {
-            self.run(1);
+            self.sound.clear();
+            self.run_frame(false);
             logged()
         });
         frames.unwrap_or_else(|| panic!("{text:?} was not logged in {most_frames} frames: {:#?}", self.log("")))
@@ -189,6 +209,7 @@ impl Player {
 
     /// The picture's rows.
     pub fn picture(&mut self) -> Vec<Vec<u32>> {
+        assert!(self.is_drawn, "the last frame was not drawn");
         let picture = self.session.picture();
         (0..picture.height).map(|y| picture.pixels[y * picture.pitch..][..picture.width].to_vec()).collect()
     }
@@ -208,9 +229,10 @@ impl Player {
     pub fn output(&mut self, frames: usize) -> u32 {
         let mut hasher = crc32fast::Hasher::new();
         for _ in 0..frames {
-            let pixels = self.run(1).picture().concat();
-            hasher.update(pixels.into_iter().map(u32::to_le_bytes).collect::<Vec<_>>().as_flattened());
-            hasher.update(self.sound.as_flattened().iter().map(|s| s.to_le_bytes()).collect::<Vec<_>>().as_flattened());
+            for row in self.run(1).picture() {
+                u32::hash_slice(&row, &mut hasher);
+            }
+            i16::hash_slice(self.sound.as_flattened(), &mut hasher);
         }
         hasher.finalize()
     }

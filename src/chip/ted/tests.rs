@@ -1,3 +1,5 @@
+use std::hash::Hash;
+
 use proptest::collection::vec;
 use proptest::prelude::*;
 
@@ -59,8 +61,9 @@ impl Rig {
         loop {
             self.ted.settle(self.now, &self.ram);
             if self.ted.television.complete {
-                let bytes: Vec<_> = self.ted.television.pixels.iter().flat_map(|pixel| pixel.to_le_bytes()).collect();
-                self.seen.push(crc32fast::hash(&bytes).into());
+                let mut hasher = crc32fast::Hasher::new();
+                self.ted.television.pixels.hash(&mut hasher);
+                self.seen.push(hasher.finalize().into());
                 self.ted.end_frame(&mut self.sound);
                 finished = true;
             }

@@ -1,5 +1,7 @@
 //! What a program uses beyond a bare machine, from the marks that this leaves in its code.
 
+use memchr::memmem;
+
 use super::{Plan, cartridge};
 use crate::content::claim::File;
 use crate::machine::msx::config::{AddOns, SECOND_SLOT};
@@ -27,12 +29,11 @@ const CALL: u8 = 0xCD;
 const JP: u8 = 0xC3;
 
 fn has(bytes: &[u8], mark: &[u8]) -> bool {
-    places(bytes, mark).next().is_some()
+    memmem::find(bytes, mark).is_some()
 }
 
 fn places<'a>(bytes: &'a [u8], mark: &'a [u8]) -> impl Iterator<Item = usize> + 'a {
-    let starts = bytes.iter().enumerate().filter(|&(_, byte)| *byte == mark[0]);
-    starts.map(|(at, _)| at).filter(|&at| bytes[at..].starts_with(mark))
+    memmem::find_iter(bytes, mark)
 }
 
 /// Whether the marks come in this order, each soon after the one before. Two or three bytes alone turn up by chance.
@@ -40,7 +41,7 @@ fn has_run(bytes: &[u8], marks: &[&[u8]]) -> bool {
     const SOON: usize = 20;
     places(bytes, marks[0]).any(|mut at| {
         marks[1..].iter().all(|mark| {
-            let next = places(&bytes[at + 1..bytes.len().min(at + SOON)], mark).next();
+            let next = memmem::find(&bytes[at + 1..bytes.len().min(at + SOON)], mark);
             next.inspect(|distance| at += 1 + distance).is_some()
         })
     })
