@@ -1,7 +1,7 @@
 //! Traces what a real program asks of each firmware, so that the first wrong answer can be found by comparing the two
 //! files. It watches only the program's own instructions: the calls that it makes into a ROM, the registers that come
-//! back, and the bytes of ROM that it reads. Each instruction is reported once, and a second file has the registers
-//! at the first visit to every instruction.
+//! back and the cycles that this took, and the bytes of ROM that it reads. Each instruction is reported once, and a second file has the registers
+//! and the time at the first visit to every instruction.
 
 use std::collections::HashSet;
 use std::fmt::Write;
@@ -32,8 +32,8 @@ struct Trace {
     text: String,
     visits: String,
     seen: HashSet<(u16, u16)>,
-    /// Where the last call that was reported will come back to.
-    awaited: Option<u16>,
+    /// Where the last call that was reported will come back to, and when it was made.
+    awaited: Option<(u16, u64)>,
 }
 
 fn is_rom(msx: &Msx, address: u16) -> bool {
@@ -72,11 +72,11 @@ impl Trace {
         let from = msx.cpu.pc;
         let is_program = !is_rom(msx, from) && from < WORK_AREA;
         if is_program && self.seen.insert((from, INTERRUPT)) {
-            writeln!(self.visits, "{from:04X} {} F {:02X}", registers(msx), msx.cpu.af() as u8).unwrap();
+            writeln!(self.visits, "{from:04X} {} F {:02X} at {}", registers(msx), msx.cpu.af() as u8, msx.cpu.now)
+                .unwrap();
         }
-        if self.awaited == Some(from) {
-            self.awaited = None;
-            writeln!(self.text, "     back      {}", registers(msx)).unwrap();
+        if let Some((_, called)) = self.awaited.take_if(|(address, _)| *address == from) {
+            writeln!(self.text, "     back      {} after {}", registers(msx), msx.cpu.now - called).unwrap();
         }
         if let Some(address) = source(msx)
             && is_program
@@ -88,8 +88,10 @@ impl Trace {
         }
         msx.run_until(msx.cpu.now + 1);
         let to = msx.cpu.pc;
-        if is_program && is_rom(msx, to) && to != INTERRUPT && self.seen.insert((from, to)) {
-            self.awaited = Some(word(msx, msx.cpu.sp));
+        // An interrupt comes anywhere, so one is reported for each page of the program.
+        let caller = if to == INTERRUPT { from & 0xFF00 } else { from };
+        if is_program && is_rom(msx, to) && self.seen.insert((caller, to.wrapping_add(1))) {
+            self.awaited = Some((word(msx, msx.cpu.sp), msx.cpu.now));
             writeln!(self.text, "{from:04X} call {to:04X} {}", registers(msx)).unwrap();
         }
     }

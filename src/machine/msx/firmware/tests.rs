@@ -71,12 +71,21 @@ fn routines_take_the_originals_time() {
         (GTTRIG, [0, 0, 0, 0], 163),
         (GTTRIG, [0x100, 0, 0, 0], 324),
         (SNSMAT, [0x800, 0, 0, 0], 86),
-        (RDSLT, [0x100, 0, 0, 0x4000], 412),
-        (WRSLT, [0x300, 0, 0, 0x4000], 443),
-        (ENASLT, [0x100, 0, 0, 0x4000], 335),
     ] {
         let time = rig.call(entry, registers);
         assert!(time.abs_diff(original) * 20 <= original, "{entry:04X} takes {time}, not {original}");
+    }
+}
+
+#[test]
+fn the_slot_routines_take_the_originals_time_for_each_slot_and_page() {
+    let mut rig = Rig::idle(&[]);
+    for (entry, least, pages) in [(RDSLT, 364, 0..3), (WRSLT, 351, 0..3), (ENASLT, 287, 1..2)] {
+        for (slot, page) in (0..4).flat_map(|slot| pages.clone().map(move |page| (slot, page))) {
+            let time = rig.call(entry, [slot << 8, 0, 0, page << 14]);
+            let original = u64::from(least + 22 * slot + 26 * page);
+            assert!(time.abs_diff(original) <= 2, "{entry:04X} takes {time} for slot {slot}, page {page}");
+        }
     }
 }
 

@@ -12,6 +12,7 @@ FILL = 0xEDFE00 + TRAP_UNSUPPORTED
 
 ; Passes that many T-states and changes nothing.
 #ruledef {
+    pause 5 => 0x00             ; nop
     pause 13 => 0x1800          ; jr to the next instruction
     pause 23 => 0xE5E1          ; push hl, pop hl
     pause 40 => 0xE3E3          ; ex (sp),hl twice

@@ -1,24 +1,32 @@
 ; Reading, writing and calling other slots. A slot ID is E000SSPP: expanded, subslot, primary slot.
 
+; Loaders that search the slots race the next interrupt, so each routine takes the original's time: 22 cycles more for
+; each slot number, 26 for each page, and the pauses.
+
 ; Puts A's low two bits at the place of H's page in a slot register: B is those bits, C the mask of the other pages.
 slot_bits:
         and 3
         ld b,a
-        ld a,0xFC
-        bit 7,h
-        jr z,.low
-        rlc b
-        rlc b
-        rlc b
-        rlc b
-        ld a,0xCF
-.low:   ld c,a
-        bit 6,h
-        ret z
-        rlc b
-        rlc b
-        rlc c
-        rlc c
+        inc b
+        ld a,0x100 - 0x55
+.slot:  add a,0x55
+        djnz .slot
+        ld c,a
+        ld a,h
+        rlca
+        rlca
+        and 3
+        ld b,a
+        ld a,0x3F
+.page:  rlca
+        rlca
+        dec b
+        jp p,.page
+        ld b,c
+        ld c,a
+        cpl
+        and b
+        ld b,a
         ret
 
 ; Selects the subslot of slot ID D for H's page. Returns the register's old value in A.
@@ -83,11 +91,11 @@ rdslt:  di
         call primary_for
         call RDPRIM
         ld a,e
-        pause 40
-        pause 40
         pause 13
+        pause 5
         ret
 .expanded:
+        pause 23
         ld d,a
         call select_subslot
         ld c,d
@@ -109,11 +117,9 @@ wrslt:  di
 .primary:
         call primary_for
         pause 40
-        pause 40
-        pause 40
-        pause 40
         jp WRPRIM
 .expanded:
+        pause 40
         ld d,a
         call select_subslot
         ld c,d
@@ -126,13 +132,19 @@ wrslt:  di
 enaslt: di
         ld d,a
         or a
-        call m,select_subslot
+        call m,.expanded
         ld a,d
         call primary_for
         out (PPI_SLOTS),a
-        pause 40
-        pause 40
         ret
+.expanded:
+        pause 40
+        pause 40
+        pause 40
+        pause 40
+        pause 40
+        pause 23
+        jp select_subslot
 
 callf:  ex af,af
         exx
@@ -162,6 +174,7 @@ call_slot:
         bit 7,d
         jr nz,.expanded
 .primary:
+        pause 40
         ld a,d
         call slot_bits
         in a,(PPI_SLOTS)
@@ -171,6 +184,10 @@ call_slot:
         exx
         jp CLPRIM
 .expanded:
+        pause 40
+        pause 40
+        pause 40
+        pause 23
         call select_subslot
         ld c,d
         ld b,a
