@@ -247,7 +247,7 @@ impl Board {
                 self.disk_via.ring(cycle);
                 let mut next = self.serial_via.next_event().min(self.disk_via.next_event());
                 if self.head.is_turning() && self.disk_via.ca2() {
-                    self.turn(cycle, slot);
+                    self.complete_bytes(cycle, slot);
                     next = next.min(self.head.next_byte().div_ceil(4));
                 }
                 (self.serial_via.irq() || self.disk_via.irq(), next)
@@ -268,7 +268,13 @@ impl Board {
 
     #[inline]
     fn turn(&mut self, cycle: u64, slot: &mut Slot) {
-        if self.head.run_until(self.quarters(cycle), slot) && self.model == Model::C1541 && self.disk_via.ca2() {
+        self.complete_bytes(cycle, slot);
+        self.head.begin_byte(self.quarters(cycle), slot);
+    }
+
+    #[inline]
+    fn complete_bytes(&mut self, cycle: u64, slot: &mut Slot) {
+        if self.head.complete_bytes(self.quarters(cycle), slot) && self.model == Model::C1541 && self.disk_via.ca2() {
             self.byte_signal = true;
             self.disk_via.ca1_edge(false);
         }
@@ -310,8 +316,10 @@ impl Board {
             SERIAL_VIA if is_port_b => self.serial_via.read(address, self.serial_inputs(), cycle),
             SERIAL_VIA => self.serial_via.read(address, 0xFF, cycle),
             DISK_VIA => {
-                if is_port_b || !self.head.is_turning() || self.quarters(cycle) >= self.head.next_byte() {
-                    self.turn(cycle, slot);
+                if is_port_b {
+                    self.turn(cycle, slot)
+                } else {
+                    self.complete_bytes(cycle, slot)
                 }
                 self.worked |= address & 15 == via::PORT_A;
                 let input =

@@ -134,48 +134,57 @@ impl Head {
         true
     }
 
-    /// Returns whether a byte was completed.
+    /// Goes on into the unfinished byte after [`Self::complete_bytes`]. Its bits show only as a sync mark.
     #[inline]
-    pub fn run_until(&mut self, now: u64, slot: &mut Slot) -> bool {
-        if !self.motor {
-            self.time = now;
+    pub fn begin_byte(&mut self, now: u64, slot: &mut Slot) {
+        if now >= self.time + self.bit_time() {
+            self.pass(((now - self.time) / self.bit_time()) as u8, now, slot);
         }
-        now >= self.time + self.bit_time() && self.turn(now, slot)
+    }
+
+    /// Returns whether there was one.
+    #[inline]
+    pub fn complete_bytes(&mut self, now: u64, slot: &mut Slot) -> bool {
+        self.time = if self.motor { self.time.max(now.saturating_sub(TURN)) } else { now };
+        let mut completed = false;
+        while self.next_byte() <= now {
+            self.pass(8 - self.count, now, slot);
+            if self.count == 8 {
+                self.count = 0;
+                self.byte_read = self.shift as u8;
+                self.shifting_out = self.byte_to_write;
+                (self.ready, completed) = (true, true);
+            }
+        }
+        completed
     }
 
     fn bit_time(&self) -> u64 {
         16 - u64::from(self.zone)
     }
 
-    fn turn(&mut self, now: u64, slot: &mut Slot) -> bool {
+    /// The disk turns by so many bits, which are no more than the byte lacks.
+    #[inline]
+    fn pass(&mut self, bits: u8, now: u64, slot: &mut Slot) {
+        self.time += u64::from(bits) * self.bit_time();
+        let present = !self.is_swapping(now);
+        if self.writing || !present || !self.read_plain_bits(bits.into()) {
+            self.pass_singly(bits, present, slot);
+        }
+    }
+
+    #[inline(never)]
+    fn pass_singly(&mut self, bits: u8, present: bool, slot: &mut Slot) {
         if self.track.is_empty() {
             self.load(slot);
         }
-        let (bit_time, present) = (self.bit_time(), !self.is_swapping(now));
-        let mut completed = false;
-        self.time = self.time.max(now.saturating_sub(TURN));
-        let mut bits = (now - self.time) as u32 / bit_time as u32;
-        self.time += u64::from(bits) * bit_time;
-        while bits > 0 {
-            let rest_of_byte = bits.min(8 - u32::from(self.count));
-            if !self.writing && present && self.read_plain_bits(rest_of_byte) {
-                bits -= rest_of_byte;
-            } else {
-                self.pass_bit(present);
-                bits -= 1;
-            }
-            if self.count == 8 {
-                self.count = 0;
-                self.byte_read = self.shift as u8;
-                self.shifting_out = self.byte_to_write;
-                completed = true;
-            }
+        for _ in 0..bits {
+            self.pass_bit(present);
         }
-        self.ready |= completed;
-        completed
     }
 
     /// Reads up to eight bits at once, unless a sync mark or the end of the track is among them.
+    #[inline]
     fn read_plain_bits(&mut self, bits: u32) -> bool {
         let first = self.position + 1;
         let Some(&[high, low]) = self.track.get(first / 8..first / 8 + 2) else { return false };
@@ -268,7 +277,8 @@ fn reading_many_bits_at_once_gives_what_bit_by_bit_does() {
                     (plain.count, plain.byte_read, completed) = (0, plain.shift as u8, true);
                 }
             }
-            assert_eq!(head.run_until(16 * step * turn, &mut slot), completed);
+            assert_eq!(head.complete_bytes(16 * step * turn, &mut slot), completed);
+            head.begin_byte(16 * step * turn, &mut slot);
             let seen = |head: &Head| (head.position, head.shift, head.count, head.byte_read);
             assert_eq!(seen(&head), seen(&plain));
         }
