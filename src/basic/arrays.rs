@@ -19,7 +19,7 @@ fn in_memory_order<D: Dialect>(length: u16) -> u16 {
 
 fn create<D: Dialect>(d: &mut D, name: D::Name, bounds: &[u16]) -> Result<u16> {
     let mut size = D::value_size(D::kind(name));
-    for bound in bounds {
+    for bound in bounds.iter().rev() {
         size = size.checked_mul(bound.wrapping_add(1)).ok_or(D::ARRAY_TOO_LARGE)?;
     }
     let shape = d.allocate_array(name, u32::from(size) + 1 + 2 * bounds.len() as u32)?;

@@ -86,6 +86,21 @@ pub enum Work {
     DataSought,
 }
 
+/// Something that waits for a value, and for which the original keeps bytes on the CPU's stack meanwhile.
+#[derive(Clone, Copy)]
+pub enum Waiting<N> {
+    /// Compared with PRINT.
+    Assignment,
+    Bracket,
+    /// A minus sign, or NOT.
+    Prefix,
+    /// With its left operand.
+    Operator(Operator, Value<N>),
+    Function,
+    Element,
+    UserFunction,
+}
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Colon {
     /// It ends the answer.
@@ -227,8 +242,10 @@ pub trait Dialect: Sized {
     const BAD_DATA: Option<Error> = None;
     /// What an expression that is nested too deeply gives.
     const TOO_DEEP: Error = Error::OutOfMemory;
-    /// Whether a user function that is not defined is refused before its arguments are read.
-    const SEEKS_FUNCTION_FIRST: bool = false;
+    /// The most that [`super::stack_in_use`] may come to, where the CPU's stack is a small one.
+    const MOST_STACKED: Option<i16> = None;
+    /// Whether `MID$(A$,N)=A$` reads what it has just written.
+    const MID_OVERLAPS: bool = false;
     /// Whether a minus sign before a string leaves it as it is.
     const NEGATES_STRINGS: bool = false;
     /// Whether RESUME 0 goes to line 0. Otherwise it is a plain RESUME.
@@ -250,6 +267,10 @@ pub trait Dialect: Sized {
     fn set(&mut self, register: Register, value: u16);
     /// The lowest address that the stack may reach.
     fn stack_limit(&self) -> u16;
+    /// How many bytes the original stacks for this.
+    fn stacked(_waiting: Waiting<Self::Number>) -> i16 {
+        0
+    }
     fn charge(&mut self, work: Work);
     /// Whether this trap has charged so much that the guest should run before anything more is done.
     fn is_overdue(&self) -> bool;
@@ -340,6 +361,10 @@ pub trait Dialect: Sized {
     /// Records, or finds, the address of the text that follows a user function's name in its DEF.
     fn define_function(&mut self, name: Self::Name, definition: u16) -> Result<()>;
     fn function_definition(&mut self, name: Self::Name) -> Result<Option<u16>>;
+    /// A user function has been named, and its arguments are yet to be read.
+    fn seek_function(&mut self, name: Self::Name) -> Result<()> {
+        self.function_definition(name)?.map(drop).ok_or(Error::UndefinedFunction)
+    }
 
     // Statements and functions
 

@@ -4,7 +4,9 @@ use std::cmp::Ordering;
 
 use arrayvec::ArrayVec;
 
-use super::{Bytes, Dialect, Engine, Error, Home, Operand, Operator, Place, Result, Scan, Text, Value, Work, strings};
+use super::{
+    Bytes, Dialect, Engine, Error, Home, Operand, Operator, Place, Result, Scan, Text, Value, Waiting, Work, strings,
+};
 use crate::state::{State, Stream, state_enum, sync_fields};
 
 const DEPTH: usize = 96;
@@ -125,6 +127,33 @@ impl<N: State + Default, Name: State + Default> State for Stacks<N, Name> {
     fn sync(&mut self, s: &mut Stream) {
         sync_fields!(self, s; open, values, names, locals, suspended);
     }
+}
+
+/// The bytes that the original has on the CPU's stack at this point of an expression.
+pub fn stack_in_use<D: Dialect>(d: &D) -> i16 {
+    let Stacks { open, values, .. } = &d.engine().evaluator;
+    let mut bytes = if d.engine().assigning { D::stacked(Waiting::Assignment) } else { 0 };
+    let mut top = values.len();
+    for &open in open.iter().rev() {
+        top = match open {
+            Open::Binary(_) | Open::Relation(_) => top.saturating_sub(1),
+            Open::Function { first, .. } | Open::Element { first, .. } | Open::UserFunction { first, .. } => {
+                first.into()
+            }
+            _ => top,
+        };
+        let left = values.get(top).copied().unwrap_or_default();
+        bytes += D::stacked(match open {
+            Open::Bracket => Waiting::Bracket,
+            Open::Negate | Open::Not => Waiting::Prefix,
+            Open::Binary(operator) => Waiting::Operator(operator, left),
+            Open::Relation(_) => Waiting::Operator(Operator::Equal, left),
+            Open::Function { .. } => Waiting::Function,
+            Open::Element { .. } => Waiting::Element,
+            Open::UserFunction { .. } | Open::Body { .. } => Waiting::UserFunction,
+        });
+    }
+    bytes
 }
 
 /// Reading a statement's arguments.
@@ -282,6 +311,9 @@ fn run<D: Dialect>(d: &mut D, base: usize, phase: &mut Phase) -> Result<Value<D:
 }
 
 fn operand<D: Dialect>(d: &mut D) -> Result<Phase> {
+    if D::MOST_STACKED.is_some_and(|most| stack_in_use(d) > most) {
+        return Err(D::TOO_DEEP);
+    }
     let token = d.token();
     let (first, mark) = (stacks(d).values.len() as u8, d.engine().texts.len() as u16);
     let open = |d: &mut D, open| push(&mut stacks(d).open, open).map(|()| Phase::Operand);
@@ -333,9 +365,7 @@ fn operand<D: Dialect>(d: &mut D) -> Result<Phase> {
                 return open(d, Open::Function { code, first, mark });
             }
             Operand::UserFunction(name) => {
-                if D::SEEKS_FUNCTION_FIRST {
-                    d.function_definition(name)?.ok_or(Error::UndefinedFunction)?;
-                }
+                d.seek_function(name)?;
                 open_list(d, name, Open::UserFunction { first, mark })?;
                 return Ok(if d.accept(b'(') { Phase::Operand } else { Phase::Apply });
             }

@@ -1,4 +1,4 @@
-//! The statements on variables and records that MSX-BASIC and F-BASIC have, and Commodore's BASIC lacks.
+//! The error numbers, and the statements on variables and records, that MSX-BASIC and F-BASIC have, and Commodore's BASIC lacks.
 
 use super::{Bytes, Dialect, Error, Evaluate, Place, Result, Scan};
 
@@ -8,19 +8,33 @@ const STRING: u8 = 3;
 pub trait Extended: Dialect {
     /// The address of the table that gives each letter the kind of its variables.
     const DEFAULT_KINDS: u16;
-    const FIELD_OVERFLOW: Error;
-    const INPUT_PAST_END: Error;
+    /// The one of the engine's errors that the two number differently.
+    const RESUME_WITHOUT_ERROR: u8;
 
     /// The address after the simple variables.
     fn arrays_start(&self) -> u16;
     /// False if there is no such array.
     fn remove_array(&mut self, name: Self::Name) -> bool;
-    /// The next byte of a file's text, which stays unread.
-    fn upcoming_text(&mut self, channel: u8) -> Result<Option<u8>>;
-    fn read_byte(&mut self, channel: u8) -> Result<Option<u8>>;
-    /// Fails unless the file is open for reading.
-    fn check_input(&mut self, channel: u8) -> Result<()>;
-    fn close_file(&mut self, channel: u8) -> Result<()>;
+}
+
+/// What ERR gives.
+pub fn error_number<D: Extended>(error: Error) -> u8 {
+    match error {
+        Error::NextWithoutFor => 1,
+        Error::Syntax => 2,
+        Error::ReturnWithoutGosub => 3,
+        Error::OutOfData => 4,
+        Error::IllegalFunctionCall | Error::Pending => 5,
+        Error::OutOfMemory => 7,
+        Error::UndefinedLine => 8,
+        Error::IllegalDirect => 12,
+        Error::TypeMismatch => 13,
+        Error::StringTooLong => 15,
+        Error::FormulaTooComplex => 16,
+        Error::UndefinedFunction => 18,
+        Error::ResumeOutsideHandler => D::RESUME_WITHOUT_ERROR,
+        Error::Code(number) => number,
+    }
 }
 
 pub fn erase<D: Extended>(d: &mut D) -> Result<()> {
@@ -75,56 +89,9 @@ pub fn define_kind<D: Extended>(d: &mut D, kind: u8) -> Result<()> {
     }
 }
 
-/// With or without its `#`.
-pub fn file_number(d: &mut impl Dialect) -> Result<u8> {
-    d.accept(b'#');
-    d.byte()
-}
-
-/// The number of a file that is open for reading.
-pub fn input_channel(d: &mut impl Extended) -> Result<u8> {
-    let channel = file_number(d)?;
-    d.check_input(channel)?;
-    Ok(channel)
-}
-
-/// CLOSE's list.
-pub fn close(d: &mut impl Extended) -> Result<()> {
-    loop {
-        let channel = file_number(d)?;
-        d.close_file(channel)?;
-        if !d.accept(b',') {
-            return Ok(());
-        }
-    }
-}
-
-/// AS is no keyword.
-pub fn expect_as(d: &mut impl Dialect) -> Result<()> {
-    d.expect(b'A')?;
-    d.expect(b'S')
-}
-
-fn string_place(d: &mut impl Dialect) -> Result<Place> {
+pub(super) fn string_place(d: &mut impl Dialect) -> Result<Place> {
     let place = d.place()?;
     if place.kind == STRING { Ok(place) } else { Err(Error::TypeMismatch) }
-}
-
-/// FIELD's list, for the record of `size` bytes at `buffer`.
-pub fn field<D: Extended>(d: &mut D, buffer: u16, size: u16) -> Result<()> {
-    let mut offset = 0;
-    while d.accept(b',') {
-        let width = d.byte()?;
-        expect_as(d)?;
-        let place = string_place(d)?;
-        if offset + u16::from(width) > size {
-            return Err(D::FIELD_OVERFLOW);
-        }
-        d.poke(place.address, width);
-        d.set_word(place.address.wrapping_add(1), buffer.wrapping_add(offset));
-        offset += u16::from(width);
-    }
-    Ok(())
 }
 
 /// Reads LSET or RSET. Returns the variable's address and its new contents, which are as long as the old.

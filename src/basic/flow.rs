@@ -6,6 +6,7 @@ use super::{DIRECT, Dialect, Error, Evaluate, Place, Register, Result, Scan, Val
 pub fn assign<D: Dialect>(d: &mut D) -> Result<Place> {
     let place = d.place()?;
     d.expect(D::TOKENS.equals)?;
+    d.engine_mut().assigning = true;
     let value = d.expression()?;
     d.charge(Work::Assignment);
     d.store(place, value).map(|()| place)

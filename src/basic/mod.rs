@@ -1,5 +1,6 @@
 //! What the three Microsoft BASICs share: the evaluator, control flow, arrays, DATA, DEF FN, strings, PRINT, INPUT and
-//! the editing of lines. [`extended`] and [`text_file`] are for the two that have random and sequential files.
+//! the editing of lines, in the program and on the screen. [`extended`], [`channels`] and [`text_file`] are for the two
+//! that have random and sequential files.
 //!
 //! The IchigoJam's small BASIC takes only the evaluator and control flow.
 //!
@@ -46,6 +47,7 @@
 //! with its own arithmetic and variable searches.
 
 pub mod arrays;
+pub mod channels;
 pub mod data;
 pub mod descriptor;
 mod dialect;
@@ -57,6 +59,7 @@ pub mod print;
 pub mod program;
 pub mod recovery;
 mod scan;
+pub mod screen_line;
 pub mod stack;
 pub mod strings;
 pub mod text_file;
@@ -64,8 +67,8 @@ pub mod using;
 mod value;
 
 use arrayvec::ArrayVec;
-pub use dialect::{Colon, Dialect, Error, Operand, Operator, Place, Register, Result, Tokens, Work};
-pub use evaluate::{Arguments, Evaluate};
+pub use dialect::{Colon, Dialect, Error, Operand, Operator, Place, Register, Result, Tokens, Waiting, Work};
+pub use evaluate::{Arguments, Evaluate, stack_in_use};
 pub use scan::Scan;
 pub use value::{Bytes, Home, Text, Value};
 
@@ -95,6 +98,8 @@ pub struct Engine<N, Name, Stage> {
     texts: value::Texts,
     /// If the last thing that an expression did was to join two strings, the length of the first.
     pub joined_after: Option<u8>,
+    /// Whether the expression in hand is the right side of an assignment.
+    assigning: bool,
 }
 
 impl<N, Name, Stage> Engine<N, Name, Stage> {
@@ -139,6 +144,7 @@ impl<N, Name, Stage> Engine<N, Name, Stage> {
 
     fn begin(&mut self, stage: Option<Stage>) {
         self.restart = (self.at, stage);
+        self.assigning = false;
         self.journal.clear();
         self.replayed = 0;
         self.evaluator.clear();
@@ -201,7 +207,7 @@ impl<N: State + Default, Name: State + Default, Stage: State + Default> State fo
         s.chunk(
             b"BASE",
             2,
-            |s| sync_fields!(self, s; at, chained, restart, waiting, journal, replayed, evaluator, texts; skip: retrying, joined_after),
+            |s| sync_fields!(self, s; at, chained, restart, waiting, journal, replayed, evaluator, texts; skip: retrying, joined_after, assigning),
         );
     }
 }

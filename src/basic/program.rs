@@ -143,21 +143,24 @@ impl Renumbering {
     }
 
     /// Changes the references in a line, which are words after the bytes of `mark`. `undefined` is told of each that
-    /// names no line, but for 0, which ON ERROR takes for none.
+    /// names no line. After the tokens of `on_error`, 0 is no line's number.
     pub fn change_references<D: Dialect>(
         self,
         d: &mut D,
         line: Line,
         mark: &[u8],
+        on_error: &[u8],
         mut undefined: impl FnMut(&mut D, u16),
     ) {
         let mut at = d.find_token(line.text(), |token| token == mark[0]);
         while d.text_at(at) != 0 {
             let place = at.saturating_add(mark.len() as u16);
             if (at..place).map(|at| d.peek(at)).eq(mark.iter().copied()) {
+                let before = (line.text()..at).rev().map(|at| d.peek(at)).filter(|&byte| byte != b' ');
+                let names_handler = before.take(on_error.len()).eq(on_error.iter().rev().copied());
                 match (self.new_number(d, d.word(place)), d.word(place)) {
+                    (_, 0) if names_handler => {}
                     (Some(number), _) => d.set_word(place, number),
-                    (None, 0) => {}
                     (None, old) => undefined(d, old),
                 }
             }

@@ -130,7 +130,10 @@ pub fn read_mid_assignment<D: Dialect>(d: &mut D, prepare: fn(&mut D, Place) -> 
     }
     let room = bytes.len().checked_sub(start).filter(|&room| room > 0).ok_or(Error::IllegalFunctionCall)?;
     let count = room.min(count.into()).min(new.len());
-    bytes[start..][..count].copy_from_slice(&new[..count]);
+    let overlaps = D::MID_OVERLAPS && source.home == Home::Variable(place.address);
+    for index in 0..count {
+        bytes[start + index] = if overlaps { bytes[index] } else { new[index] };
+    }
     d.charge(Work::Text(count as u8));
     Ok((place, bytes))
 }

@@ -17,6 +17,8 @@ impl Subject for Fm7 {
     const PROMPT: &'static str = "Ready";
     const CLEAR_SCREEN: &'static str = "WIDTH80,25";
     const SCRATCH: u16 = 0x6000;
+    /// The sub-system first goes through the whole screen. What a key that comes sooner leaves there is a race.
+    const FRAMES_BEFORE_A_LINE: u32 = 8;
 
     /// Without the words of Disk BASIC, of which there is no original to run.
     fn keywords() -> Vec<&'static str> {

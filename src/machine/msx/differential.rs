@@ -61,6 +61,8 @@ impl Subject for Msx {
         let crunch = |text: &str| crunch::crunch(text.as_bytes()).or_else(|_| crunch::crunch(b"REM")).unwrap();
         let lines: Vec<_> = lines.iter().map(|(number, text)| (*number, crunch(text))).collect();
         let program = image::link(lines.iter().map(|(number, tokens)| (*number, &tokens[..])));
+        // The originals took longer to reach their prompt.
+        self.bus.clock.set_time([0; 3]);
         let g = &mut Guest::new(&mut self.cpu, &mut self.bus);
         let start = g.word(TXTTAB);
         g.set_bytes(start, &program);

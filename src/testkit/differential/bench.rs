@@ -20,8 +20,8 @@ const MOST_BOOT_FRAMES: u32 = 2_000;
 const MOST_FRAMES: u32 = 600;
 /// Long enough for any firmware to have taken a key and answered it.
 const SETTLING_FRAMES: u32 = 30;
-/// F-BASIC drops a key that comes just as it begins to read a line.
-const FRAMES_BEFORE_A_LINE: u32 = 3;
+/// Whole seconds at 50 Hz and at 60.
+const FRAMES_IN_STEP: u32 = 300;
 const CODE_OFFSET: u16 = 0x200;
 
 /// The ROMs in a folder, with our font in place of theirs.
@@ -73,6 +73,7 @@ pub struct Bench<S> {
     /// For how many more frames the firmware must want keys before it gets any.
     patience: u32,
     is_timed: bool,
+    frames_run: u32,
 }
 
 impl<S: Subject> Bench<S> {
@@ -88,9 +89,14 @@ impl<S: Subject> Bench<S> {
         let mut machine = S::build(config, shelf.clone(), roms);
         machine.report().console = true;
         let frame = grammar.text(&grammar.generate("frame", 0));
-        let (patience, is_timed) = (FRAMES_BEFORE_A_LINE, S::keeps_pace(target));
-        let mut bench = Self { machine, state: Vec::new(), shelf, frame, keys: Vec::new(), patience, is_timed };
+        let (patience, is_timed) = (S::FRAMES_BEFORE_A_LINE, S::keeps_pace(target));
+        let mut bench =
+            Self { machine, state: Vec::new(), shelf, frame, keys: Vec::new(), patience, is_timed, frames_run: 0 };
         bench.reach_prompt();
+        // However long it took to start, each firmware then begins a program just after its clock has ticked.
+        while bench.frames_run % FRAMES_IN_STEP != 1 {
+            bench.run_frame(&mut Vec::new());
+        }
         bench.shelf = bench.machine.shelf().clone();
         bench.state = vec![0; Stream::measure(|s| bench.machine.sync(s))];
         Stream::save(&mut bench.state, |s| bench.machine.sync(s)).unwrap();
@@ -141,11 +147,12 @@ impl<S: Subject> Bench<S> {
         } else {
             let taken = self.machine.type_keys(line);
             if taken == line.len() {
-                self.patience = FRAMES_BEFORE_A_LINE;
+                self.patience = S::FRAMES_BEFORE_A_LINE;
             }
             self.keys.drain(..taken);
         }
         self.machine.run_frame(&Controls::default(), false, &mut Vec::new());
+        self.frames_run = self.frames_run.wrapping_add(1);
         let report = self.machine.report();
         for event in &report.events {
             match event {
@@ -207,7 +214,9 @@ impl<S: Subject> Bench<S> {
         }
         (self.keys, self.patience) = (vec![b'\r'], 0);
         if !program.typed.is_empty() {
-            self.keys.extend(format!("{}\r{}\r", program.typed.join("\r"), Self::last_command()).bytes());
+            self.keys.extend(
+                format!("{}\r{}\r", program.typed.join("\r"), Self::last_command()).chars().map(|key| key as u8),
+            );
         }
     }
 

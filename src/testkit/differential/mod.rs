@@ -45,6 +45,8 @@ pub trait Subject: Machine + Sized {
     const CLEAR_SCREEN: &'static str;
     /// Free RAM. A program sets the first byte when it is done, and machine code goes from 200h further on.
     const SCRATCH: u16;
+    /// From asking for a line to being ready for its keys.
+    const FRAMES_BEFORE_A_LINE: u32 = 3;
 
     /// Whether the built-in firmware means to take the originals' time there.
     fn keeps_pace(_target: &Target) -> bool {

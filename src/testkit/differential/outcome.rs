@@ -24,12 +24,15 @@ pub fn is_same_pace(ours: u32, original: u32) -> bool {
     ours.abs_diff(original) <= original / 10 + FRAME_SLACK
 }
 
+fn squeezed(text: &[String]) -> String {
+    text.concat().replace(' ', "")
+}
+
 /// The first lines in which two texts part. The logs may break lines in other places, but the screens show that.
 pub fn text_difference(ours: &[String], original: &[String]) -> Option<Difference> {
     const SHOWN: usize = 2;
     let same = ours.iter().zip(original).take_while(|(a, b)| a == b).count();
     let from_there = |text: &[String]| text[same..].iter().take(SHOWN).cloned().collect();
-    let squeezed = |text: &[String]| text.concat().replace(' ', "");
     (squeezed(ours) != squeezed(original))
         .then(|| Difference::Text { ours: from_there(ours), original: from_there(original) })
 }
@@ -39,8 +42,9 @@ impl Outcome {
     pub fn difference(&self, original: &Self) -> Option<Difference> {
         let pace = Difference::Pace { ours: self.frames, original: original.frames };
         if !self.finished || !original.finished {
-            let common = self.text.len().min(original.text.len());
-            let text = text_difference(&self.text[..common], &original.text[..common]);
+            let (ours, theirs) = (squeezed(&self.text), squeezed(&original.text));
+            let is_start = ours.starts_with(&theirs) || theirs.starts_with(&ours);
+            let text = text_difference(&self.text, &original.text).filter(|_| !is_start);
             if text.is_some() || is_same_pace(self.frames, original.frames) {
                 return text;
             }

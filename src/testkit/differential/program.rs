@@ -9,7 +9,8 @@
 //! | `?F3DC 2` | memory to compare afterwards |
 //! | `!` | the console's log is not compared, since one firmware prints something without going through it |
 //!
-//! In BASIC, hexadecimal bytes between backticks are put into free memory, and their address stands in their place.
+//! In BASIC, hexadecimal bytes between backticks are put into free memory, and their address stands in their place. In
+//! a line to type, those between bars are the codes of keys.
 
 #[derive(Default)]
 pub struct Program {
@@ -33,7 +34,7 @@ impl Program {
             if line == "!" {
                 program.ignores_log = true;
             } else if let Some(keys) = line.strip_prefix('>') {
-                program.typed.push(keys.into());
+                program.typed.push(with_control_keys(keys));
             } else if let Some(address) = first.strip_prefix('@') {
                 program.bytes.push((word(address), bytes(rest)));
             } else if let Some(address) = first.strip_prefix('?') {
@@ -75,6 +76,14 @@ fn with_line_numbers(line: &str, own: u16) -> String {
         code = code.replace(&format!("~{distance}"), &(own + STEP * distance).to_string());
     }
     code
+}
+
+fn with_control_keys(line: &str) -> String {
+    let mut keys = String::new();
+    for (index, part) in line.split('|').enumerate() {
+        if index % 2 == 0 { keys += part } else { keys.extend(bytes(part).into_iter().map(char::from)) }
+    }
+    keys
 }
 
 fn word(hex: &str) -> u16 {

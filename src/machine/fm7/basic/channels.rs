@@ -4,8 +4,9 @@ use arrayvec::ArrayVec;
 
 use super::functions::whole;
 use super::keywords::{function, token};
-use super::{Interpreter, Value, code, cost};
-use crate::basic::{Error, Evaluate, Result, Scan, extended};
+use super::{Interpreter, Value, code, cost, disk};
+use crate::basic::channels::{self, Access, Channels};
+use crate::basic::{Error, Evaluate, Result, Scan};
 use crate::media::Kind;
 use crate::media::fm7::Label;
 use crate::media::fm7::d77::SECTOR_SIZE;
@@ -91,8 +92,49 @@ impl Files {
     }
 }
 
-pub fn checked_number(number: u8) -> Result<u8> {
-    if (1..=HIGHEST_NUMBER).contains(&number) { Ok(number) } else { Err(code::BAD_FILE_NUMBER) }
+impl Channels for Interpreter<'_> {
+    const NUMBERS: std::ops::RangeInclusive<u8> = 1..=HIGHEST_NUMBER;
+    const ZERO_IS_SCREEN: bool = true;
+    const NOT_OPEN: Error = code::FILE_NOT_OPEN;
+    const ALREADY_OPEN: Error = code::FILE_ALREADY_OPEN;
+    const WRONG_DIRECTION: Error = code::BAD_FILE_MODE;
+    const WRONG_MODE: Error = code::BAD_FILE_MODE;
+    const INPUT_PAST_END: Error = code::INPUT_PAST_END;
+    const FIELD_OVERFLOW: Error = code::FIELD_OVERFLOW;
+
+    fn access(&mut self, number: u8) -> Result<Option<Access>> {
+        if !Self::NUMBERS.contains(&number) {
+            return Err(code::BAD_FILE_NUMBER);
+        }
+        Ok(match self.channel(number).mode {
+            Mode::Closed => None,
+            Mode::Input => Some(Access::Input),
+            Mode::Output => Some(Access::Output),
+            Mode::Random(_) => Some(Access::Random),
+        })
+    }
+
+    fn record(&mut self, number: u8) -> (u16, u16) {
+        let buffer = if let Mode::Random(buffer) = self.channel(number).mode { buffer } else { 0 };
+        (disk::buffer_address(buffer), disk::RECORD_SIZE)
+    }
+
+    fn upcoming_text(&mut self, number: u8) -> Result<Option<u8>> {
+        Ok(self.peek_byte(number)?.filter(|&byte| byte != END_OF_TEXT))
+    }
+
+    fn read_byte(&mut self, number: u8) -> Result<Option<u8>> {
+        Ok(self.peek_byte(number)?.inspect(|_| self.channel(number).read += 1))
+    }
+
+    fn close_file(&mut self, number: u8) -> Result<()> {
+        let channel = self.channel(number);
+        match (std::mem::take(&mut channel.mode), channel.device) {
+            (Mode::Output, Device::Tape) => self.flush(number).and_then(|()| self.write_block(tape::END, &[], false)),
+            (Mode::Output, Device::Disk(_)) => self.write(number, &[END_OF_TEXT]).and_then(|()| self.flush(number)),
+            _ => Ok(()),
+        }
+    }
 }
 
 impl Interpreter<'_> {
@@ -143,26 +185,13 @@ impl Interpreter<'_> {
 
     /// With or without its `#`.
     pub(super) fn file_number(&mut self) -> Result<u8> {
-        extended::file_number(self).and_then(checked_number)
-    }
-
-    pub(super) fn mode_of(&mut self, number: u8) -> Result<Mode> {
-        match self.channel(checked_number(number)?).mode {
-            Mode::Closed => Err(code::FILE_NOT_OPEN),
-            mode => Ok(mode),
-        }
-    }
-
-    pub(super) fn output_channel(&mut self) -> Result<u8> {
-        let number = self.byte()?;
-        (number == SCREEN || self.mode_of(number)? == Mode::Output).then_some(number).ok_or(code::BAD_FILE_MODE)
+        let number = channels::number(self)?;
+        self.access(number).map(|_| number)
     }
 
     pub(super) fn open(&mut self) -> Result<()> {
         let (mode, number, file) = (self.string()?, self.then(Self::file_number)?, self.then(Self::file_name)?);
-        if self.channel(number).mode != Mode::Closed {
-            return Err(code::FILE_ALREADY_OPEN);
-        }
+        channels::require_closed(self, number)?;
         match (mode.first().map(u8::to_ascii_uppercase), file.device) {
             (Some(b'I'), _) => self.open_input(number, file).map(drop),
             (Some(b'O'), _) => self.open_output(number, file, Label::DATA, true),
@@ -254,23 +283,6 @@ impl Interpreter<'_> {
             ..Channel::default()
         };
         Ok(())
-    }
-
-    pub(super) fn close(&mut self) -> Result<()> {
-        if self.at_end() { self.close_all() } else { extended::close(self) }
-    }
-
-    pub(super) fn close_all(&mut self) -> Result<()> {
-        (1..=HIGHEST_NUMBER).try_for_each(|number| self.close_channel(number))
-    }
-
-    pub(super) fn close_channel(&mut self, number: u8) -> Result<()> {
-        let channel = self.channel(number);
-        match (std::mem::take(&mut channel.mode), channel.device) {
-            (Mode::Output, Device::Tape) => self.flush(number).and_then(|()| self.write_block(tape::END, &[], false)),
-            (Mode::Output, Device::Disk(_)) => self.write(number, &[END_OF_TEXT]).and_then(|()| self.flush(number)),
-            _ => Ok(()),
-        }
     }
 
     pub(super) fn write(&mut self, number: u8, bytes: &[u8]) -> Result<()> {
@@ -391,27 +403,17 @@ impl Interpreter<'_> {
         Ok(channel.buffer.get(usize::from(channel.read)).copied())
     }
 
-    /// The next byte of a text, which stays unread.
-    pub(super) fn peek_text(&mut self, number: u8) -> Result<Option<u8>> {
-        Ok(self.peek_byte(number)?.filter(|&byte| byte != END_OF_TEXT))
-    }
-
-    pub(super) fn take_byte(&mut self, number: u8) -> Result<Option<u8>> {
-        Ok(self.peek_byte(number)?.inspect(|_| self.channel(number).read += 1))
-    }
-
     /// EOF, LOF and LOC.
     pub(super) fn file_function(&mut self, token: u8, number: u8) -> Result<Value> {
-        let mode = self.mode_of(number)?;
+        let access = channels::require_open(self, number)?;
         let Channel { device, entry, passed, .. } = *self.channel(number);
         match (token, device) {
-            (function::EOF, _) if mode != Mode::Input => Err(code::BAD_FILE_MODE),
             (_, Device::Keyboard) | (function::LOF, Device::Screen | Device::Printer) => Err(code::BAD_FILE_MODE),
-            (function::EOF, Device::Tape | Device::Disk(_)) => Ok(whole(-i16::from(self.peek_text(number)?.is_none()))),
+            (function::EOF, _) => channels::end_of_file(self, number).map(Value::Number),
             (function::LOF, Device::Disk(drive)) => {
                 Ok(whole(self.disk(drive)?.sectors(&entry).map_err(code::of_disk)? as u16))
             }
-            (function::LOC, _) => Ok(whole(passed.saturating_add(matches!(mode, Mode::Random(_)).into()))),
+            (function::LOC, _) => Ok(whole(passed.saturating_add((access == Access::Random).into()))),
             _ => Ok(whole(0)),
         }
     }

@@ -45,25 +45,6 @@ const FILES: &str = "Bad File Number|Bad File Mode|File Already Open|Device I/O 
 const DISKS: &str = "Directory Full|Too Many Open Disk Files|Disk Full|Field Overflow|String Not Fielded|\
     Bad Record Number|Bad File Structure|Drive Not Ready|Disk Write Protected";
 
-pub fn number(error: Error) -> u8 {
-    match error {
-        Error::NextWithoutFor => 1,
-        Error::Syntax => 2,
-        Error::ReturnWithoutGosub => 3,
-        Error::OutOfData => 4,
-        Error::IllegalFunctionCall | Error::Pending => 5,
-        Error::OutOfMemory => 7,
-        Error::UndefinedLine => 8,
-        Error::IllegalDirect => 12,
-        Error::TypeMismatch => 13,
-        Error::StringTooLong => 15,
-        Error::FormulaTooComplex => 16,
-        Error::UndefinedFunction => 18,
-        Error::ResumeOutsideHandler => 20,
-        Error::Code(number) => number,
-    }
-}
-
 pub fn message(number: u8, disks: bool) -> &'static str {
     let (first, messages) = match number {
         65.. if disks => (65, DISKS),

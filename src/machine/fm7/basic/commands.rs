@@ -8,6 +8,7 @@ use super::keywords::token;
 use super::prompt::Prompt;
 use super::storage::Listing;
 use super::{Interpreter, Stage, code, cost, rom, text};
+use crate::basic::channels::{self, Channels};
 use crate::basic::program::{self, Line, Renumbering};
 use crate::basic::{Bytes, Dialect, Error, Register, Result, Scan, flow};
 
@@ -47,8 +48,9 @@ impl Interpreter<'_> {
         if line.is_none() && !self.at_end() {
             return self.run_file();
         }
-        self.close_all()?;
+        channels::close_all(self)?;
         self.clear_variables();
+        self.send_key_mask();
         self.silence();
         self.start_at(line)
     }
@@ -114,7 +116,7 @@ impl Interpreter<'_> {
     pub(super) fn list_lines(&mut self, listing: Listing) -> Result<()> {
         let is_listed = |line: &Line| line.number <= listing.last && line.number < self.word(rom::UNLISTED_LINE);
         let Some(line) = program::at_or_after(self, listing.next).filter(is_listed) else {
-            self.close_channel(PROGRAM)?;
+            self.close_file(PROGRAM)?;
             return if listing.ends { self.end(false) } else { Ok(()) };
         };
         if self.is_screen(listing.channel) {
@@ -169,7 +171,8 @@ impl Interpreter<'_> {
             self.clear_variables();
             return self.end(false);
         };
-        renumbering.change_references(self, line, &[token::CONSTANT, token::LINE_NUMBER], |this, target| {
+        let (mark, on_error) = ([token::CONSTANT, token::LINE_NUMBER], [token::ERROR, token::GO, token::TO]);
+        renumbering.change_references(self, line, &mark, &on_error, |this, target| {
             let (mut text, here) = (Bytes::new(), renumbering.new_number(this, line.number).unwrap_or(0));
             write!(text, "Undefined Line Number {target} In {here}\r\n").ok();
             this.say(&text);

@@ -15,7 +15,9 @@ pub const NAME_LETTER: u32 = 82;
 pub const VARIABLE_PASSED: u32 = 130;
 pub const VARIABLE_MADE: u32 = 890;
 pub const PARAMETER_SOUGHT: u32 = 4;
-pub const BYTE_MOVED: u32 = 7;
+pub const BYTE_MOVED: u32 = 16;
+/// A string array that moves takes this much more for each element.
+pub const DESCRIPTOR_MOVED: u32 = 33;
 pub const BYTE_CLEARED: u32 = 21;
 pub const SIGN: u32 = 250;
 pub const PARSE_DIGIT: u32 = 220;
@@ -37,6 +39,7 @@ pub const LINE_ENDED: u32 = 1_370;
 pub const USING_PLACE: u32 = 45;
 pub const LINE_READ: u32 = 2;
 pub const LINE_RENUMBERED: u32 = 33;
+pub const KEY_LISTED: u32 = 40_000;
 pub const CLOCK: u32 = 3_580;
 pub const MUSIC_COMMAND: u32 = 3_050;
 pub const MUSIC_TICK: u32 = 200;
@@ -104,13 +107,14 @@ pub fn statement(first: u8) -> u32 {
         CONNECT => 1_920,
         CIRCLE => 4_660,
         PAINT => 10_600,
-        SYMBOL => 1_920,
+        SYMBOL => 340,
         GET => 2_830,
-        PUT => 2,
+        PUT => 2_600,
         BEEP => 340,
         SOUND => 610,
         PLAY => 9_680,
-        KEY | INTERVAL => 1_880,
+        KEY => 1_880,
+        INTERVAL => 5_000,
         WIDTH | CONSOLE => 2,
         OPEN | CLOSE => 2_810,
         CLEAR | RUN => 7_550,
@@ -252,8 +256,8 @@ pub fn format(number: Number) -> u32 {
     match number.kind() {
         INTEGER => 1_890 + 210 * digits.exponent as u32,
         _ if number.float().is_zero() => 560,
-        SINGLE => 4_420 + 160 * up + 2_400 * down + if digits.exponent < 0 { 1_160 } else { 0 },
-        _ => 13_700 + 2 * up + 850 * down,
+        SINGLE => 4_420 + 160 * up + 2_700 * down + if digits.exponent < 0 { 1_160 } else { 0 },
+        _ => 12_000 + 330 * up + 9_400 * down,
     }
 }
 

@@ -103,8 +103,10 @@ pub fn digits(number: Number) -> Digits {
     }
     let (ten, limit) = (Float::from_integer(10), 10_i64.pow(count as u32));
     let rounded = |value: Float| (value.fixed(1) / 2).saturating_add(value.fixed(1) % 2);
-    if value.fixed(0) == 0 {
-        (value, digits.exponent) = (value.multiply(Float::from_integer(limit), width).unwrap_or(value), 0);
+    while value.fixed(0) == 0
+        && let Ok(larger) = value.multiply(Float::from_integer(limit), width)
+    {
+        (value, digits.exponent) = (larger, digits.exponent - count);
     }
     while rounded(value) >= limit {
         (value, digits.exponent) = (value.divide(ten, width).unwrap_or(value), digits.exponent + 1);

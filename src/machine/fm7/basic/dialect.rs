@@ -6,11 +6,11 @@ use super::super::bus::SHARED_RAM;
 use super::keywords::{function, token};
 use super::number::{self, Number};
 use super::variables::Name;
-use super::{Interpreter, SLICE_CYCLES, Value, channels, code, cost, decimal, graphics, print, rom, storage, text};
+use super::{Interpreter, SLICE_CYCLES, Value, code, cost, decimal, graphics, print, rom, storage, text};
 use crate::basic::extended::Extended;
 use crate::basic::{
-    Colon, DIRECT, Dialect, Engine, Error, Operand, Operator, Place, Register, Result, Scan, Tokens, Work, arrays,
-    data, descriptor, flow, strings,
+    Colon, DIRECT, Dialect, Engine, Error, Operand, Operator, Place, Register, Result, Scan, Tokens, Waiting, Work,
+    arrays, data, descriptor, flow, strings,
 };
 use crate::state::state_enum;
 
@@ -163,7 +163,6 @@ impl Dialect for Interpreter<'_> {
     const ALLOWS_GAPS: bool = false;
     const COMMA_IN_RANGES: bool = true;
     const VARPTR_CREATES: bool = true;
-    const SEEKS_FUNCTION_FIRST: bool = true;
     const NEGATES_STRINGS: bool = true;
     const RESUMES_AT_ZERO: bool = true;
     const BAD_SUBSCRIPT: Error = code::BAD_SUBSCRIPT;
@@ -231,6 +230,20 @@ impl Dialect for Interpreter<'_> {
 
     fn stack_limit(&self) -> u16 {
         self.word(rom::ARRAYS_END).saturating_add(STACK_MARGIN)
+    }
+
+    fn stacked(waiting: Waiting<Number>) -> i16 {
+        match waiting {
+            Waiting::Assignment => -1,
+            Waiting::Bracket | Waiting::Prefix => 5,
+            Waiting::Function => 8,
+            Waiting::Operator(operator, _) if operator.is_integral() => 12,
+            Waiting::Operator(_, Value::Number(left)) if left.kind() != number::INTEGER => 9 + i16::from(left.kind()),
+            Waiting::Operator(Operator::Add, Value::Text(_)) => 2,
+            Waiting::Operator(..) => 10,
+            Waiting::Element => 16,
+            Waiting::UserFunction => 12,
+        }
     }
 
     fn charge(&mut self, work: Work) {
@@ -513,8 +526,7 @@ impl Dialect for Interpreter<'_> {
 
 impl Extended for Interpreter<'_> {
     const DEFAULT_KINDS: u16 = rom::DEFAULT_TYPES;
-    const FIELD_OVERFLOW: Error = code::FIELD_OVERFLOW;
-    const INPUT_PAST_END: Error = code::INPUT_PAST_END;
+    const RESUME_WITHOUT_ERROR: u8 = 20;
 
     fn arrays_start(&self) -> u16 {
         self.word(rom::ARRAYS)
@@ -524,21 +536,5 @@ impl Extended for Interpreter<'_> {
         let Some(array) = self.find_record(name, true) else { return false };
         self.remove(array);
         true
-    }
-
-    fn upcoming_text(&mut self, channel: u8) -> Result<Option<u8>> {
-        self.peek_text(channel)
-    }
-
-    fn read_byte(&mut self, channel: u8) -> Result<Option<u8>> {
-        self.take_byte(channel)
-    }
-
-    fn check_input(&mut self, channel: u8) -> Result<()> {
-        if self.mode_of(channel)? == channels::Mode::Input { Ok(()) } else { Err(code::BAD_FILE_MODE) }
-    }
-
-    fn close_file(&mut self, channel: u8) -> Result<()> {
-        self.close_channel(channels::checked_number(channel)?)
     }
 }

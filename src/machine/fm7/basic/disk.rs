@@ -3,17 +3,17 @@
 use super::channels::{Channel, Device, FileName, Mode};
 use super::functions::whole;
 use super::{Interpreter, Value, code, rom};
-use crate::basic::{Dialect, Error, Evaluate, Result, Scan, extended};
+use crate::basic::{Dialect, Error, Evaluate, Result, Scan, channels, extended};
 use crate::media::fm7::Label;
 use crate::media::fm7::d77::SECTOR_SIZE;
 use crate::media::fm7::file_system::{Entry, SECTORS_A_CYLINDER};
 
-const RECORD_SIZE: u16 = SECTOR_SIZE as u16;
+pub const RECORD_SIZE: u16 = SECTOR_SIZE as u16;
 /// Buffer 0 is the one that `FIELD #0`, DSKI$ and DSKO$ use.
 const BUFFERS: u8 = ((rom::FIRST_DISK_LINE - rom::RECORD_BUFFERS) / RECORD_SIZE) as u8;
 const CYLINDERS: u8 = 40;
 
-fn buffer_address(buffer: u8) -> u16 {
+pub fn buffer_address(buffer: u8) -> u16 {
     rom::RECORD_BUFFERS + u16::from(buffer % BUFFERS) * RECORD_SIZE
 }
 
@@ -32,19 +32,13 @@ impl Interpreter<'_> {
         Ok(())
     }
 
-    fn record_buffer(&mut self, number: u8) -> Result<u16> {
-        if let Mode::Random(buffer) = self.mode_of(number)? {
-            Ok(buffer_address(buffer))
-        } else {
-            Err(code::BAD_FILE_MODE)
-        }
-    }
-
     pub(super) fn field(&mut self) -> Result<()> {
         self.require_disks()?;
-        let number = extended::file_number(self)?;
-        let buffer = if number == 0 { buffer_address(0) } else { self.record_buffer(number)? };
-        extended::field(self, buffer, RECORD_SIZE)
+        let record = match channels::number(self)? {
+            0 => (buffer_address(0), RECORD_SIZE),
+            number => channels::record_of(self, number)?,
+        };
+        channels::field(self, record)
     }
 
     /// LSET and RSET.
@@ -61,7 +55,7 @@ impl Interpreter<'_> {
     /// GET and PUT of a record, which count from 1.
     pub(super) fn transfer_record(&mut self, puts: bool) -> Result<()> {
         let (number, record) = (self.file_number()?, self.further(Self::address)?);
-        let buffer = self.record_buffer(number)?;
+        let (buffer, _) = channels::record_of(self, number)?;
         let Channel { device: Device::Disk(drive), entry, passed, .. } = *self.channel(number) else {
             return Err(code::BAD_FILE_MODE);
         };
@@ -89,7 +83,7 @@ impl Interpreter<'_> {
     }
 
     pub(super) fn rename(&mut self) -> Result<()> {
-        let (old, (), new) = (self.file_name()?, extended::expect_as(self)?, self.file_name()?);
+        let (old, (), new) = (self.file_name()?, channels::expect_as(self)?, self.file_name()?);
         let (drive, mut entry) = self.existing_file(old)?;
         let mut disk = self.named_disk(drive, new)?;
         if disk.find(&new.name).is_some() {

@@ -91,17 +91,22 @@ impl Interpreter<'_> {
         let was_listening = self.basic.events.enabled != 0;
         self.basic.events = Events { date: self.basic.events.date, ..Events::default() };
         if was_listening {
-            self.send_event_masks(0);
+            self.send_key_mask();
+            self.send_timer_mask(0);
         }
     }
 
+    /// This also draws the PF keys' labels again.
+    pub(super) fn send_key_mask(&mut self) {
+        self.send(&[&[command::INTERRUPT_CONTROL], &(self.basic.events.enabled & 0x3FF).to_be_bytes()]);
+    }
+
     /// `also` chooses more of SET TIMER's fields.
-    pub(super) fn send_event_masks(&mut self, also: u8) {
+    pub(super) fn send_timer_mask(&mut self, also: u8) {
         let Events { enabled, interval, .. } = self.basic.events;
         let bit = |event: u8, bit: u8| if enabled >> event & 1 != 0 { bit } else { 0 };
         let control =
             timer_control::MIDNIGHT | bit(INTERVAL, timer_control::INTERVAL) | bit(ALARM, timer_control::ALARM);
-        self.send(&[&[command::INTERRUPT_CONTROL], &(enabled & 0x3FF).to_be_bytes()]);
         let interval = interval.to_be_bytes();
         self.send(&[&[command::SET_TIMER, SET_CONTROL | also, control], &[0; 8], &interval, &interval]);
     }
@@ -165,7 +170,11 @@ impl Interpreter<'_> {
             token::STOP => events.held |= bit,
             _ => return Err(Error::Syntax),
         }
-        self.send_event_masks(if restarts { SET_INTERVAL } else { 0 });
+        if number >= INTERVAL {
+            self.send_timer_mask(if restarts { SET_INTERVAL } else { 0 });
+        } else if word != token::STOP {
+            self.send_key_mask();
+        }
         Ok(())
     }
 
@@ -175,7 +184,7 @@ impl Interpreter<'_> {
         }
         let seconds = Some(self.address()?).filter(|&seconds| seconds > 0);
         self.basic.events.interval = u32::from(seconds.ok_or(Error::IllegalFunctionCall)?) * TICKS_A_SECOND;
-        self.send_event_masks(SET_INTERVAL);
+        self.send_timer_mask(SET_INTERVAL);
         Ok(())
     }
 

@@ -7,8 +7,9 @@ use super::float::Float;
 use super::keywords::function::*;
 use super::number::{self, Number};
 use super::{Interpreter, Stage, Value, channels, code, cost, decimal, maths, rom};
+use crate::basic::channels::{Access, require_open};
 use crate::basic::strings::{self, Function};
-use crate::basic::{Bytes, Dialect, Error, Evaluate, Register, Result, Scan};
+use crate::basic::{Bytes, Dialect, Error, Evaluate, Home, Register, Result, Scan, Waiting, stack_in_use};
 use crate::cpu::mc6809::Bus as _;
 
 /// What the analogue port reads without its card.
@@ -37,7 +38,8 @@ pub fn string_function(token: u8) -> Option<Function> {
 impl Interpreter<'_> {
     pub(super) fn call_function(&mut self, token: u8, arguments: &[Value]) -> Result<Value> {
         if let Some(function) = string_function(token) {
-            if matches!(token, LEN | ASC | VAL | INSTR | STRING) {
+            let is_computed = |value: &Value| value.text().is_ok_and(|text| text.home == Home::Computed);
+            if matches!(token, LEN | ASC | VAL | INSTR | STRING) && arguments.iter().any(is_computed) {
                 self.release_temporary();
             }
             let result = strings::call(self, function, arguments)?;
@@ -85,13 +87,17 @@ impl Interpreter<'_> {
             ATN => single(maths::arctangent)?,
             CINT | CSNG | CDBL => self.convert(2 << (token - CINT), x)?,
             RND => self.random(x)?,
-            FRE => Number::whole(i64::from(self.get(Register::Stack)) - i64::from(self.word(rom::ARRAYS_END))),
+            FRE => {
+                let in_use = stack_in_use(self) - Self::stacked(Waiting::Function);
+                let room = i64::from(self.get(Register::Stack)) - i64::from(self.word(rom::ARRAYS_END));
+                Number::whole(room - i64::from(in_use))
+            }
             PEEK => Number::Integer(self.bus.read(x.address()?, self.cpu.now).into()),
             POS | LPOS => {
                 let channel = match self.byte_of(Value::Number(x))? {
                     _ if token == LPOS => channels::PRINTER,
                     channels::SCREEN => channels::SCREEN,
-                    number if self.mode_of(number)? == channels::Mode::Input => return Err(code::BAD_FILE_MODE),
+                    number if require_open(self, number)? == Access::Input => return Err(code::BAD_FILE_MODE),
                     number => number,
                 };
                 Number::Integer(self.column(channel)?.into())

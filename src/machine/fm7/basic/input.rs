@@ -2,7 +2,7 @@
 
 use super::super::firmware::monitor::{command, control, order};
 use super::{Interpreter, Stage, Value, cost, number, rom};
-use crate::basic::extended::{self, Extended};
+use crate::basic::channels::{self, Access};
 use crate::basic::input::{self, Fit};
 use crate::basic::{Bytes, Dialect, Error, Evaluate, Place, Register, Result, Scan, strings, text_file};
 
@@ -31,7 +31,7 @@ impl Interpreter<'_> {
         let (answer, end) = self.receive(&[&command], rom::INPUT_BUFFER - FIELD_HEADER, rom::INPUT_BUFFER + 255)?;
         if !more {
             self.send(&[&[command::CONSOLE_CONTROL, flags]]);
-            self.put(b"\r\n");
+            self.leave_row();
         }
         let text = &self.bytes_at::<255>(rom::INPUT_BUFFER)[..end.saturating_sub(rom::INPUT_BUFFER).min(255).into()];
         let line: Bytes = text.trim_ascii_end().iter().copied().collect();
@@ -54,11 +54,7 @@ impl Interpreter<'_> {
         if self.is_direct() {
             return Err(Error::IllegalDirect);
         }
-        if self.token() != b'#' {
-            return self.show_prompt(whole_line);
-        }
-        let channel = extended::input_channel(self)?;
-        self.expect(b',')?;
+        let Some(channel) = channels::source(self)? else { return self.show_prompt(whole_line) };
         if self.is_keyboard(channel) {
             return self.pause(Stage::AwaitLine { prompt: self.basic.engine.at, whole_line });
         }
@@ -120,7 +116,7 @@ impl Interpreter<'_> {
         let count = self.byte_of(count)?;
         if let Some(channel) = channel {
             let channel = self.byte_of(channel)?;
-            self.check_input(channel)?;
+            channels::require(self, channel, Access::Input)?;
             if !self.is_keyboard(channel) {
                 return text_file::characters(self, channel, count);
             }

@@ -39,7 +39,7 @@ state_enum!(Sequel { 0 => None, 1 => Answer, 2 => Receive { at, end, is_line }, 
 
 #[derive(Default)]
 pub struct Link {
-    /// Each command after its length.
+    /// Each command after its length. An empty one is [`Interpreter::leave_row`]'s.
     queue: ArrayVec<u8, 2048>,
     sequel: Sequel,
     answer: Option<ArrayVec<u8, 40>>,
@@ -70,6 +70,12 @@ impl Interpreter<'_> {
 
     pub(super) fn put(&mut self, text: &[u8]) {
         text.chunks(MOST_TEXT).for_each(|piece| self.send(&[&[command::PUT, piece.len() as u8], piece]));
+    }
+
+    /// Goes to the next row, unless the cursor is at the start of one.
+    pub(super) fn leave_row(&mut self) {
+        self.send(&[&[command::GET_CURSOR]]);
+        self.send(&[]);
     }
 
     /// Starts a field in the current colour.
@@ -151,7 +157,11 @@ impl Interpreter<'_> {
         if let Some(&length) = queue.first() {
             let end = queue.len().min(1 + usize::from(length));
             let command: ArrayVec<u8, 256> = queue.drain(..end).skip(1).collect();
-            self.hand_over(&command);
+            if !command.is_empty() {
+                self.hand_over(&command);
+            } else if self.bus.sub.bus.shared()[DATA] != 0 {
+                self.hand_over(&[command::PUT, 2, order::RETURN, order::LINE_FEED]);
+            }
             self.spend(cost::COMMAND + u32::from(length) * cost::COMMAND_BYTE);
         } else {
             self.follow_up();

@@ -120,9 +120,14 @@ impl Interpreter<'_> {
         if modifying {
             hex(line).into_iter().for_each(|value| self.poke(address, value as u8));
             (address, modifying) = (address.wrapping_add(1), line.is_empty() || hex(line).is_some());
-        } else if let Some((letter, argument)) = line.trim_ascii().split_first() {
+            if !modifying {
+                self.put(b"\r\n");
+            }
+        } else {
+            let (letter, argument) = line.trim_ascii().split_first().unwrap_or((&b' ', &[]));
             address = hex(argument).unwrap_or(address);
-            match letter.to_ascii_uppercase() {
+            let is_understood = argument.is_empty() || hex(argument).is_some();
+            match if is_understood { letter.to_ascii_uppercase() } else { b' ' } {
                 b'M' => modifying = true,
                 b'G' => self.call_routine(address, address),
                 b'D' => {
@@ -143,7 +148,7 @@ impl Interpreter<'_> {
                     .ok();
                     self.say(&text);
                 }
-                _ => self.say(b"?\r\n"),
+                _ => self.put(b"\r\n"),
             }
         }
         self.prompt_in_monitor(address, modifying);

@@ -41,7 +41,7 @@ use variables::Name;
 
 use super::bus::{Bus, CYCLE};
 use super::firmware::rom::{self, BasicTrap};
-use crate::basic::{self, Dialect, Engine, Error, Register, recovery};
+use crate::basic::{self, Dialect, Engine, Error, Register, extended, recovery};
 use crate::cpu::mc6809::{Bus as _, Mc6809, cc};
 use crate::state::{State, Stream, state_struct, sync_fields};
 
@@ -190,7 +190,7 @@ impl Interpreter<'_> {
 
     fn fail(&mut self, error: Error) {
         self.abandon_statement();
-        self.basic.registers.error = code::number(error);
+        self.basic.registers.error = extended::error_number::<Self>(error);
         self.spend(cost::ERROR_RAISED);
         if !self.is_direct() {
             self.basic.registers.last_line = self.get(Register::Line);

@@ -7,7 +7,7 @@ use super::keywords::token;
 use super::{Interpreter, Stage, Value, cost, decimal};
 use crate::basic::print::{self, Formatter, Printer};
 use crate::basic::using::{NumberField, Signs};
-use crate::basic::{Bytes, Error, Evaluate, Result, Scan};
+use crate::basic::{Bytes, Error, Evaluate, Result, Scan, channels};
 use crate::state::state_struct;
 
 const ZONE: u8 = 14;
@@ -41,14 +41,8 @@ impl Interpreter<'_> {
         if self.accept(b'@') {
             return self.print_kanji();
         }
-        if !self.accept(b'#') {
-            return self.print_to(SCREEN);
-        }
-        let channel = self.output_channel()?;
-        if !self.at_end() {
-            self.expect(b',')?;
-        }
-        self.print_to(channel)
+        let channel = channels::destination(self)?;
+        self.print_to(channel.unwrap_or(SCREEN))
     }
 
     pub(super) fn print_to(&mut self, channel: u8) -> Result<()> {
@@ -182,7 +176,8 @@ impl Formatter for Interpreter<'_> {
         let (digits, plain) = (decimal::digits(number), self.format(number));
         self.spend(cost::field(number) + (field.before + field.after.unwrap_or(0)) as u32 * cost::USING_PLACE);
         if digits.exponent > MOST_WHOLE_DIGITS && !field.exponent {
-            return Ok([b'%'].into_iter().chain(plain).collect());
+            // The original loses the sign.
+            return Ok(b"% ".iter().chain(&plain[1..]).copied().collect());
         }
         let mut text = field.format(digits, decimal::exponent_letter(number))?;
         if field.exponent

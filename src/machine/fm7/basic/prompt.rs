@@ -6,7 +6,7 @@ use super::super::autostart::Boot;
 use super::super::bus::ROM;
 use super::super::firmware::monitor::{command, order};
 use super::{Basic, Interpreter, code, cost, rom, text};
-use crate::basic::{Bytes, DIRECT, Dialect, Register, Result, program};
+use crate::basic::{Bytes, DIRECT, Dialect, Register, Result, channels, program};
 use crate::state::state_enum;
 
 const STRING_SPACE: u16 = 300;
@@ -64,7 +64,8 @@ impl Interpreter<'_> {
         self.basic.registers.exec_address = rom::ILLEGAL_FUNCTION_CALL;
         self.new_program();
         self.set_up_screen();
-        self.send_event_masks(0);
+        self.send_key_mask();
+        self.send_timer_mask(0);
         let mut banner = Bytes::new();
         let (kind, free) = (if self.basic.disks { "Disk " } else { "" }, top - STRING_SPACE - self.word(rom::PROGRAM));
         write!(banner, "Quartet {kind}BASIC for the FM-7\r\nCompatible with F-BASIC 3.0\r\n{free} Bytes Free\r\n").ok();
@@ -93,7 +94,7 @@ impl Interpreter<'_> {
     /// END, the end of the text, or a command after which nothing more runs.
     pub(super) fn end(&mut self, closes_files: bool) -> Result<()> {
         if closes_files {
-            self.close_all()?;
+            channels::close_all(self)?;
         }
         let exit = (!self.is_direct()).then_some(0);
         if exit.is_some() {
@@ -167,7 +168,11 @@ impl Interpreter<'_> {
                 self.monitor_line(address, modifying, &line.unwrap_or_default());
                 return Ok(());
             }
-            (Prompt::Monitor { .. } | Prompt::Auto { .. }, None) => Prompt::Ready { exit: None },
+            (Prompt::Monitor { .. }, None) => {
+                self.stop(self.basic.engine.at, true);
+                return Ok(());
+            }
+            (Prompt::Auto { .. }, None) => Prompt::Ready { exit: None },
             (_, None) => Prompt::Line,
             (_, Some(line)) => match (self.enter_typed_line(&line)?, prompt) {
                 (None, _) if line.trim_ascii().is_empty() => Prompt::MoreLines,
@@ -200,7 +205,9 @@ impl Interpreter<'_> {
         let (Some(number), rest) = text::split_number(line.trim_ascii_start())? else { return Ok(None) };
         let tokens = text::tokenise(rest.strip_prefix(b" ").unwrap_or(rest), self.basic.disks)?;
         self.replace_lines((number, number), &tokens)?;
-        self.basic.registers.last_line = number;
+        if !tokens.is_empty() {
+            self.basic.registers.last_line = number;
+        }
         self.spend(cost::LINE_ENTERED + line.len() as u32 * cost::CHARACTER_ENTERED);
         Ok(Some(number))
     }

@@ -6,7 +6,7 @@ use super::super::bus::port;
 use super::super::firmware::monitor::{command, control, order};
 use super::functions::whole;
 use super::keywords::token;
-use super::{Interpreter, Stage, Value, rom};
+use super::{Interpreter, Stage, Value, cost, rom};
 use crate::basic::{Bytes, Dialect, Error, Evaluate, Result, Scan};
 use crate::state::state_struct;
 
@@ -213,6 +213,7 @@ impl Interpreter<'_> {
         let [_, length, text @ ..] = self.ask(&[&[command::GET_PF, number]])?;
         let mut line = Bytes::new();
         write!(line, "PF{number:<7}").ok();
+        self.spend(cost::KEY_LISTED);
         self.say(&line);
         // Control codes are shown, not obeyed.
         let flags = self.peek(rom::CONSOLE_FLAGS);

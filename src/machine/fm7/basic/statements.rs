@@ -5,7 +5,9 @@ use super::keywords::token::*;
 use super::number::{DOUBLE, INTEGER, SINGLE, STRING};
 use super::{Interpreter, Number, Stage, code, cost, rom};
 use crate::basic::stack::{self, Kind};
-use crate::basic::{Dialect, Error, Evaluate, Register, Result, Scan, arrays, data, extended, flow, program, recovery};
+use crate::basic::{
+    Dialect, Error, Evaluate, Register, Result, Scan, arrays, channels, data, extended, flow, program, recovery,
+};
 use crate::cpu::mc6809::Bus as _;
 
 /// The least that CLEAR leaves between the program and string space.
@@ -77,7 +79,7 @@ impl Interpreter<'_> {
             SOUND => self.sound(),
             PLAY => self.play(),
             OPEN => self.open(),
-            CLOSE => self.close(),
+            CLOSE => channels::close(self),
             MOTOR => self.motor(),
             FILES => self.files(),
             SKIPF => self.skip_file(),
@@ -253,6 +255,7 @@ impl Interpreter<'_> {
         self.set_word(rom::MEMORY_TOP, top);
         self.set_word(rom::STRINGS_BOTTOM, bottom);
         self.clear_variables();
+        self.send_key_mask();
         Ok(())
     }
 }

@@ -8,6 +8,7 @@ use std::io::Write;
 use super::channels::{Device, FileName, PROGRAM};
 use super::keywords::token;
 use super::{Interpreter, Stage, code, cost, protection, rom};
+use crate::basic::channels::{self, Channels};
 use crate::basic::program::{self, Line};
 use crate::basic::{Bytes, Dialect, Error, Result, Scan};
 use crate::cpu::mc6809::Bus as _;
@@ -100,17 +101,17 @@ impl Interpreter<'_> {
     }
 
     fn read_word(&mut self) -> Result<u16> {
-        let mut byte = || self.take_byte(PROGRAM)?.ok_or(code::BAD_DATA_IN_FILE);
+        let mut byte = || self.read_byte(PROGRAM)?.ok_or(code::BAD_DATA_IN_FILE);
         Ok(u16::from_be_bytes([byte()?, byte()?]))
     }
 
     fn load_program(&mut self, label: Label, start: Start, keeps_files: bool) -> Result<()> {
-        let mark = if label.ascii { Some(TOKENISED) } else { self.take_byte(PROGRAM)? };
+        let mark = if label.ascii { Some(TOKENISED) } else { self.read_byte(PROGRAM)? };
         if !matches!(mark, Some(TOKENISED | PROTECTED)) {
             return Err(code::BAD_DATA_IN_FILE);
         }
         if !keeps_files {
-            self.close_all()?;
+            channels::close_all(self)?;
         }
         let unlisted = if label.ascii { u16::MAX } else { self.read_word()? };
         self.new_program();
@@ -198,7 +199,7 @@ impl Interpreter<'_> {
     pub(super) fn go_on_loading(&mut self, mut loading: Loading) -> Result<()> {
         let ended = match &mut loading {
             Loading::Checking => {
-                (0..PIECE).try_fold(false, |_, _| self.take_byte(PROGRAM).map(|byte| byte.is_none()))?
+                (0..PIECE).try_fold(false, |_, _| self.read_byte(PROGRAM).map(|byte| byte.is_none()))?
             }
             Loading::Tokens { at, .. } => self.load_tokens(at).inspect_err(|_| self.new_program())?,
             Loading::Text { .. } => match crate::basic::text_file::line(self, PROGRAM)? {
@@ -211,7 +212,7 @@ impl Interpreter<'_> {
         if !ended {
             return self.pause(Stage::Load(loading));
         }
-        self.close_channel(PROGRAM)?;
+        self.close_file(PROGRAM)?;
         match loading {
             Loading::Tokens { start, .. } | Loading::Text { start } => {
                 self.restore_variables();
@@ -227,7 +228,7 @@ impl Interpreter<'_> {
     fn load_tokens(&mut self, at: &mut u16) -> Result<bool> {
         let limit = self.program_limit();
         for _ in 0..PIECE {
-            let Some(byte) = self.take_byte(PROGRAM)? else {
+            let Some(byte) = self.read_byte(PROGRAM)? else {
                 let end = program::relink(self, (*at).min(limit));
                 if *at > limit.saturating_add(PIECE) {
                     return Err(Error::OutOfMemory);
@@ -246,17 +247,17 @@ impl Interpreter<'_> {
 
     fn load_memory(&mut self, at: &mut u16, left: &mut u16, offset: u16) -> Result<bool> {
         if *left == 0 {
-            let mark = self.take_byte(PROGRAM)?.ok_or(code::BAD_DATA_IN_FILE)?;
+            let mark = self.read_byte(PROGRAM)?.ok_or(code::BAD_DATA_IN_FILE)?;
             (*left, *at) = (self.read_word()?, self.read_word()?.wrapping_add(offset));
             if mark != RECORD {
                 self.basic.registers.exec_address = *at;
                 // The tape is left after the file's end block, where a loader of its own will start to listen.
-                self.peek_text(PROGRAM).ok();
+                self.upcoming_text(PROGRAM).ok();
                 return Ok(true);
             }
         }
         for _ in 0..PIECE.min(*left) {
-            let byte = self.take_byte(PROGRAM)?.ok_or(code::BAD_DATA_IN_FILE)?;
+            let byte = self.read_byte(PROGRAM)?.ok_or(code::BAD_DATA_IN_FILE)?;
             self.bus.write(*at, byte, self.cpu.now);
             (*at, *left) = (at.wrapping_add(1), *left - 1);
         }
@@ -295,7 +296,7 @@ impl Interpreter<'_> {
         for offset in 0..length {
             self.write(PROGRAM, &[protection::encipher(self.peek(start + offset), offset)])?;
         }
-        self.close_channel(PROGRAM)
+        self.close_file(PROGRAM)
     }
 
     fn is_protected(&self) -> bool {
@@ -315,7 +316,7 @@ impl Interpreter<'_> {
         if let Some([high, low]) = entry.map(u16::to_be_bytes) {
             self.write(PROGRAM, &[LAST_RECORD, 0, 0, high, low])?;
         }
-        self.close_channel(PROGRAM)
+        self.close_file(PROGRAM)
     }
 
     pub(super) fn files(&mut self) -> Result<()> {

@@ -126,6 +126,9 @@ impl Interpreter<'_> {
     }
 
     pub(super) fn create_variable(&mut self, name: Name) -> Result<Place> {
+        let strings = self.records(true).filter(|array| array.kind == STRING);
+        let descriptors: usize = strings.map(|array| self.elements(array).len() / usize::from(STRING)).sum();
+        self.spend(descriptors as u32 * cost::DESCRIPTOR_MOVED);
         let address = self.insert(self.word(rom::ARRAYS), name, name.kind.into())?;
         self.set_word(rom::ARRAYS, address + u16::from(name.kind));
         Ok(Place { address, kind: name.kind })

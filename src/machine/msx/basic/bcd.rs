@@ -24,6 +24,26 @@ pub struct Bcd {
     pub mantissa: u64,
 }
 
+/// Whether four bytes or eight are what arithmetic could have left.
+pub fn is_proper(bytes: &[u8]) -> bool {
+    let is_decimal = bytes[1..].iter().all(|pair| pair >> 4 < 10 && pair & 15 < 10);
+    is_decimal && bytes[0] & 0x7F != 0 && bytes[1] >= 0x10 || bytes.iter().all(|&byte| byte == 0)
+}
+
+/// The digits of a number in memory, without zeros at the end. A nibble above 9 gives a character after `9`.
+pub fn digits_of(bytes: &[u8]) -> Digits {
+    if bytes[0] == 0 {
+        return Digits::default();
+    }
+    let mut digits =
+        Digits { negative: bytes[0] >= 0x80, exponent: i32::from(bytes[0] & 0x7F) - BIAS, ..Digits::default() };
+    digits.digits.extend(bytes[1..].iter().flat_map(|pair| [b'0' + (pair >> 4), b'0' + (pair & 15)]));
+    while digits.digits.last() == Some(&b'0') {
+        digits.digits.pop();
+    }
+    digits
+}
+
 impl Bcd {
     pub const ONE: Self = Self { negative: false, exponent: 1, mantissa: LIMIT / 10 };
 
@@ -177,14 +197,8 @@ impl Bcd {
         Self::new(self.negative, self.mantissa.into(), self.unit() + power)
     }
 
-    /// Without zeros at the end.
     pub fn digits(self) -> Digits {
-        let mut digits = Digits { negative: self.negative, exponent: self.exponent.into(), ..Digits::default() };
-        digits.digits.extend(self.to_bytes()[1..].iter().flat_map(|pair| [b'0' + (pair >> 4), b'0' + (pair & 15)]));
-        while digits.digits.last() == Some(&b'0') {
-            digits.digits.pop();
-        }
-        digits
+        digits_of(&self.to_bytes())
     }
 
     /// The nearest binary number. Rust's conversions to and from text are exact, and alike on every host.

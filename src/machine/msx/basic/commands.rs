@@ -204,7 +204,7 @@ impl Interpreter<'_> {
         plan.check(self, HIGHEST_LINE)?;
         let mut next = Line::first(self);
         while let Some(line) = next {
-            plan.change_references(self, line, &[token::LINE_NUMBER], |this, old| {
+            plan.change_references(self, line, &[token::LINE_NUMBER], &[token::ERROR, token::GOTO], |this, old| {
                 this.show(b"Undefined line ");
                 this.show_number(old);
                 this.show(b" in ");

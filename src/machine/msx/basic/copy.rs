@@ -1,6 +1,5 @@
 //! BASIC 2.0's COPY, between rectangles of the screen, arrays and files.
 
-use super::error::of_disk;
 use super::graphics::Point;
 use super::number::kind;
 use super::{Interpreter, token};
@@ -142,7 +141,7 @@ impl Interpreter<'_> {
             chunk.push(colours.fold(0, |byte, colour| u8::wrapping_shl(byte, bitmap.bits.into()) | colour));
             if chunk.is_full() || pixels.peek().is_none() {
                 let end = file.size;
-                self.disk()?.write(&mut file, end, &chunk.take()).map_err(of_disk)?;
+                self.write_bytes(&mut file, end, &chunk.take())?;
             }
         }
         Ok(())
@@ -150,11 +149,11 @@ impl Interpreter<'_> {
 
     fn load_picture(&mut self, name: Name, bitmap: Bitmap, argument: u8, to: (u16, u16), operation: u8) -> Result<()> {
         let (file, mut chunk) = (self.find_file(name)?, [0; CHUNK_SIZE]);
-        self.disk()?.read(&file, 0, &mut chunk).map_err(of_disk)?;
+        self.read_bytes(&file, 0, &mut chunk)?;
         let [width, height] = [0, 2].map(|at| u16::from_le_bytes([chunk[at], chunk[at + 1]]));
         let mut pixels = Block { width, height, argument }.pixels(bitmap, to).peekable();
         for offset in (HEADER_SIZE..file.size).step_by(CHUNK_SIZE) {
-            let count = self.disk()?.read(&file, offset, &mut chunk).map_err(of_disk)?;
+            let count = self.read_bytes(&file, offset, &mut chunk)?;
             let colours = chunk[..count]
                 .iter()
                 .flat_map(|byte| (0..8).step_by(bitmap.bits.into()).rev().map(move |shift| byte >> shift));

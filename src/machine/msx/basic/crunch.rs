@@ -147,7 +147,7 @@ fn constant(line: &mut Line, text: &[u8]) -> Result<usize> {
         Number::Integer(10..=255) => (token::BYTE, &bytes[..1]),
         Number::Integer(_) => (token::INTEGER, &bytes[..]),
         Number::Single(_) => (token::SINGLE, &bytes[..]),
-        Number::Double(_) => (token::DOUBLE, &bytes[..]),
+        Number::Double(_) | Number::Malformed(..) => (token::DOUBLE, &bytes[..]),
     };
     append(line, [first].iter().chain(rest).copied()).map(|()| length)
 }

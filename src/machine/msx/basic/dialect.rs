@@ -2,14 +2,13 @@
 
 use std::cmp::Ordering;
 
-use super::files::Device;
 use super::number::{Number, kind};
 use super::variables::{ARRAY_HEADER, FUNCTION_MARK, Name};
 use super::{Interpreter, SLICE, Stage, crunch, error, functions, pace, token, turbo_pace};
 use crate::basic::extended::Extended;
 use crate::basic::{
-    Colon, Dialect, Engine, Error, Operand, Operator, Place, Register, Result, Scan, Tokens, Value, Work, descriptor,
-    flow, strings,
+    Colon, Dialect, Engine, Error, Operand, Operator, Place, Register, Result, Scan, Tokens, Value, Waiting, Work,
+    descriptor, flow, strings,
 };
 use crate::machine::msx::firmware::rom::*;
 
@@ -56,7 +55,7 @@ impl Dialect for Interpreter<'_> {
     const TRIMS_ITEMS: bool = false;
     const ZERO_STEP_ENDS: bool = false;
     const SQUARE_SUBSCRIPTS: bool = true;
-    const SEEKS_FUNCTION_FIRST: bool = true;
+    const MID_OVERLAPS: bool = true;
     const COLON: Colon = Colon::Text;
     const BAD_SUBSCRIPT: Error = error::SUBSCRIPT_OUT_OF_RANGE;
     const DUPLICATE_DEFINITION: Error = error::REDIMENSIONED_ARRAY;
@@ -106,6 +105,19 @@ impl Dialect for Interpreter<'_> {
 
     fn stack_limit(&self) -> u16 {
         self.g.word(STREND).saturating_add(STACK_MARGIN)
+    }
+
+    fn stacked(waiting: Waiting<Number>) -> i16 {
+        match waiting {
+            Waiting::Assignment => 4,
+            Waiting::Bracket | Waiting::Prefix => 6,
+            Waiting::Operator(operator, Value::Number(left)) if !operator.is_integral() => 8 + i16::from(left.kind()),
+            Waiting::Operator(Operator::Add, _) => 2,
+            Waiting::Operator(..) => 8,
+            Waiting::Function => 10,
+            Waiting::Element => 18,
+            Waiting::UserFunction => 16,
+        }
     }
 
     #[inline]
@@ -232,7 +244,7 @@ impl Dialect for Interpreter<'_> {
     fn sign(number: Number) -> Ordering {
         match number {
             Number::Integer(value) => value.cmp(&0),
-            Number::Single(real) | Number::Double(real) => real.sign(),
+            _ => number.real().sign(),
         }
     }
 
@@ -348,8 +360,7 @@ impl Dialect for Interpreter<'_> {
 
 impl Extended for Interpreter<'_> {
     const DEFAULT_KINDS: u16 = DEFTBL;
-    const FIELD_OVERFLOW: Error = error::FIELD_OVERFLOW;
-    const INPUT_PAST_END: Error = error::INPUT_PAST_END;
+    const RESUME_WITHOUT_ERROR: u8 = 22;
 
     fn arrays_start(&self) -> u16 {
         self.g.word(ARYTAB)
@@ -359,26 +370,5 @@ impl Extended for Interpreter<'_> {
         let Some(array) = self.find_array(name) else { return false };
         self.close_up_array(array);
         true
-    }
-
-    fn upcoming_text(&mut self, channel: u8) -> Result<Option<u8>> {
-        self.upcoming(channel)
-    }
-
-    fn read_byte(&mut self, channel: u8) -> Result<Option<u8>> {
-        self.take_byte(channel)
-    }
-
-    fn check_input(&mut self, channel: u8) -> Result<()> {
-        match self.device(channel)? {
-            Device::TapeInput | Device::DiskInput(_) => Ok(()),
-            Device::Random(..) => Err(error::BAD_FILE_MODE),
-            _ => Err(error::BAD_FILE_NUMBER),
-        }
-    }
-
-    fn close_file(&mut self, channel: u8) -> Result<()> {
-        self.control_block(channel)?;
-        self.close_channel(channel)
     }
 }

@@ -6,7 +6,7 @@ use super::files::{BLANK_NAME, BLOCK_SIZE, Channel, Device, END_OF_TEXT, Mode, P
 use super::functions::integer;
 use super::number::{Number, kind};
 use super::token::{self, function};
-use crate::basic::{Error, Evaluate, Result, Scan, Value, extended, strings};
+use crate::basic::{Error, Evaluate, Result, Scan, Value, channels, strings};
 use crate::machine::msx::disk::{DriveError, Sectors};
 use crate::machine::msx::firmware::rom::LINLEN;
 use crate::media::fat::{Attributes, Entry, Fat, Image, ImageMut, Name};
@@ -112,9 +112,9 @@ impl Interpreter<'_> {
     }
 
     fn end_of_text(&mut self, file: &Entry) -> Result<u32> {
-        let (disk, mut sector) = (self.disk()?, [0; SECTOR_SIZE]);
+        let mut sector = [0; SECTOR_SIZE];
         for offset in (0..file.size).step_by(SECTOR_SIZE) {
-            let count = disk.read(file, offset, &mut sector).map_err(of_disk)?;
+            let count = self.read_bytes(file, offset, &mut sector)?;
             if let Some(at) = sector[..count].iter().position(|&byte| byte == END_OF_TEXT) {
                 return Ok(offset + at as u32);
             }
@@ -180,7 +180,7 @@ impl Interpreter<'_> {
     fn rename(&mut self) -> Result<()> {
         let old = self.disk_name()?;
         self.find_file(old)?;
-        extended::expect_as(self)?;
+        channels::expect_as(self)?;
         let new = self.disk_name()?;
         self.select_folder(self.earlier_folder());
         if self.is_open(old) {
@@ -204,26 +204,32 @@ impl Interpreter<'_> {
         self.for_each_file(from, |this, source| {
             let name = source.name.renamed(&to.unwrap_or(Name::ANY));
             if name == source.name && folder == source_folder {
-                return Err(Error::IllegalFunctionCall);
+                // MSX-DOS 1 compares the names as they were typed, so in small letters a file is copied onto itself.
+                return match (to.is_some() && this.has_small_letters, this.g.config().dos_2) {
+                    (false, _) => Err(Error::IllegalFunctionCall),
+                    (true, false) => Ok(()),
+                    (true, true) => Err(FILE_STILL_OPEN),
+                };
             }
             let bytes = this.disk()?.read_all(&source).map_err(of_disk)?;
+            this.fetch_sector(&source, source.size)?;
             this.select_folder(folder);
             let mut copy = this.create_file(name)?;
-            this.disk()?.write(&mut copy, 0, &bytes).map_err(of_disk)?;
+            this.write_bytes(&mut copy, 0, &bytes)?;
             this.select_folder(source_folder);
             Ok(())
         })
     }
 
     fn field(&mut self) -> Result<()> {
-        let number = extended::file_number(self)?;
-        let Device::Random(_, record) = self.device(number)? else { return Err(BAD_FILE_MODE) };
-        extended::field(self, self.buffer(number), record)
+        let number = channels::number(self)?;
+        let record = channels::record_of(self, number)?;
+        channels::field(self, record)
     }
 
     /// GET and PUT.
     fn transfer_record(&mut self, writes: bool) -> Result<()> {
-        let number = extended::file_number(self)?;
+        let number = channels::number(self)?;
         let record = self.further(|this| match this.number()? {
             Number::Integer(record) => Ok(u32::from(record as u16)),
             real if real.real().negative => Err(OVERFLOW),
@@ -241,7 +247,7 @@ impl Interpreter<'_> {
         self.channel(number).position = record - 1;
         if writes {
             let bytes = self.g.bytes::<{ BLOCK_SIZE as usize }>(buffer);
-            self.disk()?.write(&mut file, offset, &bytes[..length as usize]).map_err(of_disk)?;
+            self.write_bytes(&mut file, offset, &bytes[..length as usize])?;
         } else if offset < file.size {
             self.g.fill(buffer, length as u16, 0);
             self.read_range(&file, offset, buffer.into(), length, false)?;

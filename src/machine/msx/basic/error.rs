@@ -47,25 +47,6 @@ const MESSAGES: [&str; 2] = [
      Disk I/O error|Disk offline|Rename across disk",
 ];
 
-pub fn number(error: Error) -> u8 {
-    match error {
-        Error::NextWithoutFor => 1,
-        Error::Syntax => 2,
-        Error::ReturnWithoutGosub => 3,
-        Error::OutOfData => 4,
-        Error::IllegalFunctionCall | Error::Pending => 5,
-        Error::OutOfMemory => 7,
-        Error::UndefinedLine => 8,
-        Error::IllegalDirect => 12,
-        Error::TypeMismatch => 13,
-        Error::StringTooLong => 15,
-        Error::FormulaTooComplex => 16,
-        Error::UndefinedFunction => 18,
-        Error::ResumeOutsideHandler => 22,
-        Error::Code(number) => number,
-    }
-}
-
 pub fn message(number: u8, has_drive: bool) -> &'static str {
     let found = match number {
         1..50 => MESSAGES[0].split('|').nth(usize::from(number - 1)),

@@ -7,7 +7,8 @@ use super::functions::integer;
 use super::number::Number;
 use super::token::{self, function};
 use super::{Interpreter, pace};
-use crate::basic::{Bytes, Error, Evaluate, Result, Scan, Value, extended};
+use crate::basic::channels::{self, Access, Channels};
+use crate::basic::{Bytes, Error, Evaluate, Result, Scan, Value};
 use crate::machine::msx::firmware::rom::*;
 use crate::machine::msx::firmware::{pixels, screen};
 use crate::media::fat::{self, Entry};
@@ -113,17 +114,7 @@ impl Interpreter<'_> {
     }
 
     pub(super) fn device(&mut self, number: u8) -> Result<Device> {
-        self.control_block(number)?;
-        Some(self.channel(number).device).filter(|device| !matches!(device, Device::Closed)).ok_or(FILE_NOT_OPEN)
-    }
-
-    pub(super) fn output_channel(&mut self) -> Result<Sink> {
-        let number = extended::file_number(self)?;
-        match self.device(number)? {
-            Device::TapeInput | Device::DiskInput(_) => Err(BAD_FILE_NUMBER),
-            Device::Random(..) => Err(BAD_FILE_MODE),
-            _ => Ok(Sink::File(number)),
-        }
+        channels::require_open(self, number).map(|_| self.channel(number).device)
     }
 
     /// Without a device's name, a file is on the disk if there is a drive and otherwise on tape.
@@ -135,6 +126,7 @@ impl Interpreter<'_> {
             device.make_ascii_uppercase();
             name = &text[colon + 1..];
         }
+        self.has_small_letters = name.iter().any(u8::is_ascii_lowercase);
         match (&device, self.g.bus.has_drive()) {
             (_, true) if text.is_empty() => Err(BAD_FILE_NAME),
             (b"CRT", _) => Ok(Path::Screen),
@@ -164,8 +156,8 @@ impl Interpreter<'_> {
         } else {
             self.accept_all(&[b'A', b'P', b'P', token::END]).then_some(Mode::Append).ok_or(Error::Syntax)?
         };
-        extended::expect_as(self)?;
-        let number = Some(extended::file_number(self)?).filter(|&number| number != 0).ok_or(BAD_FILE_NUMBER)?;
+        channels::expect_as(self)?;
+        let number = Some(channels::number(self)?).filter(|&number| number != 0).ok_or(BAD_FILE_NUMBER)?;
         let record = if self.accept_all(&[token::FUNCTION, function::LEN]) { self.assigned(Self::int)? } else { 256 };
         if !(1..=256).contains(&record) {
             return Err(Error::IllegalFunctionCall);
@@ -174,10 +166,8 @@ impl Interpreter<'_> {
     }
 
     pub(super) fn open_channel(&mut self, number: u8, path: Path, mode: Mode, record: u16) -> Result<()> {
+        channels::require_closed(self, number)?;
         let block = self.control_block(number)?;
-        if self.device(number).is_ok() {
-            return Err(FILE_ALREADY_OPEN);
-        }
         let (device, position) = match (path, mode) {
             (Path::Disk(name), _) => self.open_disk_file(name, mode, record)?,
             (Path::Tape(name), Mode::Input) => self.find_on_tape(mark::TEXT, name).map(|()| (Device::TapeInput, 0))?,
@@ -196,38 +186,16 @@ impl Interpreter<'_> {
         if let Some(file) = device.entry() {
             self.note_open_file(number, block, &file);
         }
-        Ok(())
-    }
-
-    pub(super) fn close(&mut self) -> Result<()> {
-        if !self.at_end() {
-            return extended::close(self);
+        if let Device::DiskInput(_) = device {
+            // The original fills the buffer at once.
+            self.upcoming_text(number).inspect_err(|_| self.channel(number).device = Device::Closed)?;
         }
-        self.close_all();
         Ok(())
     }
 
     /// A file whose end cannot be marked is closed all the same.
     pub(super) fn close_all(&mut self) {
-        for number in 0..CHANNELS as u8 {
-            let _ = self.close_channel(number);
-        }
-    }
-
-    pub(super) fn close_channel(&mut self, number: u8) -> Result<()> {
-        let Channel { device, position, .. } = *self.channel(number);
-        let padding = match device {
-            Device::Closed => return Ok(()),
-            Device::TapeOutput => BLOCK_SIZE - position % BLOCK_SIZE,
-            Device::DiskOutput(_) => 1,
-            _ => 0,
-        };
-        let result = self.write(Sink::File(number), &[END_OF_TEXT; BLOCK_SIZE as usize][..padding as usize]);
-        self.channel(number).device = Device::Closed;
-        if let Ok(block) = self.control_block(number) {
-            self.g.poke(block, 0);
-        }
-        result
+        _ = channels::close_all(self);
     }
 
     /// The original keeps no column for a file, so there TAB writes nothing and a comma eleven blanks.
@@ -271,7 +239,7 @@ impl Interpreter<'_> {
             Device::DiskOutput(mut entry) => {
                 let position = self.channel(number).position;
                 self.select_file(number);
-                self.disk()?.write(&mut entry, position, text).map_err(of_disk)?;
+                self.write_bytes(&mut entry, position, text)?;
                 // The original writes through the buffer, where a FIELD finds the bytes later.
                 let buffer = self.buffer(number);
                 for (place, &byte) in (position..).zip(text) {
@@ -296,36 +264,22 @@ impl Interpreter<'_> {
         Ok(())
     }
 
-    /// The next byte of an input file, which stays unread.
-    pub(super) fn upcoming(&mut self, number: u8) -> Result<Option<u8>> {
-        let (Channel { device, position, buffered, .. }, buffer) = (*self.channel(number), self.buffer(number));
-        if matches!(device, Device::DiskInput(entry) if position >= entry.size) {
-            return Ok(None);
-        } else if position >= buffered {
-            let mut block = [0; BLOCK_SIZE as usize];
-            if let Device::DiskInput(entry) = device {
-                self.select_file(number);
-                self.disk()?.read(&entry, position, &mut block).map_err(of_disk)?;
-            } else {
-                self.find_tape_block()?;
-                block.iter_mut().try_for_each(|byte| self.tape_byte().map(|read| *byte = read))?;
+    /// Reads the block of an input file that begins at its position.
+    fn fill_buffer(&mut self, number: u8) -> Result<()> {
+        let Channel { device, position, .. } = *self.channel(number);
+        let (mut block, mut length) = ([END_OF_TEXT; BLOCK_SIZE as usize], BLOCK_SIZE as usize);
+        if let Device::DiskInput(entry) = device {
+            self.select_file(number);
+            length = length.min(self.read_bytes(&entry, position, &mut block)? + 1);
+        } else {
+            self.find_tape_block()?;
+            for byte in &mut block {
+                *byte = self.tape_byte()?;
             }
-            self.g.set_bytes(buffer, &block);
-            self.channel(number).buffered = position.saturating_add(BLOCK_SIZE);
         }
-        let byte = self.g.peek(buffer.wrapping_add((position % BLOCK_SIZE) as u16));
-        Ok(Some(byte).filter(|&byte| byte != END_OF_TEXT))
-    }
-
-    pub(super) fn take_byte(&mut self, number: u8) -> Result<Option<u8>> {
-        let byte = self.upcoming(number)?;
-        self.channel(number).position = self.channel(number).position.saturating_add(byte.is_some().into());
-        self.take(super::pace::FILE_BYTE_READ);
-        Ok(byte)
-    }
-
-    pub(super) fn is_at_end(&mut self, number: u8) -> Result<bool> {
-        self.upcoming(number).map(|byte| byte.is_none())
+        self.g.set_bytes(self.buffer(number), &block[..length]);
+        self.channel(number).buffered = position.saturating_add(BLOCK_SIZE);
+        Ok(())
     }
 
     /// EOF, LOC, LOF and FPOS.
@@ -342,13 +296,73 @@ impl Interpreter<'_> {
         match (token, self.device(number)?) {
             (function::LOF, Device::DiskOutput(_)) => integer(written.max(buffered) as i32),
             (function::LOC, Device::DiskOutput(_)) => integer(written as i32),
-            (function::EOF, Device::TapeInput | Device::DiskInput(_)) => integer(-i32::from(self.is_at_end(number)?)),
-            (function::EOF, Device::DiskOutput(_) | Device::Random(..)) => Err(BAD_FILE_MODE),
+            (function::EOF, Device::Screen | Device::Graphics | Device::Printer | Device::TapeOutput) => {
+                Err(Error::IllegalFunctionCall)
+            }
+            (function::EOF, _) => channels::end_of_file(self, number).map(Value::Number),
             (function::LOF, device) => integer(device.entry().ok_or(Error::IllegalFunctionCall)?.size as i32),
             (function::LOC, Device::DiskInput(entry)) => integer(buffered.max(BLOCK_SIZE).min(entry.size) as i32),
             (function::LOC, Device::Random(..)) => integer(position as i32),
             _ => Err(Error::IllegalFunctionCall),
         }
+    }
+}
+
+impl Channels for Interpreter<'_> {
+    const NUMBERS: std::ops::RangeInclusive<u8> = 0..=CHANNELS as u8 - 1;
+    const NOT_OPEN: Error = FILE_NOT_OPEN;
+    const ALREADY_OPEN: Error = FILE_ALREADY_OPEN;
+    const WRONG_DIRECTION: Error = BAD_FILE_NUMBER;
+    const WRONG_MODE: Error = BAD_FILE_MODE;
+    const INPUT_PAST_END: Error = INPUT_PAST_END;
+    const FIELD_OVERFLOW: Error = FIELD_OVERFLOW;
+
+    fn access(&mut self, number: u8) -> Result<Option<Access>> {
+        self.control_block(number)?;
+        Ok(match self.channel(number).device {
+            Device::Closed => None,
+            Device::TapeInput | Device::DiskInput(_) => Some(Access::Input),
+            Device::Random(..) => Some(Access::Random),
+            _ => Some(Access::Output),
+        })
+    }
+
+    fn record(&mut self, number: u8) -> (u16, u16) {
+        (self.buffer(number), if let Device::Random(_, length) = self.channel(number).device { length } else { 0 })
+    }
+
+    fn upcoming_text(&mut self, number: u8) -> Result<Option<u8>> {
+        let Channel { device, position, buffered } = *self.channel(number);
+        if matches!(device, Device::DiskInput(entry) if position >= entry.size) {
+            return Ok(None);
+        } else if position >= buffered {
+            self.fill_buffer(number)?;
+        }
+        let byte = self.g.peek(self.buffer(number).wrapping_add((position % BLOCK_SIZE) as u16));
+        Ok(Some(byte).filter(|&byte| byte != END_OF_TEXT))
+    }
+
+    fn read_byte(&mut self, number: u8) -> Result<Option<u8>> {
+        let byte = self.upcoming_text(number)?;
+        self.channel(number).position = self.channel(number).position.saturating_add(byte.is_some().into());
+        self.take(pace::FILE_BYTE_READ);
+        Ok(byte)
+    }
+
+    fn close_file(&mut self, number: u8) -> Result<()> {
+        let Channel { device, position, .. } = *self.channel(number);
+        let padding = match device {
+            Device::Closed => return Ok(()),
+            Device::TapeOutput => BLOCK_SIZE - position % BLOCK_SIZE,
+            Device::DiskOutput(_) => 1,
+            _ => 0,
+        };
+        let result = self.write(Sink::File(number), &[END_OF_TEXT; BLOCK_SIZE as usize][..padding as usize]);
+        self.channel(number).device = Device::Closed;
+        if let Ok(block) = self.control_block(number) {
+            self.g.poke(block, 0);
+        }
+        result
     }
 }
 

@@ -6,14 +6,14 @@ use super::token::{self, function};
 use super::variables::Name;
 use super::{Interpreter, crunch, pace, turbo_pace};
 use crate::basic::strings::{self, Function};
-use crate::basic::{Dialect, Error, Evaluate, Operand, Result, Scan, Value};
+use crate::basic::{Dialect, Error, Evaluate, Operand, Result, Scan, Value, stack_in_use};
 use crate::machine::msx::firmware::rom::*;
 
 /// The high byte of a function's code, beside [`token::FUNCTION`]: USR with its digit, and POINT STEP.
 const NUMBERED_USR: u8 = 1;
 const STEPPED: u8 = 2;
-/// What the original's own stack holds while it works out FRE.
-const STACK_IN_USE: i32 = 12;
+/// What the original's own stack holds for a statement, beside its expression.
+const STATEMENT_STACK: i32 = 2;
 
 pub(super) fn integer(value: impl Into<i32>) -> Result<Value<Number>> {
     Ok(Value::Number(Number::whole(value.into())))
@@ -160,8 +160,11 @@ impl Interpreter<'_> {
         }
     }
 
-    pub(super) fn free_memory(&self) -> i32 {
-        i32::from(self.g.word(SAVSTK)) - i32::from(self.g.word(STREND)) - STACK_IN_USE
+    fn free_memory(&self) -> i32 {
+        i32::from(self.g.word(SAVSTK))
+            - i32::from(self.g.word(STREND))
+            - STATEMENT_STACK
+            - i32::from(stack_in_use(self))
     }
 
     fn controller(&mut self, token: u8, argument: Value<Number>) -> Result<Value<Number>> {

@@ -163,7 +163,8 @@ impl Interpreter<'_> {
     /// An end that is off the screen is moved to the nearest point on it, which changes the line's slope.
     pub(super) fn draw_line(&mut self, canvas: Canvas, from: Point, to: Point) {
         let (from, to, ink) = (canvas.clip(from.0, from.1).0, canvas.clip(to.0, to.1).0, self.g.peek(ATRBYT));
-        let ((mut x, mut y), end) = if from.1 <= to.1 { (from, to) } else { (to, from) };
+        // A level line is drawn backwards, which decides the two colours that a run of eight pixels keeps.
+        let ((mut x, mut y), end) = if from.1 < to.1 { (from, to) } else { (to, from) };
         let (width, height, sideways) = ((end.0 - x).abs(), end.1 - y, (end.0 - x).signum());
         let (major, minor) = (width.max(height), width.min(height));
         let mut error = major / 2;

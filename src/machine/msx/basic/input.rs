@@ -2,7 +2,7 @@
 
 use super::number::{Number, kind};
 use super::{Interpreter, Stage};
-use crate::basic::extended::{self, Extended};
+use crate::basic::channels::{self, Access};
 use crate::basic::input::{self, Fit};
 use crate::basic::{Dialect, Error, Evaluate, Home, Result, Scan, Value, strings, text_file};
 use crate::cpu::z80::flag;
@@ -31,9 +31,8 @@ impl Interpreter<'_> {
     }
 
     pub(super) fn input(&mut self) -> Result<()> {
-        if self.token() == b'#' {
-            let channel = extended::input_channel(self)?;
-            return self.then(|this| text_file::input(this, channel, Stage::FileInput { channel }));
+        if let Some(channel) = channels::source(self)? {
+            return text_file::input(self, channel, Stage::FileInput { channel });
         }
         let start = self.basic.engine.at;
         self.show_prompt()?;
@@ -69,12 +68,11 @@ impl Interpreter<'_> {
     }
 
     pub(super) fn line_input(&mut self) -> Result<()> {
-        if self.token() != b'#' {
-            self.show_prompt()?;
-            return self.proceed(Stage::LineInput);
+        if let Some(channel) = channels::source(self)? {
+            return text_file::line_input(self, channel);
         }
-        let channel = extended::input_channel(self)?;
-        self.then(|this| text_file::line_input(this, channel))
+        self.show_prompt()?;
+        self.proceed(Stage::LineInput)
     }
 
     pub(super) fn await_line(&mut self) -> Result<()> {
@@ -106,7 +104,7 @@ impl Interpreter<'_> {
         let count = self.byte_of(count)?;
         let channel = channel.map(|channel| self.byte_of(channel)).transpose()?;
         if let Some(channel) = channel {
-            self.check_input(channel)?;
+            channels::require(self, channel, Access::Input)?;
         }
         if count == 0 {
             return Err(Error::IllegalFunctionCall);

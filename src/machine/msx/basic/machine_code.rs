@@ -12,8 +12,7 @@ use crate::machine::msx::firmware::rom::*;
 
 /// Where DAC holds an integer, or a string's descriptor's address.
 pub const DAC_WORD: u16 = DAC + 2;
-/// What the original has on the stack when it calls code for `A=USR(0)`, and for `BLOAD` with `R`.
-const USR_STACK: u16 = 14;
+/// What the original has on the stack when it calls code for `BLOAD` with `R`.
 pub const BLOAD_STACK: u16 = 4;
 const LONGEST_NAME: usize = 15;
 /// The offset of the CALL handler's address in a ROM's header.
@@ -41,7 +40,7 @@ impl Interpreter<'_> {
         let (kind, entry) = (self.g.peek(VALTYP), USRTAB + 2 * u16::from(number % 10));
         let (bc, de) = if kind == kind::STRING { (TEMPST, self.g.word(DAC_WORD)) } else { (entry & 0xFF, LEFT_IN_DE) };
         let routine = self.g.word(entry);
-        self.call_program(routine, USR_STACK, |cpu| {
+        self.call_program(routine, crate::basic::stack_in_use(self) as u16, |cpu| {
             (cpu.a, cpu.bc, cpu.de, cpu.hl) = (kind, bc, de, DAC);
             // The flags are those that the original is seen to leave.
             cpu.f = flag::ZERO | flag::PARITY;

@@ -169,6 +169,10 @@ impl Interpreter<'_> {
             Number::Integer(value) => Number::whole(-i32::from(value)),
             Number::Single(value) => Number::Single(value.negated()),
             Number::Double(value) => Number::Double(value.negated()),
+            Number::Malformed(kind, mut bytes) => {
+                bytes[0] ^= if bytes[0] == 0 { 0 } else { 0x80 };
+                Number::Malformed(kind, bytes)
+            }
         }
     }
 

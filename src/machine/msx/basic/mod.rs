@@ -39,6 +39,7 @@ mod paint;
 mod play;
 mod print;
 mod prompt;
+mod sectors;
 mod sequencer;
 mod series;
 mod services;
@@ -97,6 +98,7 @@ pub struct Basic {
     macros: [macros::Macro; sequencer::PARTS],
     music: fm_music::FmMusic,
     seeds: paint::Seeds,
+    sector: sectors::Buffer,
     /// For the garbage collector, so that it need not allocate.
     scratch: Vec<(u16, u16)>,
 }
@@ -120,6 +122,7 @@ impl Default for Basic {
             macros: Default::default(),
             music: Default::default(),
             seeds: paint::Seeds::new(),
+            sector: Default::default(),
             scratch: Vec::with_capacity(MOST_STRINGS),
         }
     }
@@ -127,10 +130,10 @@ impl Default for Basic {
 
 impl State for Basic {
     fn sync(&mut self, s: &mut Stream) {
-        s.chunk(b"MSXB", 1, |s| {
+        s.chunk(b"MSXB", 2, |s| {
             sync_fields!(self, s; engine, debt, called, bell, defers_events, between_hooked, caller, outer_called, turbo,
-                buffer, output, channels, macros, music, seeds; skip: outer, scratch);
-self.outer.sync(s);
+                buffer, output, channels, macros, music, seeds, sector @ 2; skip: outer, scratch);
+            self.outer.sync(s);
         });
     }
 }
@@ -146,11 +149,21 @@ struct Interpreter<'a> {
     holds_interrupts: bool,
     /// The first token of the statement that began last. It only decides how long things take.
     running: u8,
+    /// Whether the file name that was read last has small letters.
+    has_small_letters: bool,
 }
 
 /// Serves one of BASIC's traps.
 pub fn trap(g: Guest, basic: &mut Basic, trap: BasicTrap) {
-    let mut interpreter = Interpreter { g, basic, detour: None, stacked: 0, holds_interrupts: false, running: 0 };
+    let mut interpreter = Interpreter {
+        g,
+        basic,
+        detour: None,
+        stacked: 0,
+        holds_interrupts: false,
+        running: 0,
+        has_small_letters: false,
+    };
     match trap {
         BasicTrap::Interpret => interpreter.interpret(),
         BasicTrap::Entry => interpreter.serve_entry(),

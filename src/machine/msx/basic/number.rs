@@ -28,6 +28,9 @@ pub enum Number {
     Integer(i16),
     Single(Bcd),
     Double(Bcd),
+    /// The kind and the bytes of one that is not in the proper form, as CVD or a POKE can make it. Assignments and
+    /// MKD$ keep it as it is.
+    Malformed(u8, [u8; 8]),
 }
 
 impl Default for Number {
@@ -47,6 +50,7 @@ impl Number {
             Self::Integer(_) => kind::INTEGER,
             Self::Single(_) => kind::SINGLE,
             Self::Double(_) => kind::DOUBLE,
+            Self::Malformed(kind, _) => kind,
         }
     }
 
@@ -54,6 +58,7 @@ impl Number {
         match self {
             Self::Integer(value) => Bcd::from_int(value.into()),
             Self::Single(value) | Self::Double(value) => value,
+            Self::Malformed(kind, bytes) => Bcd::from_bytes(&bytes[..kind.into()]),
         }
     }
 
@@ -61,7 +66,7 @@ impl Number {
     pub fn to_i32(self) -> Result<i32> {
         match self {
             Self::Integer(value) => Ok(value.into()),
-            Self::Single(value) | Self::Double(value) => value.to_int().ok_or(OVERFLOW),
+            _ => self.real().to_int().ok_or(OVERFLOW),
         }
     }
 
@@ -93,14 +98,17 @@ impl Number {
     pub fn from_bytes(kind: u8, bytes: [u8; 8]) -> Self {
         match kind {
             kind::INTEGER => Self::Integer(i16::from_le_bytes([bytes[0], bytes[1]])),
-            kind::SINGLE => Self::Single(Bcd::from_bytes(&bytes[..4])),
-            _ => Self::Double(Bcd::from_bytes(&bytes)),
+            kind::SINGLE if bcd::is_proper(&bytes[..4]) => Self::Single(Bcd::from_bytes(&bytes[..4])),
+            kind::SINGLE => Self::Malformed(kind, bytes),
+            _ if bcd::is_proper(&bytes) => Self::Double(Bcd::from_bytes(&bytes)),
+            _ => Self::Malformed(kind::DOUBLE, bytes),
         }
     }
 
     pub fn to_bytes(self) -> ArrayVec<u8, 8> {
         match self {
             Self::Integer(value) => value.to_le_bytes().into_iter().collect(),
+            Self::Malformed(kind, bytes) => bytes.into_iter().take(kind.into()).collect(),
             _ => self.real().to_bytes().into_iter().take(self.kind().into()).collect(),
         }
     }
@@ -112,7 +120,10 @@ impl Number {
 
     /// The same, rounded to this many digits.
     pub fn numeral_of(self, digits: u32) -> Numeral {
-        let number = self.real().rounded(digits).unwrap_or(self.real()).digits();
+        let number = match self {
+            Self::Malformed(..) if digits == bcd::DIGITS => bcd::digits_of(&self.to_bytes()),
+            _ => self.real().rounded(digits).unwrap_or(self.real()).digits(),
+        };
         let (length, exponent) = (number.digits.len() as i32, number.exponent);
         let is_plain = (-1..=digits as i32).contains(&exponent);
         let point = if is_plain { exponent } else { 1 };

@@ -225,7 +225,7 @@ pub fn numeral(number: Number) -> u32 {
     match number {
         Number::Integer(value) => 4_680 + 240 * digit_sum(value.unsigned_abs().into()),
         Number::Single(real) | Number::Double(real) if real.is_zero() => 2_690,
-        Number::Single(_) => 5_030,
+        Number::Single(_) | Number::Malformed(..) => 5_030,
         Number::Double(real) => 4_590 + 2 * significant_digits(real),
     }
 }
@@ -267,14 +267,14 @@ pub fn widening(number: Number) -> u32 {
             1_770 - 240 * size.ilog10() + 90 * digit_sum(size)
         }
         Number::Single(_) => 730,
-        Number::Double(_) => 0,
+        Number::Double(_) | Number::Malformed(..) => 0,
     }
 }
 
 pub fn truncation(number: Number) -> u32 {
     match number {
         Number::Integer(_) => 0,
-        Number::Single(real) | Number::Double(real) => 330 + 170 * real.exponent.clamp(0, 5) as u32,
+        _ => 330 + 170 * number.real().exponent.clamp(0, 5) as u32,
     }
 }
 

@@ -17,6 +17,8 @@ const LONGEST_PACKET: u8 = 8;
 /// Closes each voice's string. No string can hold it, as lower case is made upper.
 pub const LAST: u8 = b'z';
 
+const NO_COMMAND: &[u8] = b"?";
+
 /// The PSG's period for a note, counted in semitones from octave 1's C.
 pub fn period(note: u8) -> u16 {
     ((2 * PERIODS[usize::from(note % 12)]) >> (note / 12)).div_ceil(2)
@@ -36,7 +38,11 @@ impl Interpreter<'_> {
             voices.try_push(self.string()?).map_err(|_| Error::Syntax)?;
         }
         for voice in 0..3 {
-            self.begin_part(voice, voices.get(voice).map_or(&[], |text| text))?;
+            // A string that failed is tried again by each PLAY that gives its voice no other.
+            let unplayed = music::voice_block(voice as u8) + field::TEXT_LEFT;
+            let left_over: &[u8] = if self.g.is_set(unplayed) { NO_COMMAND } else { &[] };
+            self.g.poke(unplayed, 0);
+            self.begin_part(voice, voices.get(voice).map_or(left_over, |text| text))?;
         }
         self.queue_music(false)
     }
@@ -66,7 +72,10 @@ impl Interpreter<'_> {
                 } else if Queue::new(&self.g, voice).room(&self.g) < LONGEST_PACKET {
                     blocked = true;
                 } else {
-                    self.music_command(voice).inspect_err(|_| music::silence(&mut self.g))?;
+                    self.music_command(voice).inspect_err(|_| {
+                        music::silence(&mut self.g);
+                        self.g.poke(music::voice_block(voice) + field::TEXT_LEFT, 1);
+                    })?;
                     progressed = true;
                 }
             }

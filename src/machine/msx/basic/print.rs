@@ -5,7 +5,7 @@ use super::number::{Number, Numeral, in_radix};
 use super::{Interpreter, Stage, pace};
 use crate::basic::print::{self, Formatter, Printer};
 use crate::basic::using::{NumberField, Signs};
-use crate::basic::{Bytes, Error, Evaluate, Result, Scan, Value};
+use crate::basic::{Bytes, Error, Evaluate, Result, Scan, Value, channels};
 use crate::machine::msx::firmware::console::TAB;
 use crate::machine::msx::firmware::rom::*;
 
@@ -41,13 +41,7 @@ impl Interpreter<'_> {
     }
 
     pub(super) fn print(&mut self) -> Result<()> {
-        let mut sink = Sink::Screen;
-        if self.token() == b'#' {
-            sink = self.output_channel()?;
-            if !self.at_end() {
-                self.expect(b',')?;
-            }
-        }
+        let sink = channels::destination(self)?.map_or(Sink::Screen, Sink::File);
         print::items(self, sink, true)
     }
 

@@ -9,6 +9,10 @@ use crate::machine::msx::firmware::rom::*;
 use crate::machine::msx::firmware::{console, music, screen};
 
 const DEFAULT_STRING_SPACE: u16 = 200;
+/// The greeting gives the free bytes as `PRINT FRE(0)` would.
+const GREETING_STACK: u16 = 12;
+/// The original's Disk BASIC starts with its beep's pitch in the PSG.
+const BEEP_PERIOD: u8 = 0x55;
 
 /// Where a ROM's header gives the address of its BASIC text.
 const TEXT_POINTER: u16 = 0x8008;
@@ -41,10 +45,11 @@ impl Interpreter<'_> {
         self.g.poke(CNSDFG, 0xFF);
         self.change_screen(self.g.config().japanese.into());
         self.show(b"Quartet BASIC for the MSX\r\n");
-        self.show_number(self.free_memory() as u16);
+        self.show_number(self.g.word(SAVSTK).wrapping_sub(self.g.word(STREND)).wrapping_sub(GREETING_STACK));
         self.show(b" Bytes free\r\n");
         if self.g.bus.has_drive() {
             self.show(b"Disk BASIC\r\n");
+            self.g.write_psg(0, BEEP_PERIOD);
         }
         self.g.owed = 0;
         self.go_to_prompt();

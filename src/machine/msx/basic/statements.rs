@@ -4,7 +4,9 @@ use super::files::Sink;
 use super::number::kind;
 use super::{Interpreter, inline_code, pace, token, turbo_pace};
 use crate::basic::stack::Kind;
-use crate::basic::{Dialect, Error, Evaluate, Result, Scan, arrays, data, extended, flow, print, recovery, text_file};
+use crate::basic::{
+    Dialect, Error, Evaluate, Result, Scan, arrays, channels, data, extended, flow, print, recovery, text_file,
+};
 use crate::machine::msx::firmware::rom::*;
 use crate::state::state_enum;
 
@@ -266,7 +268,7 @@ impl Interpreter<'_> {
 
             MOTOR => self.motor(),
             OPEN => self.open(),
-            CLOSE => self.close(),
+            CLOSE => channels::close(self),
             CLOAD => self.cload(),
             CSAVE => self.csave(),
             LOAD | MERGE => self.load_statement(first == MERGE),

@@ -4,6 +4,7 @@ use super::error::*;
 use super::files::{BLANK_NAME, Mode, Path, Sink, mark, tape_name};
 use super::image::TOKENISED_FILE;
 use super::{Interpreter, Stage, token};
+use crate::basic::channels::Channels;
 use crate::basic::program::{self, Line};
 use crate::basic::{DIRECT, Error, Evaluate, Result, Scan};
 use crate::machine::msx::firmware::rom::*;
@@ -174,7 +175,7 @@ impl Interpreter<'_> {
     fn load_program(&mut self, path: Path, merges: bool, runs: bool, keeps_files: bool) -> Result<()> {
         self.expect_end()?;
         if keeps_files {
-            self.close_channel(0)?
+            self.close_file(0)?
         } else {
             self.close_all()
         }
@@ -191,7 +192,7 @@ impl Interpreter<'_> {
     }
 
     fn end_loading(&mut self, result: Result<()>, runs: bool) -> Result<()> {
-        self.close_channel(0).and(result)?;
+        self.close_file(0).and(result)?;
         if runs {
             self.run_from_start()
         } else {
@@ -202,7 +203,7 @@ impl Interpreter<'_> {
 
     /// False if file 0 is text.
     fn load_tokenised(&mut self, merges: bool) -> Result<bool> {
-        let (Some(TOKENISED_FILE), Some(entry)) = (self.upcoming(0)?, self.device(0)?.entry()) else {
+        let (Some(TOKENISED_FILE), Some(entry)) = (self.upcoming_text(0)?, self.device(0)?.entry()) else {
             self.g.set_word(CURLIN, DIRECT);
             return Ok(false);
         };
@@ -239,13 +240,13 @@ impl Interpreter<'_> {
             let (start, end) = (self.g.word(TXTTAB), self.g.word(VARTAB));
             return self.write_file(name, &[TOKENISED_FILE], start.into(), end.saturating_sub(start).into(), false);
         }
-        self.close_channel(0)?;
+        self.close_file(0)?;
         self.open_channel(0, path, Mode::Output, 0)?;
         let (mut next, mut result) = (Line::first(self), Ok(()));
         while let (Some(line), Ok(())) = (next, result) {
             (next, result) = (line.next(self), self.list_line(line, Sink::File(0)));
         }
-        self.close_channel(0).and(result).map(|()| self.go_to_prompt())
+        self.close_file(0).and(result).map(|()| self.go_to_prompt())
     }
 
     pub(super) fn bload(&mut self) -> Result<()> {
@@ -267,7 +268,7 @@ impl Interpreter<'_> {
             }
             Path::Disk(name) if !name.is_pattern() && name != BLANK_NAME => {
                 let (file, mut header) = (self.find_file(name)?, [0; 7]);
-                self.disk()?.read(&file, 0, &mut header).map_err(of_disk)?;
+                self.read_bytes(&file, 0, &mut header)?;
                 let [BINARY_FILE, header @ ..] = header else { return Err(BAD_FILE_MODE) };
                 let [first, last, entry_point] = addresses(header);
                 let (base, length) =
@@ -326,7 +327,7 @@ impl Interpreter<'_> {
     ) -> Result<()> {
         for done in (0..length).step_by(CHUNK) {
             let chunk = &mut [0; CHUNK][..CHUNK.min((length - done) as usize)];
-            let count = self.disk()?.read(file, offset.saturating_add(done), chunk).map_err(of_disk)?;
+            let count = self.read_bytes(file, offset.saturating_add(done), chunk)?;
             for (address, &byte) in (address + done..).zip(&chunk[..count]) {
                 if to_vram { self.g.vpoke(address, byte) } else { self.g.poke(address as u16, byte) }
             }
@@ -343,13 +344,13 @@ impl Interpreter<'_> {
         from_vram: bool,
     ) -> Result<()> {
         let mut file = self.create_file(name)?;
-        self.disk()?.write(&mut file, 0, header).map_err(of_disk)?;
+        self.write_bytes(&mut file, 0, header)?;
         for done in (0..length).step_by(CHUNK) {
             let chunk = &mut [0; CHUNK][..CHUNK.min((length - done) as usize)];
             for (address, byte) in (address + done..).zip(chunk.iter_mut()) {
                 *byte = if from_vram { self.g.vpeek(address) } else { self.g.peek(address as u16) };
             }
-            self.disk()?.write(&mut file, header.len() as u32 + done, chunk).map_err(of_disk)?;
+            self.write_bytes(&mut file, header.len() as u32 + done, chunk)?;
         }
         Ok(())
     }

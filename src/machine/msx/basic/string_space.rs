@@ -81,7 +81,14 @@ impl Interpreter<'_> {
     }
 
     pub(super) fn assign_mid(&mut self) -> Result<()> {
-        let (place, bytes) = strings::read_mid_assignment(self, |_, _| Ok(()))?;
+        let (place, bytes) = strings::read_mid_assignment(self, |this, place| {
+            if place.kind != kind::STRING {
+                return Ok(());
+            }
+            // A string that is part of the program is copied even if the statement then fails.
+            let (length, address) = descriptor::get(this, place.address);
+            this.overwrite(place.address, &this.g.bytes::<255>(address)[..length.into()])
+        })?;
         if place.kind == kind::FIXED_STRING {
             self.store_fixed_string(place.address, &bytes);
             return Ok(());

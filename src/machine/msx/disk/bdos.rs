@@ -267,7 +267,7 @@ impl DiskRom {
             }
             return write.then_some(count);
         }
-        let (folder, mut file) = fcb.file(g)?;
+        let (folder, mut file) = fcb.file(g).or_else(|| fcb.remembered_file(g).filter(|_| !write))?;
         if write {
             if is_protected(g, &file) {
                 return None;

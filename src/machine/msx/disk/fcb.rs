@@ -107,6 +107,13 @@ impl Fcb {
         Some((folder, noted.or_else(|| self.find(g, folder))?))
     }
 
+    /// The file as the block itself describes it. MSX-DOS 1 reads by that, even after the file has been deleted.
+    pub fn remembered_file(self, g: &mut Guest) -> Option<(Folder, Entry)> {
+        let (size, cluster) = (u32::from_le_bytes(g.bytes(self.at(FILE_SIZE))), g.word(self.at(ENTRY_NUMBER + 1)));
+        let folder = self.folder(g).filter(|_| !g.config().dos_2)?;
+        Some((folder, Entry { size, cluster, ..Entry::default() }))
+    }
+
     pub fn open(self, g: &mut Guest, folder: Folder, file: &Entry) {
         g.set_bytes(self.at(NAME), &file.name.0);
         let attributes = if g.config().dos_2 { file.attributes.bits() } else { 0 };

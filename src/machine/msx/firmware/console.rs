@@ -8,6 +8,7 @@ use std::ops::RangeInclusive;
 use super::guest::Guest;
 use super::rom::*;
 use super::{screen, timing};
+use crate::basic::screen_line;
 use crate::machine::msx::charset::{Charset, GRAPHIC_HEADER, GRAPHIC_OFFSET};
 
 pub const BELL: u8 = 0x07;
@@ -101,14 +102,7 @@ impl Page {
 
     /// The rows of the line of which `row` is one.
     pub fn line(self, g: &Guest, row: u8) -> RangeInclusive<u8> {
-        let (mut first, mut last) = (row, row);
-        while first > 1 && is_continued(g, first - 1) {
-            first -= 1;
-        }
-        while last < self.bottom && is_continued(g, last) {
-            last += 1;
-        }
-        first..=last
+        screen_line::rows(row, 1..=self.bottom, |row| is_continued(g, row))
     }
 }
 
@@ -157,6 +151,10 @@ pub fn put(g: &mut Guest, byte: u8) -> bool {
         return false;
     }
     g.take(timing::on_model(g, timing::CHPUT));
+    if super::msx2::is_present(g) {
+        // A program that goes on with OUTs finds the first 16K of video RAM chosen.
+        g.write_vdp(14, 0);
+    }
     without_cursor(g, |g| {
         let page = Page::current(g);
         let mut bell = false;

@@ -7,6 +7,7 @@ use super::console::{self, Page, Symbol, cursor, set_cursor};
 use super::guest::Guest;
 use super::rom::*;
 use super::{screen, timing};
+use crate::basic::screen_line::{self, Cells};
 use crate::machine::msx::charset::{GRAPHIC_HEADER, GRAPHIC_OFFSET};
 
 const PREVIOUS_WORD: u8 = 0x02;
@@ -100,16 +101,14 @@ fn command(g: &mut Guest, page: Page, code: u8) -> u16 {
 }
 
 fn type_in(g: &mut Guest, page: Page, code: u8) {
-    let line = Line::at_cursor(g, page);
-    let inserting = g.is_set(INSFLG);
-    // Text that is about to run over the line's last row gets a fresh one, so that it spares the line below.
-    let runs_over = cursor(g) == (page.width, line.last) || inserting && line.end_of_text(g) == line.length();
-    let line = if runs_over { line.grow(g) } else { line };
-    if inserting {
-        for offset in (line.offset(cursor(g)) + 1..line.length()).rev() {
-            let moved = line.get(g, offset - 1);
-            line.set(g, offset, moved);
-        }
+    if g.is_set(INSFLG) {
+        let line = Line::at_cursor(g, page);
+        // Text that is about to run over the line's last row gets a fresh one, so that it spares the line below.
+        let runs_over = cursor(g) == (page.width, line.last) || line.end_of_text(g) == line.length();
+        let line = if runs_over { line.grow(g) } else { line };
+        let rest = line.offset(cursor(g))..line.length();
+        g.take(timing::CELL_INSERTED * rest.len() as u32);
+        screen_line::insert(&mut (line, &mut *g), rest, code);
     }
     console::print(g, page, code);
 }
@@ -117,13 +116,10 @@ fn type_in(g: &mut Guest, page: Page, code: u8) {
 fn move_to_word(g: &mut Guest, page: Page, forwards: bool) {
     let screen = Line { page, first: 1, last: page.bottom };
     let here = screen.offset(cursor(g));
-    let mut in_word = |offset| matches!(screen.get(g, offset), b'0'..=b'9' | b'A'..=b'Z' | b'a'..=b'z' | 0x86..);
-    let starts_word = |&offset: &usize| in_word(offset) && (offset == 0 || !in_word(offset - 1));
-    let offset = if forwards {
-        (here + 1..screen.length()).find(starts_word).unwrap_or(screen.length() - 1)
-    } else {
-        (0..here).rev().find(starts_word).unwrap_or(0)
-    };
+    let is_letter = |code| matches!(code, b'0'..=b'9' | b'A'..=b'Z' | b'a'..=b'z' | 0x86..);
+    let word = screen_line::word(&mut (screen, &mut *g), 0..screen.length(), here, forwards, is_letter);
+    let offset = word.unwrap_or(if forwards { screen.length() - 1 } else { 0 });
+    g.take(timing::CELL_SEARCHED * offset.abs_diff(here) as u32);
     screen.place_cursor(g, offset);
 }
 
@@ -133,6 +129,22 @@ struct Line {
     page: Page,
     first: u8,
     last: u8,
+}
+
+impl Cells for (Line, &mut Guest<'_>) {
+    type Cell = u8;
+
+    fn cell_at(&mut self, offset: usize) -> u8 {
+        self.1.vpeek(self.0.address(offset))
+    }
+
+    fn set_cell_at(&mut self, offset: usize, code: u8) {
+        self.1.vpoke(self.0.address(offset), code);
+    }
+
+    fn is_blank(code: u8) -> bool {
+        matches!(code, b' ' | 0)
+    }
 }
 
 impl Line {
@@ -154,14 +166,9 @@ impl Line {
         ((offset % width) as u8 + 1, self.first + (offset / width) as u8)
     }
 
-    fn get(self, g: &mut Guest, offset: usize) -> u8 {
+    fn address(self, offset: usize) -> u32 {
         let (column, row) = self.position(offset);
-        g.vpeek(self.page.address(column, row))
-    }
-
-    fn set(self, g: &mut Guest, offset: usize, code: u8) {
-        let (column, row) = self.position(offset);
-        g.vpoke(self.page.address(column, row), code);
+        self.page.address(column, row)
     }
 
     fn place_cursor(self, g: &mut Guest, offset: usize) {
@@ -175,18 +182,11 @@ impl Line {
     }
 
     fn end_of_text(self, g: &mut Guest) -> usize {
-        let mut end = self.length();
-        while end > 0 && matches!(self.get(g, end - 1), b' ' | 0) {
-            end -= 1;
-        }
-        end
+        screen_line::end_of_text(&mut (self, g), 0..self.length())
     }
 
     fn remove(self, g: &mut Guest, offset: usize) {
-        for offset in offset..self.length() {
-            let code = if offset + 1 < self.length() { self.get(g, offset + 1) } else { b' ' };
-            self.set(g, offset, code);
-        }
+        screen_line::remove(&mut (self, g), offset..self.length(), b' ');
     }
 
     fn erase_from(self, g: &mut Guest, offset: usize) {
@@ -213,7 +213,7 @@ impl Line {
     fn read_into_buffer(self, g: &mut Guest, start: usize) {
         let mut text = ArrayVec::<u8, LONGEST_LINE>::new();
         for offset in start..self.end_of_text(g) {
-            let code = self.get(g, offset);
+            let code = g.vpeek(self.address(offset));
             let bytes: &[u8] = match code {
                 0 => continue,
                 0x01..0x20 => &[GRAPHIC_HEADER, code + GRAPHIC_OFFSET],

@@ -18,6 +18,7 @@ pub const USES_ENVELOPE: u8 = 0x10;
 /// Offsets in a voice's block of the work area.
 pub mod field {
     pub const COUNTDOWN: u16 = 0;
+    pub const TEXT_LEFT: u16 = 2;
     pub const OCTAVE: u16 = 15;
     pub const LENGTH: u16 = 16;
     pub const TEMPO: u16 = 17;

@@ -26,6 +26,9 @@ pub const CURSOR_LIFTED: u32 = 2;
 pub const LABELS_DRAWN: u32 = 8_420;
 pub const KEY_DECODED: u32 = 150;
 pub const KEY_EDITED: u32 = 1_160;
+/// For each cell that makes way for a character, and each that is passed on the way to a word.
+pub const CELL_INSERTED: u32 = 800;
+pub const CELL_SEARCHED: u32 = 900;
 
 /// Numbering the cells of a graphic screen.
 pub const NAMES_WRITTEN: ByCanvas = [23_000, 20_600, 168_000, 196_000, 73_300];
@@ -51,12 +54,14 @@ pub const PIXEL_SCANNED: ByCanvas = [970, 510, 1_160, 9, 2];
 /// A run of pixels, and each whole byte of patterns or each other pixel in it.
 pub const RUN: ByCanvas = [1_260, 640, 1_540, 2_030, 2];
 pub const RUN_STEP: ByCanvas = [420, 940, 560, 1_980, 20];
-pub const WIDE_RUN_STEP: [u32; 3] = [23, 28, 19];
+pub const WIDE_RUN_STEP: [u32; 3] = [23, 28, 15];
 pub const RUN_PART_BYTE: [u32; 2] = [920, 670];
 pub const GRPPRT_CONTROL: u32 = 11_500;
 pub const GRPPRT_OFF_THE_SCREEN: u32 = 1_060;
-/// Without its pixels.
-pub const GRPPRT: ByCanvas = [25_900, 22_400, 24_800, 168_000, 8_270];
+/// A character, each of its rows that is on the screen, and each of its dots.
+pub const GRPPRT: ByCanvas = [25_900, 2_500, 24_800, 5_500, 8_270];
+pub const GRPPRT_ROW: ByCanvas = [0, 3_200, 0, 21_300, 0];
+pub const GRPPRT_DOT: ByCanvas = [1_100, 750, 1_170, 2_920, 0];
 
 /// Any routine that the MSX2 adds.
 pub const MSX2_ENTRY: u32 = 300;

@@ -174,7 +174,9 @@ fn with_new_numbers(mut text: &[u8], translate: impl Fn(u16) -> Option<u16>) -> 
         quoted ^= byte == b'"';
         let refers =
             matches!(byte, GOTO | GOSUB | THEN | ELSE | RUN | RESTORE | RESUME | TRAP) || [previous, byte] == [GO, TO];
-        expected = !quoted && (refers || expected && (digits > 0 || b" ,".contains(&byte)));
+        // An empty place ends ON's list.
+        let goes_on = digits > 0 || byte == b' ' || byte == b',' && previous.is_ascii_digit();
+        expected = !quoted && (refers || expected && goes_on);
         previous = if byte == b' ' { previous } else { byte };
         text = &text[digits.max(1)..];
     }

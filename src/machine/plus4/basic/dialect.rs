@@ -6,7 +6,9 @@ use super::float::Float;
 use super::tokens::{self, *};
 use super::variables::{INTEGER, Name, STRING};
 use super::{Interpreter, SLICE, Stage, Value, code, cost, decimal, maths};
-use crate::basic::{Dialect, Engine, Error, Evaluate, Operand, Operator, Place, Register, Result, Scan, Tokens, Work};
+use crate::basic::{
+    Dialect, Engine, Error, Evaluate, Operand, Operator, Place, Register, Result, Scan, Tokens, Waiting, Work,
+};
 use crate::machine::plus4::firmware::rom;
 
 impl Interpreter<'_> {
@@ -47,6 +49,15 @@ impl Interpreter<'_> {
     }
 }
 
+/// The range check is the wrong way round: it lets everything through but -32768.
+fn to_whole(number: Float) -> Result<i16> {
+    if number.compare(Float::from_integer(i16::MIN.into())).is_eq() {
+        return Err(Error::IllegalFunctionCall);
+    }
+    // Of a number beyond 32 bits the original keeps only the sign.
+    Ok(i32::try_from(number.floor()).map_or(-i16::from(number.sign().is_lt()), |whole| whole as i16))
+}
+
 impl Dialect for Interpreter<'_> {
     type Number = Float;
     type Name = Name;
@@ -80,6 +91,7 @@ impl Dialect for Interpreter<'_> {
     const SWAPPED_LENGTHS: bool = true;
     const BAD_DATA: Option<Error> = Some(Error::TypeMismatch);
     const TOO_DEEP: Error = Error::FormulaTooComplex;
+    const MOST_STACKED: Option<i16> = Some(207);
 
     fn engine(&self) -> &Engine<Float, Name, Stage> {
         &self.basic.engine
@@ -131,6 +143,17 @@ impl Dialect for Interpreter<'_> {
 
     fn stack_limit(&self) -> u16 {
         rom::STACK_BOTTOM
+    }
+
+    fn stacked(waiting: Waiting<Float>) -> i16 {
+        match waiting {
+            Waiting::Assignment => 4,
+            Waiting::Bracket => 5,
+            Waiting::Function => 8,
+            Waiting::UserFunction => 10,
+            Waiting::Prefix | Waiting::Operator(..) => 12,
+            Waiting::Element => 14,
+        }
     }
 
     fn charge(&mut self, work: Work) {
@@ -204,14 +227,16 @@ impl Dialect for Interpreter<'_> {
         Float::from_integer(value.into())
     }
 
-    /// The range check is the wrong way round: it lets everything through but -32768.
     fn whole(&mut self, number: Float) -> Result<i16> {
         self.spend(cost::to_integer(number));
-        if number.compare(Self::integer(i16::MIN)).is_eq() {
-            Err(Error::IllegalFunctionCall)
-        } else {
-            // Of a number beyond 32 bits the original keeps only the sign.
-            Ok(i32::try_from(number.floor()).map_or(-i16::from(number.sign().is_lt()), |whole| whole as i16))
+        to_whole(number)
+    }
+
+    fn check_argument(&self, function: u16, index: usize, argument: Value) -> Result<()> {
+        match (function as u8, index) {
+            (LEFT | RIGHT | MID, 0) | (INSTR, 0 | 1) => argument.text().map(drop),
+            (MID, 1) => u8::try_from(to_whole(argument.number()?)?).map(drop).or(Err(Error::IllegalFunctionCall)),
+            _ => Ok(()),
         }
     }
 
@@ -324,6 +349,17 @@ impl Dialect for Interpreter<'_> {
 
     fn function_definition(&mut self, name: Name) -> Result<Option<u16>> {
         self.find_function(name)
+    }
+
+    /// This makes its entry. The search is paid for when the function is entered.
+    fn seek_function(&mut self, name: Name) -> Result<()> {
+        let cycles = self.cycles;
+        if self.find_variable(name.of_function()).is_none() {
+            self.find_function(name)?;
+        } else {
+            self.cycles = cycles;
+        }
+        Ok(())
     }
 
     fn statement(&mut self, token: u8) -> Result<()> {

@@ -38,7 +38,7 @@ impl Name {
         }
     }
 
-    fn of_function(self) -> Self {
+    pub fn of_function(self) -> Self {
         Self { bytes: [self.bytes[0] | MARK, self.bytes[1]] }
     }
 }

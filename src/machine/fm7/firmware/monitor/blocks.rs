@@ -53,6 +53,11 @@ impl Block {
         }
     }
 
+    /// How many bits to the right of its place on the screen a row begins in the packed bytes.
+    fn misalignment(&self, y: usize) -> i32 {
+        ((y - self.corner.1) * self.width() % 8) as i32 - (self.corner.0 % 8) as i32
+    }
+
     fn place(&self, n: usize) -> Dot {
         (self.corner.0 + n % self.width(), self.corner.1 + n / self.width())
     }
@@ -87,10 +92,17 @@ impl Running<'_> {
             GET_DOTS => rows * cycles::ROW_MATCHED,
             PUT_DOTS => rows * (cycles::ROW_DRAWN + pen.planes() * cycles::ROW_DRAWN_IN_PLANE),
             GET_PLANES => rows * PLANES as u32 * cycles::ROW_READ,
+            PUT_PLANES if pen.function == Function::Set => rows * PLANES as u32 * cycles::ROW_REPLACED,
             PUT_PLANES => rows * PLANES as u32 * cycles::ROW_WRITTEN,
             _ => 0,
         });
-        self.monitor.transfer = Transfer::Block(Block { command, corner, last, pen, done: 0 });
+        let block = Block { command, corner, last, pen, done: 0 };
+        if matches!(command, PUT_DOTS | PUT_PLANES) {
+            let steps: u32 = (corner.1..=last.1).map(|y| (-block.misalignment(y)).rem_euclid(8) as u32).sum();
+            let steps = steps * if command == PUT_PLANES { PLANES as u32 } else { 1 };
+            self.charge(steps * (cycles::ROW_SHIFTED + block.width().div_ceil(8) as u32 * cycles::BYTE_SHIFTED));
+        }
+        self.monitor.transfer = Transfer::Block(block);
         self.go_on(p)
     }
 
@@ -105,6 +117,9 @@ impl Running<'_> {
             Transfer::Block(mut block) => {
                 if matches!(block.command, PUT_CHARACTERS | PUT_CELLS | PUT_DOTS | PUT_PLANES) {
                     for &byte in p.counted()?.iter().take(block.size() - block.done) {
+                        if block.command == PUT_DOTS {
+                            self.charge(cycles::BYTE_TAKEN);
+                        }
                         self.put_byte(&mut block, byte);
                         block.done += 1;
                     }
@@ -172,20 +187,36 @@ impl Running<'_> {
         (if block.command == GET_DOTS { block.pen.colour >> colour } else { colour >> plane }) & 1
     }
 
-    /// What fills up a block's last byte. The original shifts each row into place in a buffer, so after the last dot
-    /// come the rest of its byte and then either a carry or what the earlier rows have shifted out to the right.
+    /// What fills up a block's last byte. The original rotates each row into place in a buffer, by the shorter way
+    /// round, so after the last dot come the rest of its byte and then what the earlier rows have left beside the buffer.
     fn dots_after(&self, block: Block, plane: usize) -> u8 {
         let (left, right) = (block.corner.0, block.last.0);
-        let last_byte =
-            |y| (right & !7..=right | 7).fold(0, |byte, x| byte << 1 | u16::from(self.bit_of(block, plane, (x, y))));
-        let distance = |y| ((y - block.corner.1) * block.width() % 8) as i32 - (left % 8) as i32;
-        let right_shift = |y| matches!(distance(y), -7..=-5 | 0..=4).then(|| distance(y).rem_euclid(8));
-        let spare = match right_shift(block.last.1) {
-            None => u16::from(distance(block.last.1) > 0) << 7,
-            Some(_) => (block.corner.1..block.last.1)
-                .fold(0, |spare, y| right_shift(y).map_or(spare, |shift| (last_byte(y) << 8 | spare) >> shift & 0xFF)),
-        };
-        ((last_byte(block.last.1) << 8 | spare) >> (7 - right % 8)) as u8
+        let byte_at =
+            |x: usize, y| (x & !7..=x | 7).fold(0, |byte, x| byte << 1 | u16::from(self.bit_of(block, plane, (x, y))));
+        let (mut before, mut behind, mut after, mut packed) = (0, 0, 0, 0_u16);
+        for y in block.corner.1..=block.last.1 {
+            let distance = block.misalignment(y);
+            // The byte in which the row begins is joined, where it lies, to the end of the row before.
+            let earlier = distance + (left % 8) as i32;
+            let joined = |byte: u16| packed << (8 - earlier) & 0xFF | byte & 0xFF >> earlier;
+            if matches!(distance, -7..=-5 | 0..=4) {
+                after = behind;
+                behind = (byte_at(right, y) << 8 | behind) >> distance.rem_euclid(8) & 0xFF;
+                if distance < 0 && left / 8 == right / 8 {
+                    behind = joined(behind);
+                }
+            } else {
+                after = u16::from(distance > 0) << 7 | before >> 1;
+                before = (before << 8 | byte_at(left, y)) << (-distance).rem_euclid(8) >> 8;
+                if distance > 0 {
+                    before = joined(before);
+                }
+            }
+            for x in left.max(right.saturating_sub(7))..=right {
+                packed = packed << 1 | u16::from(self.bit_of(block, plane, (x, y)));
+            }
+        }
+        ((byte_at(right, block.last.1) << 8 | after) >> (7 - right % 8)) as u8
     }
 
     fn put_byte(&mut self, block: &mut Block, byte: u8) {

@@ -169,6 +169,7 @@ impl Running<'_> {
             shows_pf: pf != 0,
             green_only: green != 0,
             background: if erase != 0 { background & 7 } else { old.background },
+            attribute: old.attribute,
             control: old.control,
             tabs: old.tabs,
             ..Console::default()
@@ -207,6 +208,7 @@ impl Running<'_> {
         }
         let home = console.cells(if area == Area::Screen && console.scroll_rows > 0 { Area::Scrolling } else { area });
         console.cursor = home.start;
+        self.monitor.editor.began_at = home.start;
         self.report.end_line();
         if area == Area::Screen {
             cells.end = console.columns * console.rows;
@@ -285,13 +287,17 @@ impl Running<'_> {
     }
 
     pub(super) fn paint_cell(&mut self, cell: usize) {
+        self.charge(cycles::CHARACTER[self.extent(cell).0.len() - 1]);
+        self.draw_cell(cell);
+    }
+
+    fn draw_cell(&mut self, cell: usize) {
         let (code, attribute) = (*self.character(cell), *self.attribute(cell));
         let (glyph, (columns, lines)) = (self.glyph(code), self.extent(cell));
         let console = &self.monitor.console;
         // The function keys' labels are always on black.
         let (ink, background) =
             (console.ink(attribute), if cell < console.text_cells() { console.background } else { 0 });
-        self.charge(cycles::CHARACTER[columns.len() - 1]);
         for (y, row) in lines.zip(glyph.into_iter().chain([0, 0])) {
             let row = if attribute & attribute::REVERSE == 0 { row } else { !row };
             let halves = if columns.len() == 1 { [row, 0] } else { [doubled(row >> 4), doubled(row & 15)] };
@@ -304,6 +310,14 @@ impl Running<'_> {
 
     pub(super) fn blink(&mut self) {
         self.show_cursor(self.monitor.console.control & control::CURSOR != 0 && (self.now / BLINK).is_multiple_of(2));
+    }
+
+    /// While a line is edited, the cursor's cell is painted afresh. Whatever was drawn there is lost.
+    pub(super) fn clear_under_cursor(&mut self) {
+        if self.monitor.console.control & control::CURSOR != 0 {
+            self.monitor.console.cursor_shown = false;
+            self.draw_cell(self.monitor.console.cursor);
+        }
     }
 
     pub(super) fn show_cursor(&mut self, shown: bool) {
@@ -424,7 +438,7 @@ impl Running<'_> {
     }
 
     fn print(&mut self, code: u8) {
-        let Console { cursor, columns, attribute, .. } = self.monitor.console;
+        let Console { cursor, attribute, .. } = self.monitor.console;
         let begins_area = cursor == self.monitor.console.bounds(cursor).start;
         let starts = self.monitor.editor.fresh_field.take() == Some(cursor) || begins_area;
         if *self.attribute(cursor) & attribute::FIELD_START != 0 {
@@ -433,9 +447,6 @@ impl Running<'_> {
         self.set_cell(cursor, code, attribute | if starts { attribute::FIELD_START } else { 0 });
         if code >= b' ' {
             self.report.print(charset::character(code));
-        }
-        if (cursor + 1).is_multiple_of(columns) {
-            self.report.print('\n');
         }
         self.advance(1);
     }
@@ -471,7 +482,11 @@ impl Running<'_> {
             self.cell_bytes(table, last_row.clone()).fill(blank);
         }
         *self.attribute(cells.start) |= attribute::FIELD_START;
-        self.monitor.editor.fresh_field = None;
+        let editor = &mut self.monitor.editor;
+        editor.fresh_field = None;
+        if cells.contains(&editor.began_at) {
+            editor.began_at = editor.began_at.saturating_sub(columns).max(cells.start);
+        }
         self.charge(cells.len() as u32 * cycles::CELL_SCROLLED);
     }
 }

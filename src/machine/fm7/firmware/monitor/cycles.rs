@@ -13,13 +13,14 @@ pub fn command(code: u8) -> u32 {
         INIT | ERASE | ERASE_2 => 2_000,
         GET_CHARACTERS..=PUT_CELLS => 570,
         GET_DOTS => 2_240,
-        PUT_DOTS => 2,
+        PUT_DOTS => 2_200,
         GET_PLANES => 2,
-        PUT_PLANES => 6_660,
+        PUT_PLANES => 1_900,
         LINE | CHAIN => 760,
         POINT => 2,
         PAINT => 910,
         SYMBOL => 2,
+        SET_TIMER => 1_000,
         _ => 2,
     }
 }
@@ -58,29 +59,35 @@ pub const BOX_EDGE: [u32; 2] = [79, 120];
 pub const BOX_RUN: [u32; 2] = [370, 3];
 /// In each plane, where it replaces the old dots and where those count.
 pub const BOX_BYTE: [u32; 2] = [19, 25];
-pub const PAINT_SPAN: u32 = 2_200;
+pub const PAINT_SPAN: u32 = 1_620;
 /// For each colour of the border.
-pub const PAINT_SPAN_COMPARED: u32 = 990;
-pub const PAINT_DOT: u32 = 41;
-pub const PAINT_DOT_COMPARED: u32 = 2;
-pub const RECOLOURED_DOT: u32 = 87;
-pub const RECOLOURING_DOT: u32 = 660;
-pub const SYMBOL_CHARACTER: u32 = 8_830;
+pub const PAINT_SPAN_COMPARED: u32 = 1_310;
+pub const PAINT_DOT: u32 = 32;
+pub const PAINT_DOT_COMPARED: u32 = 4;
+pub const RECOLOURED_DOT: u32 = 580;
+pub const UNCHANGED_DOT: u32 = 660;
+pub const SYMBOL_CHARACTER: u32 = 6_710;
 /// Each dot of the enlarged text, and each that is drawn.
-pub const SYMBOL_ROW: u32 = 8;
+pub const SYMBOL_ROW: u32 = 190;
 pub const SYMBOL_PLACE: u32 = 2;
-pub const SYMBOL_DOT: [u32; 2] = [290, 71];
+pub const SYMBOL_DOT: [u32; 2] = [300, 66];
 
 // Blocks. Rows and dots are paid for once in each plane.
 pub const CELL_READ: u32 = 200;
 pub const CELL_WRITTEN: u32 = 290;
 pub const ROW_MATCHED: u32 = 1_580;
 pub const ROW_READ: u32 = 810;
-pub const ROW_DRAWN: u32 = 340;
-pub const ROW_DRAWN_IN_PLANE: u32 = 2;
-pub const BYTE_DRAWN_IN_PLANE: u32 = 46;
-pub const ROW_WRITTEN: u32 = 380;
+pub const ROW_DRAWN: u32 = 280;
+pub const ROW_DRAWN_IN_PLANE: u32 = 45;
+pub const BYTE_DRAWN_IN_PLANE: u32 = 43;
+pub const ROW_REPLACED: u32 = 380;
+pub const ROW_WRITTEN: u32 = 300;
+/// A row that is put is first shifted into place: each step of that, and each of its bytes in a step.
+pub const ROW_SHIFTED: u32 = 21;
+pub const BYTE_SHIFTED: u32 = 17;
 pub const DOT_MATCHED: u32 = 34;
 pub const DOT_READ: u32 = 2;
-pub const BYTE_WRITTEN: u32 = 87;
-pub const BYTE_DRAWN: u32 = 88;
+/// A byte of a pattern that comes from the main CPU, beyond drawing it.
+pub const BYTE_TAKEN: u32 = 35;
+pub const BYTE_WRITTEN: u32 = 110;
+pub const BYTE_DRAWN: u32 = 40;

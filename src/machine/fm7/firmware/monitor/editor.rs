@@ -3,6 +3,7 @@
 use super::blocks::Transfer;
 use super::console::{attribute, order};
 use super::{Outcome, Running, Waiting, cycles, rom};
+use crate::basic::screen_line::{self, Cells};
 use crate::machine::fm7::charset;
 use crate::state::state_struct;
 
@@ -25,8 +26,29 @@ pub struct Editor {
     inserting: bool,
     /// The cell at which a field was begun and nothing is printed yet.
     pub fresh_field: Option<usize>,
+    /// Where the cursor was when the editing began.
+    pub began_at: usize,
 }
-state_struct!(Editor { inserting, fresh_field });
+state_struct!(Editor { inserting, fresh_field, began_at @ 2 });
+
+/// A cell that nothing was typed or printed in has the code 0.
+impl Cells for Running<'_> {
+    type Cell = u8;
+
+    fn cell_at(&mut self, cell: usize) -> u8 {
+        *self.character(cell)
+    }
+
+    fn set_cell_at(&mut self, cell: usize, code: u8) {
+        if std::mem::replace(self.character(cell), code) != code {
+            self.paint_cell(cell);
+        }
+    }
+
+    fn is_blank(code: u8) -> bool {
+        code == 0
+    }
+}
 
 impl Running<'_> {
     pub(super) fn begin_line(&mut self, prompt: &[u8]) -> Outcome {
@@ -36,6 +58,7 @@ impl Running<'_> {
             self.empty_keys();
         }
         (0..self.monitor.console.text_cells()).for_each(|cell| *self.attribute(cell) &= !attribute::MODIFIED);
+        self.monitor.editor.began_at = self.monitor.console.cursor;
         (self.monitor.editor.inserting, self.monitor.waiting) = (false, Waiting::Line);
         Ok(())
     }
@@ -45,9 +68,9 @@ impl Running<'_> {
         let (start, bounds) = (self.field_start(cursor), self.monitor.console.bounds(cursor));
         self.charge(if key == order::RETURN { cycles::LINE_ENTERED } else { cycles::KEY_EDITED });
         match key {
-            order::RETURN => return self.send_changed_field(BY_RETURN),
-            CTRL_C => return self.send_changed_field(BY_CTRL_C),
-            CTRL_X => return self.send_changed_field(BY_CTRL_X),
+            order::RETURN => return self.end_editing(BY_RETURN),
+            CTRL_C => return self.end_editing(BY_CTRL_C),
+            CTRL_X => return self.end_editing(BY_CTRL_X),
             INSERT => self.monitor.editor.inserting ^= true,
             order::HOME | order::CLEAR | order::RIGHT..=order::DOWN => self.follow(key),
             PREVIOUS_FIELD => self.monitor.console.cursor = self.field_start(cursor.max(bounds.start + 1) - 1),
@@ -55,8 +78,12 @@ impl Running<'_> {
                 self.monitor.console.cursor =
                     Some(self.field_end(cursor)).filter(|&end| end < bounds.end).unwrap_or(cursor)
             }
-            PREVIOUS_WORD => self.move_to_word((bounds.start..cursor).rev()),
-            NEXT_WORD => self.move_to_word(cursor + 1..bounds.end),
+            PREVIOUS_WORD | NEXT_WORD => {
+                let word = screen_line::word(self, bounds.clone(), cursor, key == NEXT_WORD, |code| {
+                    code.is_ascii_alphanumeric()
+                });
+                self.monitor.console.cursor = word.unwrap_or(bounds.start);
+            }
             _ if *self.attribute(cursor) & attribute::PROTECTED != 0 => {}
             order::BACKSPACE if cursor > start => {
                 self.monitor.console.cursor -= 1;
@@ -83,42 +110,41 @@ impl Running<'_> {
         (first..=cell).rfind(|&cell| *self.attribute(cell) & attribute::FIELD_START != 0).unwrap_or(first)
     }
 
-    fn move_to_word(&mut self, mut cells: impl Iterator<Item = usize>) {
-        let mut is_letter = |cell| self.character(cell).is_ascii_alphanumeric();
-        let found = cells.find(|&cell| is_letter(cell) && (cell == 0 || !is_letter(cell - 1)));
-        self.monitor.console.cursor = found.unwrap_or(self.monitor.console.cursor);
-    }
-
     fn mark_modified(&mut self) {
         let start = self.field_start(self.monitor.console.cursor);
         *self.attribute(start) |= attribute::MODIFIED;
     }
 
-    fn replace(&mut self, cell: usize, code: u8) -> u8 {
-        let old = std::mem::replace(self.character(cell), code);
-        if old != code {
-            self.paint_cell(cell);
-        }
-        old
-    }
-
+    /// Inserting moves the text only as far as the first empty cell.
     fn type_character(&mut self, code: u8) {
         let cursor = self.monitor.console.cursor;
-        let mut carried = self.replace(cursor, code);
-        for cell in cursor + 1..self.field_end(cursor) {
-            if carried == 0 || !self.monitor.editor.inserting {
-                break;
-            }
-            carried = self.replace(cell, carried);
-        }
+        let end = if self.monitor.editor.inserting { self.field_end(cursor) } else { cursor + 1 };
+        let gap = (cursor..end).find(|&cell| *self.character(cell) == 0);
+        screen_line::insert(self, cursor..gap.map_or(end, |gap| gap + 1), code);
         self.mark_modified();
         self.advance(1);
     }
 
     fn delete(&mut self) {
         let cursor = self.monitor.console.cursor;
-        (cursor..self.field_end(cursor)).rfold(0, |code, cell| self.replace(cell, code));
+        let end = self.field_end(cursor);
+        screen_line::remove(self, cursor..end, 0);
         self.mark_modified();
+    }
+
+    /// The cursor goes back to where it began, or after the last changed text if that is further on.
+    fn end_editing(&mut self, ended_by: u8) {
+        let cells = self.monitor.console.text_cells();
+        let mut place = self.monitor.editor.began_at;
+        if let Some(start) = (0..cells).rfind(|&cell| *self.attribute(cell) & attribute::MODIFIED != 0) {
+            let end = self.field_end(start);
+            place = place.max(screen_line::end_of_text(self, start..end));
+        }
+        self.monitor.console.cursor = place.min(cells - 1);
+        self.send_changed_field(ended_by);
+        if self.monitor.console.cursor_position()[0] == 0 {
+            self.report.end_line();
+        }
     }
 
     /// The reply is the ending key, a count, and if a field is left, its place as a LOCATE order and its text.

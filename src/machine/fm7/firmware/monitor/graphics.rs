@@ -202,6 +202,8 @@ impl Running<'_> {
     /// The paint's own colour is a border too.
     pub(super) fn paint(&mut self, p: &mut Parameters) -> Outcome {
         let (seed, pen) = (p.dot()?, Pen { colour: p.byte() & 7, function: Function::Set });
+        // Each is compared, even one that is given twice.
+        let colours = 1 + u32::from(p.0.first().copied().unwrap_or(0));
         let borders = p.colours()? | 1 << pen.colour;
         // A bit for each dot that is still to be painted. Barred planes cannot keep the fill going round.
         let mut open = [[0_u8; LINE_BYTES]; HEIGHT];
@@ -218,7 +220,7 @@ impl Running<'_> {
             let right = (x..WIDTH).take_while(|&x| is_open(&open[y], x)).last().unwrap_or(x);
             (left..=right).for_each(|x| open[y][x / 8] &= !(0x80 >> (x % 8)));
             self.draw_span(left, right, y, pen);
-            let (dots, colours) = ((right - left) as u32, borders.count_ones());
+            let dots = (right - left) as u32;
             self.charge(cycles::PAINT_SPAN + colours * cycles::PAINT_SPAN_COMPARED);
             self.charge(dots * (cycles::PAINT_DOT + colours * cycles::PAINT_DOT_COMPARED));
             for (y, row) in open.iter().enumerate().take(y + 2).skip(y.saturating_sub(1)).filter(|row| row.0 != y) {
@@ -241,8 +243,9 @@ impl Running<'_> {
             if let Some(colour) = new[usize::from(self.bus.colour(dot))] {
                 self.plot(dot, Pen { colour, function: Function::Set });
                 self.charge(cycles::RECOLOURED_DOT);
+            } else {
+                self.charge(cycles::UNCHANGED_DOT);
             }
-            self.charge(cycles::RECOLOURING_DOT);
         }
         Ok(())
     }
@@ -257,8 +260,12 @@ impl Running<'_> {
             (origin.0 as i32 + x, origin.1 as i32 + y)
         };
         for (first, &code) in (0..).step_by(8).zip(text).filter(|_| width > 0 && height > 0) {
+            let is_shown = |(x, y)| (0..WIDTH as i32).contains(&x) && (0..HEIGHT as i32).contains(&y);
+            if !is_shown(place(first * width, 0)) {
+                break;
+            }
             self.charge(cycles::SYMBOL_CHARACTER);
-            for (row, dots) in (0..).zip(self.glyph(code)) {
+            for (row, dots) in (0..).zip(self.glyph(code)).filter(|(row, _)| is_shown(place(0, row * height))) {
                 self.charge(height as u32 * (cycles::SYMBOL_ROW + 8 * width as u32 * cycles::SYMBOL_PLACE));
                 for column in (0..8).filter(|column| (dots << column & 0x80 != 0) != (pen.function == Function::Not)) {
                     let (along, down) = ((first + column) * width, row * height);

@@ -297,6 +297,9 @@ impl Running<'_> {
                 _ => self.reply(&[key, 1]),
             }
         } else {
+            if matches!(self.monitor.waiting, Waiting::Line) {
+                self.clear_under_cursor();
+            }
             self.blink();
             self.sleep();
         }
@@ -314,6 +317,11 @@ impl Running<'_> {
 
 impl State for Monitor {
     fn sync(&mut self, s: &mut Stream) {
-        s.chunk(b"MNTR", 1, |s| sync_fields!(self, s; console, editor, waiting, transfer, interrupting_keys, owed));
+        s.chunk(b"MNTR", 2, |s| {
+            sync_fields!(self, s; console, editor, waiting, transfer, interrupting_keys, owed);
+            if s.version() < 2 {
+                self.editor.began_at = self.console.cursor;
+            }
+        });
     }
 }

@@ -72,8 +72,8 @@ impl Block {
         for (number, pixel) in (0..).zip(self.pixels(bitmap, to)) {
             let (address, shift) = array_place(bitmap, array, number);
             if let Some(pixel) = pixel {
-                // The original takes SCREEN 6's first pixel from where SCREEN 5 has it.
-                let shift = if number == 0 { shift.min(4) } else { shift };
+                // The original shifts the first byte by one pixel only, which in SCREEN 6 leaves the third.
+                let shift = if number == 0 { shift.min(bitmap.bits) } else { shift };
                 bitmap.write(g, pixel, g.peek(address) >> shift, operation);
             }
             g.take(timing::PIXEL_UNPACKED);

@@ -200,13 +200,14 @@ pub fn print(g: &mut Guest, byte: u8) {
     let is_opaque = matches!(canvas.format, Format::Bitmap(_));
     let (width, dots) = ((canvas.width - left).min(8), u64::from_be_bytes(glyph));
     for row in 0..(canvas.height - top).min(8) {
+        g.take(canvas.time(timing::GRPPRT_ROW));
         for column in 0..width {
             let is_inked = dots << (row * if is_opaque { width } else { 8 } + column) >> 63 != 0;
             if is_opaque {
                 canvas.plot(g, left + column, top + row, if is_inked { colour } else { g.peek(BAKCLR) });
             } else if is_inked {
                 canvas.plot(g, left + column, top + row, colour);
-                g.take(canvas.time(timing::SETC));
+                g.take(canvas.time(timing::GRPPRT_DOT));
             }
         }
     }

@@ -4,6 +4,7 @@ use super::window::{Screen, offset};
 use super::{RETURN, print};
 use crate::machine::plus4::firmware::guest::Guest;
 use crate::machine::plus4::firmware::rom::*;
+use crate::machine::plus4::services::SCREEN;
 use crate::media::cbm::petscii;
 
 const RUN_KEY: u8 = 0x83;
@@ -51,7 +52,7 @@ fn start_reading(screen: &mut Screen) {
     let (first, end) = (screen.first_row(), screen.line_end());
     let start = if (first..=screen.last_row()).contains(&prompt.0) { prompt } else { (first, screen.left) };
     screen.go(start.0, start.1);
-    let is_empty = start > end || start == end && screen.cell()[0] == b' ';
+    let is_empty = start > end || start == end && start == prompt && screen.cell()[0] == b' ';
     screen.g.poke(INPUT_PENDING, if is_empty { AT_END } else { RETURN });
     screen.g.poke(INPUT_END_ROW, end.0);
     screen.g.poke(INPUT_END, end.1);
@@ -68,9 +69,11 @@ pub fn next(g: &mut Guest) -> u8 {
         let code = petscii::from_screen(screen.cell()[0], screen.g.peek(QUOTED) != 0);
         screen.g.poke(QUOTED, screen.g.peek(QUOTED) ^ u8::from(code == b'"'));
         let end = (screen.g.peek(INPUT_END_ROW).min(screen.bottom), screen.g.peek(INPUT_END).min(screen.right));
-        if (screen.row, screen.column) >= end {
+        let is_last = screen.row >= end.0 && screen.column >= end.1;
+        if is_last {
             screen.g.poke(INPUT_PENDING, AT_END);
-        } else {
+        }
+        if !is_last || screen.g.peek(INPUT_DEVICE) == SCREEN {
             screen.forward();
         }
         code
@@ -78,11 +81,11 @@ pub fn next(g: &mut Guest) -> u8 {
     Screen::with(g, read).0
 }
 
-/// With the screen as the input device, reading starts at the cursor and goes to the end of its logical line.
+/// With the screen as the input device, reading goes from the cursor to the end of its row. Above the row in which the
+/// last typed line ended, it goes on to the end of that one.
 pub fn next_on_screen(g: &mut Guest) -> u8 {
     if g.peek(INPUT_PENDING) == 0 {
         Screen::with(g, |screen| {
-            screen.g.poke(INPUT_END_ROW, screen.last_row());
             screen.g.poke(INPUT_END, screen.right);
             screen.g.poke(INPUT_PENDING, RETURN);
         });

@@ -1,5 +1,8 @@
 //! The window, the cursor in it, and rows that are linked into logical lines.
 
+use std::ops::RangeInclusive;
+
+use crate::basic::screen_line::{self, Cells};
 use crate::machine::plus4::firmware::guest::Guest;
 use crate::machine::plus4::firmware::rom::*;
 
@@ -87,20 +90,37 @@ impl<'a> Screen<'a> {
         self.g.poke(address, self.g.peek(address) & !bit | if linked { bit } else { 0 });
     }
 
+    /// The rows of the cursor's logical line.
+    fn line(&self) -> RangeInclusive<u8> {
+        screen_line::rows(self.row, self.top..=self.bottom, |row| self.is_linked(row + 1))
+    }
+
     pub fn first_row(&self) -> u8 {
-        (self.top..=self.row).rfind(|&row| !self.is_linked(row)).unwrap_or(self.top.min(self.row))
+        *self.line().start()
     }
 
     pub fn last_row(&self) -> u8 {
-        (self.row..self.bottom).find(|&row| !self.is_linked(row + 1)).unwrap_or(self.bottom.max(self.row))
+        *self.line().end()
+    }
+
+    fn width(&self) -> usize {
+        usize::from(self.right - self.left) + 1
+    }
+
+    /// The number of a row's and a column's cell, where only the window's columns count.
+    fn index(&self, (row, column): (u8, u8)) -> usize {
+        usize::from(row) * self.width() + usize::from(column.clamp(self.left, self.right) - self.left)
+    }
+
+    fn place(&self, index: usize) -> (u8, u8) {
+        ((index / self.width()) as u8, self.left + (index % self.width()) as u8)
     }
 
     /// The logical line's last cell that is not blank, or else its first.
-    pub fn line_end(&self) -> (u8, u8) {
-        let cells = (self.first_row()..=self.last_row())
-            .flat_map(|row| (self.left..=self.right).map(move |column| (row, column)));
-        let mut filled = cells.filter(|&(row, column)| self.g.peek(SCREEN_CODES + offset(row, column)) != BLANK);
-        filled.next_back().unwrap_or((self.first_row(), self.left))
+    pub fn line_end(&mut self) -> (u8, u8) {
+        let (first, last) = (self.index((self.first_row(), self.left)), self.index((self.last_row(), self.right)));
+        let end = screen_line::end_of_text(self, first..last + 1);
+        self.place(end.max(first + 1) - 1)
     }
 
     pub fn clear_from(&mut self, row: u8, column: u8) {
@@ -218,34 +238,39 @@ impl<'a> Screen<'a> {
             };
             here.0 = row;
         }
-        while (self.row, self.column) > here {
-            let to = (self.row, self.column);
-            if !self.back() {
-                break;
-            }
-            let (from, cell) = ((self.row, self.column), self.cell());
-            self.go(to.0, to.1);
-            self.set_cell(cell);
-            self.go(from.0, from.1);
-            self.cycles += INSERT_CYCLES;
-        }
-        self.set_cell(self.blank());
+        let (moved, blank) = (self.index(here)..self.index((self.row, self.column)), self.blank());
+        self.cycles += INSERT_CYCLES * moved.len() as u32;
+        screen_line::insert(self, moved.start..moved.end + 1, blank);
+        self.go(here.0, here.1);
     }
 
     /// Takes the cell at the cursor out of its logical line.
     pub fn remove_cell(&mut self) {
-        let (here, end) = ((self.row, self.column), (self.last_row(), self.right));
-        while (self.row, self.column) < end {
-            let to = (self.row, self.column);
-            self.forward();
-            let (from, cell) = ((self.row, self.column), self.cell());
-            self.go(to.0, to.1);
-            self.set_cell(cell);
-            self.go(from.0, from.1);
-            self.cycles += DELETE_CYCLES;
-        }
-        self.set_cell(self.blank());
+        let (here, blank) = ((self.row, self.column), self.blank());
+        let moved = self.index(here)..self.index((self.last_row(), self.right));
+        self.cycles += DELETE_CYCLES * moved.len() as u32;
+        screen_line::remove(self, moved.start..moved.end + 1, blank);
         self.go(here.0, here.1);
+    }
+}
+
+impl Cells for Screen<'_> {
+    /// The code and the attribute.
+    type Cell = [u8; 2];
+
+    fn cell_at(&mut self, index: usize) -> [u8; 2] {
+        let (row, column) = self.place(index);
+        [SCREEN_CODES, ATTRIBUTES].map(|base| self.g.peek(base + offset(row, column)))
+    }
+
+    fn set_cell_at(&mut self, index: usize, [code, attribute]: [u8; 2]) {
+        let (row, column) = self.place(index);
+        self.g.poke(SCREEN_CODES + offset(row, column), code);
+        self.g.poke(ATTRIBUTES + offset(row, column), attribute);
+    }
+
+    fn is_blank([code, _]: [u8; 2]) -> bool {
+        code == BLANK
     }
 }
 
