@@ -60,7 +60,8 @@ pub mod command {
     pub const CONTINUE: u8 = 0x64;
 }
 
-const WORK_LOOP_CYCLES: u32 = 4;
+const TRAP_LENGTH: u16 = 2;
+const TRAP_CYCLES: u32 = 1;
 
 /// In the second byte of shared RAM: the data goes on in a CONTINUE command.
 pub const MORE: u8 = 0x80;
@@ -160,6 +161,10 @@ impl Monitor {
             Trap::Work => {
                 let done = running.work();
                 cpu.set_flag(cc::Z, done);
+                // Without the guest's loop, the time is the same however often the main CPU makes this one catch up.
+                if running.monitor.owed > 0 {
+                    cpu.pc = cpu.pc.wrapping_sub(TRAP_LENGTH);
+                }
             }
             Trap::Tick => {
                 running.tick();
@@ -279,8 +284,8 @@ impl Running<'_> {
     /// Returns whether the command is over.
     fn work(&mut self) -> bool {
         let room = self.bus.deadline().saturating_sub(self.now).div_ceil(self.bus.cycle);
-        // The loop that comes back here takes time too, and goes round often while the main CPU polls.
-        self.monitor.owed = self.monitor.owed.saturating_sub(WORK_LOOP_CYCLES);
+        // Coming back here takes time too, and happens often while the main CPU polls.
+        self.monitor.owed = self.monitor.owed.saturating_sub(TRAP_CYCLES);
         let paid = u64::from(self.monitor.owed).min(room);
         self.now += paid * self.bus.cycle;
         self.monitor.owed -= paid as u32;
