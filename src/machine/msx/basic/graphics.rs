@@ -133,6 +133,11 @@ impl Interpreter<'_> {
         });
         let (top, bottom) = (from.1.min(to.1), from.1.max(to.1));
         self.draw_line(canvas, (from.0, top), (to.0, top));
+        if !matches!(canvas.format, Format::Bitmap(_)) {
+            // There the original draws all four sides whole, even where they lie on each other.
+            let (corners, lines) = if bottom > top { (4, 0) } else { (3, 3) };
+            self.g.take(corners * canvas.time(pace::STEP_DOWN) + lines * canvas.time(pace::LINE_BEGUN));
+        }
         if bottom > top {
             self.draw_line(canvas, (from.0, bottom), (to.0, bottom));
             for x in [from.0, to.0].into_iter().take(1 + usize::from(from.0 != to.0)) {

@@ -95,9 +95,8 @@ impl Page {
             g.vpoke(self.address(column, to), code);
         }
         set_continued(g, to, is_continued(g, from));
-        g.take(
-            timing::on_model(g, timing::ROW_COPIED) + timing::on_model(g, timing::CELL_COPIED) * u32::from(self.width),
-        );
+        g.take(timing::on_model(g, timing::ROW_COPIED) * u32::from(self.width.div_ceil(40)));
+        g.take(timing::on_model(g, timing::CELL_COPIED) * u32::from(self.width));
     }
 
     /// The rows of the line of which `row` is one.

@@ -17,8 +17,9 @@ pub const CHPUT: [u32; 2] = [1_010, 1_010];
 pub const TAB_BLANK: u32 = 1_100;
 pub const ROW_ERASED: u32 = 2;
 pub const CELL_ERASED: u32 = 39;
-pub const ROW_COPIED: [u32; 2] = [1_300, 730];
-pub const CELL_COPIED: [u32; 2] = [110, 79];
+/// A row of more than 40 columns is copied in two halves, and takes this twice.
+pub const ROW_COPIED: [u32; 2] = [1_300, 1_860];
+pub const CELL_COPIED: [u32; 2] = [110, 49];
 /// Beyond filling the name table.
 pub const TEXT_CLEARED: [u32; 2] = [1_090, 3_230];
 pub const CURSOR_DRAWN: u32 = 3_560;
@@ -57,7 +58,7 @@ pub const RUN_STEP: ByCanvas = [420, 940, 560, 1_980, 20];
 pub const WIDE_RUN_STEP: [u32; 3] = [23, 28, 15];
 pub const RUN_PART_BYTE: [u32; 2] = [920, 670];
 pub const GRPPRT_CONTROL: u32 = 11_500;
-pub const GRPPRT_OFF_THE_SCREEN: u32 = 1_060;
+pub const GRPPRT_OFF_THE_SCREEN: ByCanvas = [2_500, 2_500, 60, 60, 4_200];
 /// A character, each of its rows that is on the screen, and each of its dots.
 pub const GRPPRT: ByCanvas = [25_900, 2_500, 24_800, 5_500, 8_270];
 pub const GRPPRT_ROW: ByCanvas = [0, 3_200, 0, 21_300, 0];
@@ -70,8 +71,8 @@ pub const MOUSE_READ: u32 = 2_000;
 pub const DOGRPH: u32 = 1_500;
 pub const DOGRPH_STEP: u32 = 25;
 
-/// For each pixel of a block: the VDP's copying, plainly and by a logical operation, and the CPU's unpacking and packing.
-pub const PIXEL_COPIED: [u32; 2] = [15, 18];
+/// For each pixel of a block: the VDP's copying, and the CPU's unpacking and packing.
+pub const PIXEL_COPIED: u32 = 23;
 pub const PIXEL_UNPACKED: u32 = 85;
 pub const PIXEL_PACKED: u32 = 330;
 

@@ -206,7 +206,15 @@ pub fn divide(dividend: Float, divisor: Float) -> u32 {
 }
 
 pub fn power(base: Float, exponent: Float) -> u32 {
-    if base.is_zero() || exponent.is_zero() { 2 } else { 2 + mathematics(tokens::SQR, base) }
+    // A whole power of two leaves EXP's series nothing to do.
+    let is_exact = base.mantissa == Float::ONE.mantissa && exponent.whole_part().compare(exponent).is_eq();
+    if base.is_zero() || exponent.is_zero() {
+        2
+    } else if is_exact && base.magnitude() != Float::ONE {
+        29_700
+    } else {
+        2 + mathematics(tokens::SQR, base)
+    }
 }
 
 /// The series are quick where a product is zero.

@@ -12,7 +12,7 @@ pub const LEFTWARDS: u8 = 0x04;
 pub const UPWARDS: u8 = 0x08;
 
 /// The VDP copies while the program goes on, for about this long before it is needed again.
-const COPY_OVERLAP: u32 = 17_000;
+const COPY_OVERLAP: u32 = 32_000;
 
 #[derive(Clone, Copy)]
 pub struct Block {
@@ -50,7 +50,7 @@ impl Block {
                 count += 1;
             }
         }
-        g.take((count * timing::PIXEL_COPIED[usize::from(operation != 0)]).saturating_sub(COPY_OVERLAP));
+        g.take((count * timing::PIXEL_COPIED).saturating_sub(COPY_OVERLAP));
     }
 
     pub fn save(self, g: &mut Guest, bitmap: Bitmap, from: (u16, u16), array: u16) {

@@ -193,7 +193,7 @@ pub fn print(g: &mut Guest, byte: u8) {
     g.poke(ATRBYT, colour);
     let ((left, top), visible) = canvas.clip(x, y);
     if !visible {
-        return g.take(timing::GRPPRT_OFF_THE_SCREEN);
+        return g.take(canvas.time(timing::GRPPRT_OFF_THE_SCREEN));
     }
     g.take(canvas.time(timing::GRPPRT));
     // In a bitmap the VDP draws the whole cell, paper and all. Over the right edge it takes the dots in narrower rows.
