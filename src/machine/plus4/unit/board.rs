@@ -19,7 +19,7 @@ use crate::chip::cia8520::{self as cia, Cia};
 use crate::chip::fdc::{self, Fdc};
 use crate::chip::tpi6523::{self as tpi, Tpi};
 use crate::chip::via6522::{self as via, Via};
-use crate::cpu::mos6502::{self, NEVER};
+use crate::cpu::mos6502::NEVER;
 use crate::media::cbm::disk::{Format, SECTOR_SIZE};
 use crate::media::floppy::Floppy;
 use crate::media::shelf::Drive;
@@ -27,11 +27,9 @@ use crate::state::{State, Stream, state_flags, sync_fields};
 
 pub const ROM_START: u16 = 0x8000;
 pub const ROM_SIZE: usize = 0x8000;
-const RAM_SIZE: usize = 0x2000;
+pub const RAM_SIZE: usize = 0x2000;
 
 pub const SERIAL_VIA: u16 = 0x1800;
-/// Reading anything below this changes nothing, on any of the drives.
-const LOWEST_CHIP: u16 = SERIAL_VIA;
 pub const DISK_VIA: u16 = 0x1C00;
 pub const PORTS: u16 = 0x4000;
 const SERIAL_PORT_1541: u16 = SERIAL_VIA + via::PORT_B;
@@ -128,14 +126,14 @@ pub struct Board {
     fdc: Fdc,
     /// The 1581's latch, which a step of the head clears.
     disk_changed: bool,
-    irq_since: u64,
+    pub irq_since: u64,
     /// The CPU has moved the head, or taken a byte from the disk or given it one.
     pub worked: bool,
     /// The 1541's head has completed a byte, which sets the CPU's V flag.
     byte_signal: bool,
     /// What [`Self::settle`] last gave as the next event, unless something has happened since that could move it.
     next_event: u64,
-    /// [`Bus::is_steady`] for the last stretch, which is only a hint of whether the CPU waits.
+    /// [`super::bus::Bus::is_steady`] for the last stretch, which is only a hint of whether the CPU waits.
     pub was_steady: bool,
 }
 
@@ -228,6 +226,7 @@ impl Board {
         self.head.swap_disk(self.quarters(cycle));
     }
 
+    /// Makes the next [`Self::settle`] look at the chips afresh.
     pub fn unsettle(&mut self) {
         (self.next_event, self.was_steady) = (0, false);
     }
@@ -264,6 +263,15 @@ impl Board {
         self.irq_since = if irq { self.irq_since.min(cycle) } else { NEVER };
         self.next_event = next;
         (next, std::mem::take(&mut self.byte_signal))
+    }
+
+    /// The next event, but for bytes from the disk that only set V.
+    pub fn next_interrupt(&self) -> u64 {
+        if self.model == Model::C1541 && !self.disk_via.ca1_interrupts() {
+            self.serial_via.next_event().min(self.disk_via.next_event())
+        } else {
+            self.next_event
+        }
     }
 
     #[inline]
@@ -375,13 +383,13 @@ impl Board {
     }
 
     /// The 1551's triple port also shows the head.
-    fn shows_only_the_plug(&self, address: u16) -> bool {
+    pub fn shows_only_the_plug(&self, address: u16) -> bool {
         self.model == Model::C1551 && address >= PORTS && !self.head.is_turning()
     }
 
     /// The short way to what loaders read most, and which changes nothing.
     #[inline]
-    fn read_serial_port(&self, address: u16) -> Option<u8> {
+    pub fn read_serial_port(&self, address: u16) -> Option<u8> {
         match (self.model, address) {
             (Model::C1541, SERIAL_PORT_1541) => Some(self.serial_via.port(via::PORT_B, self.serial_inputs())),
             (Model::C1581, SERIAL_PORT_1581) => Some(self.cia.port(cia::PORT_B, self.serial_inputs())),
@@ -441,107 +449,6 @@ impl Board {
                 self.fdc.write(address as u8, value, cycle / 2, disk);
             }
         }
-    }
-}
-
-/// The board as its CPU sees it, for one stretch of instructions.
-pub struct Bus<'a, 'b> {
-    board: &'a mut Board,
-    slot: &'a mut Slot<'b>,
-    deadline: u64,
-    /// Plain RAM begins at this address, and has this size.
-    ram: (u16, u16),
-    /// Nothing has been written, and nothing read that could change before the computer's next move.
-    pub is_steady: bool,
-}
-
-impl<'a, 'b> Bus<'a, 'b> {
-    pub fn new(board: &'a mut Board, slot: &'a mut Slot<'b>, deadline: u64) -> Self {
-        let start = if board.model == Model::C1551 { CPU_PORT + 1 } else { 0 };
-        Self { ram: (start, board.ram_size() - start), board, slot, deadline, is_steady: true }
-    }
-
-    #[inline(always)]
-    fn is_ram(&self, address: u16) -> bool {
-        address.wrapping_sub(self.ram.0) < self.ram.1
-    }
-
-    /// RAM or ROM.
-    #[inline(always)]
-    pub fn plain_byte(&self, address: u16) -> Option<u8> {
-        if self.is_ram(address) {
-            Some(self.board.ram[usize::from(address) % RAM_SIZE])
-        } else {
-            (address >= ROM_START).then(|| self.board.rom[usize::from(address) % ROM_SIZE])
-        }
-    }
-
-    /// The board's next event, but for bytes from the disk that only set V.
-    pub fn next_interrupt(&self) -> u64 {
-        let Board { model, serial_via, disk_via, next_event, .. } = &*self.board;
-        if *model == Model::C1541 && !disk_via.ca1_interrupts() {
-            serial_via.next_event().min(disk_via.next_event())
-        } else {
-            *next_event
-        }
-    }
-
-    /// Any register above the ports may end an interrupt.
-    #[cold]
-    #[inline(never)]
-    fn read_chip(&mut self, address: u16, cycle: u64) -> u8 {
-        if let Some(value) = self.board.read_serial_port(address) {
-            return value;
-        }
-        if address & 15 != 0 && self.board.irq_since != NEVER {
-            self.deadline = 0;
-        }
-        self.is_steady &= self.board.shows_only_the_plug(address);
-        self.board.read(address, cycle, self.slot)
-    }
-
-    /// The stretch ends, since a timer may have been set, and since the KERNAL may be waiting for a line to change.
-    #[cold]
-    #[inline(never)]
-    fn write_chip(&mut self, address: u16, value: u8, cycle: u64) {
-        self.deadline = 0;
-        self.board.write(address, value, cycle, self.slot);
-    }
-}
-
-impl mos6502::Bus for Bus<'_, '_> {
-    #[inline(always)]
-    fn read(&mut self, address: u16, cycle: u64) -> u8 {
-        match self.plain_byte(address) {
-            Some(byte) => byte,
-            None => self.read_chip(address, cycle),
-        }
-    }
-
-    #[inline(always)]
-    fn touch(&mut self, address: u16, cycle: u64) {
-        if (LOWEST_CHIP..ROM_START).contains(&address) {
-            self.read(address, cycle);
-        }
-    }
-
-    #[inline(always)]
-    fn write(&mut self, address: u16, value: u8, cycle: u64) {
-        self.is_steady = false;
-        if self.is_ram(address) {
-            self.board.ram[usize::from(address) % RAM_SIZE] = value;
-        } else {
-            self.write_chip(address, value, cycle);
-        }
-    }
-
-    #[inline(always)]
-    fn deadline(&self) -> u64 {
-        self.deadline
-    }
-
-    fn irq_since(&self) -> u64 {
-        self.board.irq_since
     }
 }
 

@@ -18,6 +18,7 @@
 //! it has already asked which drive this is; and one that then works the serial bus gets the serial drive back.
 
 mod board;
+mod bus;
 mod calls;
 mod coding;
 mod head;
@@ -31,7 +32,8 @@ mod waiting;
 mod wire;
 
 pub use board::Lines;
-use board::{Board, Bus, Cables, ROM_SIZE};
+use board::{Board, Cables, ROM_SIZE};
+use bus::Bus;
 pub use model::Model;
 use model::c1541::{IDLE, STACK_TOP};
 

@@ -5,7 +5,8 @@
 //! left out across the bytes too.
 
 use super::Slot;
-use super::board::{Board, Bus};
+use super::board::Board;
+use super::bus::Bus;
 use crate::cpu::Stop;
 use crate::cpu::mos6502::{Bus as _, Mos6502};
 
@@ -53,7 +54,8 @@ fn run_long(cpu: &mut Mos6502, bus: &mut Bus, limit: u64) -> Stop {
         if cpu.repeats(&start) {
             let round = cpu.now - start.now;
             // A whole round has to follow the bytes that are passed over, since the loop itself may change V.
-            let past_bytes = if asks_for_bytes { 0 } else { limit.min(bus.next_interrupt()).saturating_sub(round) };
+            let quiet_until = limit.min(bus.board.next_interrupt());
+            let past_bytes = if asks_for_bytes { 0 } else { quiet_until.saturating_sub(round) };
             cpu.skip((bus.deadline().max(past_bytes) - 1 - cpu.now) / round * round);
             break;
         }
