@@ -20,8 +20,12 @@ FILL = 0xEDFE00 + TRAP_UNSUPPORTED
 
 #include "entries.asm"
 
+; A loader copies this part of the ROM over its own LDIR, and so runs the byte from 0263h. That must be a harmless
+; instruction by itself, and ENASLT's third is one.
 #addr 0x01C0
+        nop
 #include "slots.asm"
+#assert enaslt + 2 == 0x0263
 #include "reset.asm"
 #include "interrupt.asm"
 #include "direct.asm"
