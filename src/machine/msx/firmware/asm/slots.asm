@@ -174,9 +174,13 @@ call_slot:
         bit 7,d
         jr nz,.expanded
 .primary:
-        pause 40
+        pause 23
         ld a,d
         call slot_bits
+        ; The flags stay behind in AF', which every interrupt leaves below the stack, and a game that runs off its own
+        ; code runs them. Those of the AND would be a JR for slot 2, while those of a rotated mask are harmless.
+        rrc c
+        rlc c
         in a,(PPI_SLOTS)
         push af
         and c
