@@ -90,6 +90,19 @@ fn the_slot_routines_take_the_originals_time_for_each_slot_and_page() {
 }
 
 #[test]
+fn calslt_leaves_the_originals_flags_in_the_other_register_set() {
+    const RSLREG: u16 = 0x0138;
+    const RET: u8 = 0xC9;
+    let mut rig = Rig::idle(&[]);
+    rig.guest().poke(0xA000, RET);
+    for (slot, address, flags) in [(0, RSLREG, 0x54), (3, 0xA000, 0x14)] {
+        (rig.msx.cpu.iy, rig.msx.cpu.ix) = (slot << 8, address);
+        rig.call(CALSLT, [0; 4]);
+        assert_eq!(rig.msx.cpu.alternate[0] as u8, flags);
+    }
+}
+
+#[test]
 fn the_interrupt_takes_the_originals_time_and_moves_r_as_far() {
     for (settings, original) in
         [(&[JAPANESE][..], [(871, 88), (871, 88), (5248, 62)]), (&[], [(4047, 58), (4047, 58), (5248, 62)])]

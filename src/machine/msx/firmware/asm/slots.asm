@@ -175,12 +175,12 @@ call_slot:
         jr nz,.expanded
 .primary:
         pause 23
+        pause 5
         ld a,d
         call slot_bits
-        ; The flags stay behind in AF', which every interrupt leaves below the stack, and a game that runs off its own
-        ; code runs them. Those of the AND would be a JR for slot 2, while those of a rotated mask are harmless.
-        rrc c
-        rlc c
+        ; These flags stay behind in AF', which every interrupt puts on the stack.
+        ld a,d
+        and 3
         in a,(PPI_SLOTS)
         push af
         and c
