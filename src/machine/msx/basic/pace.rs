@@ -93,8 +93,6 @@ pub const WHOLE_PART: u32 = 1_120;
 pub const RND: u32 = 24_700;
 pub const WHOLE_POWER: u32 = 3_670;
 pub const REAL_POWER: u32 = 36_300;
-/// The series of the logarithm, which ours does not sum.
-pub const LOGARITHM: u32 = 330_000;
 
 // The VDP draws a bitmap's lines, mostly while BASIC goes on.
 pub const LINE_BEGUN: ByCanvas = [1_690, 2_030, 2, 2_620, 3_400];
@@ -298,6 +296,11 @@ pub fn product(left: Bcd, right: Bcd) -> u32 {
     }
     let bits: u32 = right.to_bytes()[1..].iter().map(|pair| pair.count_ones()).sum();
     5_190 + 1_270 * significant_digits(right).div_ceil(2) + 470 * bits
+}
+
+/// The series of the logarithm, which ours does not sum. Most of it is multiplying by the argument and by its square.
+pub fn logarithm(argument: Bcd, square: Bcd) -> u32 {
+    75_000 + 3 * product(argument, argument) + 8 * product(square, square)
 }
 
 pub fn quotient(divisor: Bcd, quotient: Bcd) -> u32 {

@@ -179,9 +179,7 @@ impl Series {
         let near_one = x.scaled(-power)?;
         let (above, below) = (self.subtract(near_one, Bcd::ONE)?, self.add(near_one, Bcd::ONE)?);
         let ratio = self.divide(above, below)?;
-        if !ratio.is_zero() {
-            self.time += pace::LOGARITHM;
-        }
+        self.time += pace::logarithm(ratio, ratio.multiply(ratio)?);
         let common = Bcd::from_f64(2.0 * libm::atanh(ratio.to_f64()) / std::f64::consts::LN_10)?;
         let common = self.add(common, Bcd::from_int(power))?;
         self.multiply(common, LN_10)
