@@ -264,13 +264,21 @@ impl Interpreter<'_> {
         if self.g.peek(RG1SAV) & screen::R1_LARGE_SPRITES != 0 { 32 } else { 8 }
     }
 
+    /// A large sprite's number can lead past the table's end, and wraps within the first 64K or the second.
     fn sprite_addresses(&self, number: u8) -> std::ops::Range<u32> {
-        let start = screen::sprite_patterns(&self.g) + u32::from(number) * self.sprite_size();
+        let table = screen::sprite_patterns(&self.g);
+        let start = table & !0xFFFF | (table + u32::from(number) * self.sprite_size()) & 0xFFFF;
         start..start + self.sprite_size()
     }
 
+    /// In the MSX1's modes a pattern wraps within 16K, though the zeros that pad it do not.
+    fn within_mode(&self, address: u32) -> u32 {
+        if screen::mode(&self.g) < 4 { address & 0x3FFF } else { address }
+    }
+
     pub(super) fn sprite_pattern(&mut self, number: u8) -> Result<Value<Number>> {
-        let pattern: Bytes = self.sprite_addresses(number).map(|address| self.g.vpeek(address)).collect();
+        let addresses = self.sprite_addresses(number);
+        let pattern: Bytes = addresses.map(|address| self.g.vpeek(self.within_mode(address))).collect();
         strings::new(self, &pattern)
     }
 
@@ -281,8 +289,11 @@ impl Interpreter<'_> {
     pub(super) fn assign_sprite(&mut self) -> Result<()> {
         self.require_sprites()?;
         let (number, pattern) = (self.bracketed(Self::byte)?, self.assigned(Self::string)?);
-        for (address, dots) in self.sprite_addresses(number).zip(pattern.into_iter().chain(std::iter::repeat(0))) {
-            self.g.vpoke(address, dots);
+        for (index, address) in self.sprite_addresses(number).enumerate() {
+            match pattern.get(index) {
+                Some(&dots) => self.g.vpoke(self.within_mode(address), dots),
+                None => self.g.vpoke(address, 0),
+            }
         }
         self.take_either(
             timing::on_model(&self.g, pace::SPRITE_BYTE) * self.sprite_size(),

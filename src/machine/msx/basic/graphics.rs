@@ -124,20 +124,24 @@ impl Interpreter<'_> {
     }
 
     pub(super) fn draw_box(&mut self, canvas: Canvas, from: Point, to: Point) {
-        // The sides lie between the top and the bottom, so XOR shows no gaps at the corners unless those touch.
-        let [from, to] = [from, to].map(|corner| match canvas.format {
-            Format::Bitmap(_) => {
-                (corner.0.clamp(0, canvas.width as i16 - 1), corner.1.clamp(0, canvas.height as i16 - 1))
-            }
-            _ => corner,
-        });
+        if matches!(canvas.format, Format::Bitmap(_)) {
+            return self.draw_bitmap_box(canvas, from, to);
+        }
+        let (top, bottom) = (from.1.min(to.1), from.1.max(to.1));
+        for y in [top, bottom] {
+            self.draw_line(canvas, (from.0, y), (to.0, y));
+        }
+        for x in [from.0, to.0] {
+            self.draw_line(canvas, (x, top), (x, bottom));
+        }
+    }
+
+    /// The sides lie between the top and the bottom, so XOR shows no gaps at the corners unless those touch.
+    fn draw_bitmap_box(&mut self, canvas: Canvas, from: Point, to: Point) {
+        let [from, to] =
+            [from, to].map(|(x, y)| (x.clamp(0, canvas.width as i16 - 1), y.clamp(0, canvas.height as i16 - 1)));
         let (top, bottom) = (from.1.min(to.1), from.1.max(to.1));
         self.draw_line(canvas, (from.0, top), (to.0, top));
-        if !matches!(canvas.format, Format::Bitmap(_)) {
-            // There the original draws all four sides whole, even where they lie on each other.
-            let (corners, lines) = if bottom > top { (4, 0) } else { (3, 3) };
-            self.g.take(corners * canvas.time(pace::STEP_DOWN) + lines * canvas.time(pace::LINE_BEGUN));
-        }
         if bottom > top {
             self.draw_line(canvas, (from.0, bottom), (to.0, bottom));
             for x in [from.0, to.0].into_iter().take(1 + usize::from(from.0 != to.0)) {

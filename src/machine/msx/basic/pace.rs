@@ -95,10 +95,10 @@ pub const WHOLE_POWER: u32 = 3_670;
 pub const REAL_POWER: u32 = 36_300;
 
 // The VDP draws a bitmap's lines, mostly while BASIC goes on.
-pub const LINE_BEGUN: ByCanvas = [1_690, 2_030, 2, 2_620, 3_400];
+pub const LINE_BEGUN: ByCanvas = [1_690, 2_030, 2_200, 2_620, 3_400];
 pub const STEP_ACROSS: ByCanvas = [1_310, 1_050, 1_410, 5_530, 2];
-pub const STEP_DOWN: ByCanvas = [1_450, 1_060, 1_700, 5_100, 2];
-pub const DIAGONAL_STEP: ByCanvas = [330, 190, 540, 2_460, 2];
+pub const STEP_DOWN: ByCanvas = [1_340, 1_060, 1_420, 5_530, 2];
+pub const DIAGONAL_STEP: ByCanvas = [230, 190, 270, 2_270, 2];
 pub const BOX_FILLED: ByCanvas = [2, 1_630, 520, 7_960, 5_770];
 pub const BOX_PIXEL: ByCanvas = [0, 0, 0, 3_270, 0];
 pub const SPAN_PAINTED: ByCanvas = [2_140, 2_020, 3_500, 14_800, 8_410];
