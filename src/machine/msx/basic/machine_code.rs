@@ -136,9 +136,11 @@ impl Interpreter<'_> {
             self.basic.engine.checkpoint(Stage::Call { page });
             let (slot, header, at) = (self.slot_of(page), u16::from(page & 3) << 14, self.basic.engine.at);
             let handler = self.g.in_slot(slot, header, |g| g.word(header + STATEMENT_HANDLER));
+            let next = self.g.peek(at);
+            // Handlers count on finding B clear.
             self.call_guest(CALSLT, |cpu| {
-                (cpu.hl, cpu.ix, cpu.iy) = (at, handler, u16::from(slot) << 8);
-                cpu.set_flag(flag::CARRY, true);
+                (cpu.bc, cpu.de, cpu.hl, cpu.ix, cpu.iy) = (slot.into(), handler, at, handler, u16::from(slot) << 8);
+                (cpu.a, cpu.f) = (next, if matches!(next, 0 | b':') { flag::ZERO } else { 0 });
             })?;
             if !self.g.cpu.flag(flag::CARRY) {
                 self.basic.engine.at = self.g.cpu.hl;

@@ -37,6 +37,7 @@ BOOT_STACK  = 0xC200
 PROGRAM     = 0x0100
 
 bios_calslt = 0x001C
+bios_callf  = 0x0030
 bios_initxt = 0x006C
 bios_chsns  = 0x009C
 bios_chget  = 0x009F
@@ -98,9 +99,22 @@ own_slot:
         ld a,(MASTER)
         ret
 
+; The boot waits until every slot has had its turn. A loader may have left a cartridge's image in RAM, and restarted.
+init:   ld hl,.hook
+        ld de,H_RUNC
+        ld bc,.end - .hook
+        ldir
+        ld (H_RUNC + 1),a
+        ret
+.hook:  rst bios_callf
+        #d8 0
+        dw boot
+.end:
+
 ; The boot sector is called twice: with carry clear under the BIOS, and with carry set under 64K of RAM.
-init:   ld sp,BOOT_STACK
-        trap TRAP_INSTALL
+boot:   ld sp,BOOT_STACK
+        trap TRAP_INSTALL       ; Sets carry if a cartridge goes before the disk.
+        jr c,start_basic
         ld ix,bios_initxt
         call bios
         trap TRAP_LOAD_BOOT

@@ -115,6 +115,7 @@ impl DiskRom {
                 if let Some(dos) = &mut self.dos_2 {
                     dos.kernel(g, &mut self.output).install();
                 }
+                startup::give_way_to_cartridge(g);
             }
             Trap::Bdos2 => self.bdos_2(g),
             Trap::Key => {

@@ -8,7 +8,7 @@ use super::{DOUBLE_SIDED, SECTOR_SIZE, driver};
 use crate::cpu::z80::flag;
 use crate::machine::msx::autostart::{Autostart, Prompt};
 use crate::machine::msx::firmware::guest::Guest;
-use crate::machine::msx::firmware::rom::BASIC_START;
+use crate::machine::msx::firmware::rom::{BASIC_START, HAS_TEXT};
 use crate::media::fat::{Image, Name, ROOT};
 
 mod resident {
@@ -30,6 +30,9 @@ const JP: u8 = 0xC3;
 const RET: u8 = 0xC9;
 const IN_A: u8 = 0xDB;
 const CALLF: u8 = 0xF7;
+const HOOK_LENGTH: u16 = 5;
+/// Four in each of sixteen subslots.
+const SLOT_PAGES: u16 = 64;
 pub const DEFAULT_DTA: u16 = 0x0080;
 
 /// An address of the resident code, when that lies so many pages below its usual place.
@@ -92,6 +95,17 @@ pub fn install(g: &mut Guest) {
     set_jump(g, BDOS, BDOS_CALL);
     set_far_call(g, BDOS_CALL, ENTER_BDOS);
     set_far_call(g, H_PHYD, ENTER_PHYDIO);
+    g.fill(H_RUNC, HOOK_LENGTH, RET);
+}
+
+/// Sets carry if a cartridge has asked to go on once Disk BASIC is ready, or has BASIC text. The disk then starts nothing.
+pub fn give_way_to_cartridge(g: &mut Guest) {
+    let has_text = (SLTATR..SLTATR + SLOT_PAGES).any(|page| g.peek(page) & HAS_TEXT as u8 != 0);
+    let is_waiting = has_text || g.peek(H_STKE) != RET;
+    if is_waiting {
+        g.poke(BOOTED, 0xFF);
+    }
+    g.cpu.set_flag(flag::CARRY, is_waiting);
 }
 
 fn forget_error_handler(g: &mut Guest) {

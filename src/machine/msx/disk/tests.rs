@@ -100,6 +100,24 @@ fn a_boot_sector_gets_ram_in_page_0_and_reads_sectors() {
 }
 
 #[test]
+fn a_cartridges_image_in_ram_goes_before_the_disk_after_a_restart() {
+    // Copies what follows it to 4000h, and calls 0000h in the main ROM.
+    let loader = b"\x21\x0F\x01\x11\x00\x40\x01\x40\x00\xED\xB0\xF7\0\0\0";
+    let header = b"AB\x10\x40\0\0\0\0\0\0\0\0\0\0\0\0";
+    let exits = b"\x3E\x07\xD3\x2D\x18\xFE";
+    // Copies a second cartridge to 8000h, whose text is `1 OUT 45,7`, and returns.
+    let brings_text = b"\x21\x1C\x40\x11\x00\x80\x01\x20\x00\xED\xB0\xC9\
+        AB\0\0\0\0\0\0\x10\x80\0\0\0\0\0\0\0\x1B\x80\x01\0\x9C\x0F\x2D,\x18\0\0\0";
+    for init in [&exits[..], brings_text] {
+        for model in ["msx1", "msx2"] {
+            let disk = disk_of(&[("AUTOEXEC.BAT", b"game\r\n"), ("GAME.COM", &[loader, &header[..], init].concat())]);
+            let mut player = Player::start("x.dsk", disk, &[("quartet_msx_model", model)]);
+            player.run_until_logged("exit: code=7", 600);
+        }
+    }
+}
+
+#[test]
 fn the_controller_reads_a_sector_for_a_program_that_drives_it() {
     // Side 1, sector 2 of track 0, to 9000h: wait for DRQ or INTRQ at 7FFFh.
     let code = b"\xD0\x3E\x01\x32\xFC\x7F\x3C\x32\xFA\x7F\x3E\x80\x32\xF8\x7F\x21\x00\x90\

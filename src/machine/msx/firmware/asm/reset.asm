@@ -62,6 +62,7 @@ reset:  ld a,PPI_MODE
         and 3
         ld c,a
         jr nz,.primary
+        call H_RUNC             ; A disk ROM boots from here.
         jp START_BASIC
 
 ; If slot C has a ROM header at HL, calls its INIT and notes at (DE) what else it offers. Steps DE.
