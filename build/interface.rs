@@ -11,9 +11,10 @@
 //! | `entry LABEL [ADDRESS]` | a variant of `Entry`, which indexes a table in the loaded image; the label may move. The address is where images without a table have it. |
 //! | `layout LABEL` | a constant, to be used only on today's image, before a machine has it |
 //!
-//! Constants of the assembly that are written in capitals are exported too.
+//! Constants of the assembly that are written in capitals are exported too. Labels in capitals, listed or not, mark where
+//! a program may enter the code, as does the start of each piece of it.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Write;
 use std::ops::Range;
 
@@ -73,10 +74,12 @@ impl<'a> Interface<'a> {
     /// The module that stands for the ROM. `image` is the name of its file, in the same folder.
     pub fn to_rust(&self, assembly: &Assembly, image: &str) -> String {
         let routines: Vec<_> = self.fixed.iter().map(|&(_, start)| self.routine(assembly, start)).collect();
+        let interiors = interiors(assembly);
         let image = format!(
             "#[allow(clippy::single_range_in_vec_init)]\n\
              pub static IMAGE: crate::machine::image::Image = crate::machine::image::Image {{ \
-             bytes: include_bytes!({image:?}), origin: {}, filler: &{:?}, routines: &{routines:?} }};\n",
+             bytes: include_bytes!({image:?}), origin: {}, filler: &{:?}, routines: &{routines:?}, \
+             interiors: &{interiors:?} }};\n",
             assembly.origin, assembly.filler
         );
         self.constants(assembly) + &self.trap_enums() + &self.entry_enum(assembly) + &image
@@ -92,11 +95,10 @@ impl<'a> Interface<'a> {
     }
 
     fn constants(&self, assembly: &Assembly) -> String {
-        let is_exported = |name: &str| name.chars().all(|c| c.is_ascii_uppercase() || c.is_ascii_digit() || c == '_');
         let constants = assembly.constants.iter().map(|(name, &value)| (name.as_str(), value));
         let labels = self.fixed.iter().chain(&self.layout).copied();
         let (mut rust, mut names) = (String::new(), String::new());
-        for (name, value) in constants.filter(|(name, _)| is_exported(name)).chain(labels) {
+        for (name, value) in constants.filter(|(name, _)| is_in_capitals(name)).chain(labels) {
             writeln!(rust, "pub const {name}: u16 = {value:#06X};").unwrap();
             write!(names, "{name}, ").unwrap();
         }
@@ -139,6 +141,20 @@ impl<'a> Interface<'a> {
         enumeration("Entry", &names)
             + &format!("pub static ENTRIES: [(std::ops::Range<usize>, Option<u16>); {count}] = {places:?};\n")
     }
+}
+
+fn is_in_capitals(name: &str) -> bool {
+    name.chars().all(|c| c.is_ascii_uppercase() || c.is_ascii_digit() || c == '_')
+}
+
+/// The code between the places at which a program may enter it.
+fn interiors(assembly: &Assembly) -> Vec<Range<usize>> {
+    let labels = assembly.labels.iter().filter(|(name, _)| is_in_capitals(name));
+    let entrances: BTreeSet<_> = labels.map(|(_, &address)| usize::from(address)).collect();
+    let pairs = (usize::from(assembly.origin) + 1..).zip(assembly.is_code.windows(2));
+    let inside = pairs.filter(|(address, pair)| pair[0] && pair[1] && !entrances.contains(address));
+    let addresses: Vec<_> = inside.map(|(address, _)| address).collect();
+    addresses.chunk_by(|a, b| a + 1 == *b).map(|run| run[0]..run[0] + run.len()).collect()
 }
 
 fn enumeration(name: &str, variants: &[String]) -> String {

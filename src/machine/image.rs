@@ -15,6 +15,8 @@ pub struct Image {
     pub filler: &'static [u8],
     /// The addresses of the routines at the fixed labels.
     pub routines: &'static [Range<usize>],
+    /// The addresses of the code that no program should enter, in order.
+    pub interiors: &'static [Range<usize>],
 }
 
 impl Image {
@@ -38,6 +40,11 @@ impl Image {
         is_lacking
     }
 
+    pub fn is_interior(&self, address: usize) -> bool {
+        let before = self.interiors.partition_point(|interior| interior.end <= address);
+        self.interiors.get(before).is_some_and(|interior| interior.contains(&address))
+    }
+
     pub fn is_filler(&self, bytes: &[u8]) -> bool {
         let pattern = |phase: usize| self.filler.iter().cycle().skip(phase);
         (0..self.filler.len()).any(|phase| bytes.iter().zip(pattern(phase)).all(|(byte, filler)| byte == filler))
@@ -48,7 +55,7 @@ impl Image {
 #[test]
 fn only_what_an_old_image_lacks_is_copied_into_it() {
     let routines = &[0x100..0x102, 0x103..0x106];
-    let today = Image { bytes: &[1, 2, 9, 4, 5, 6], origin: 0x100, filler: &[8, 9], routines };
+    let today = Image { bytes: &[1, 2, 9, 4, 5, 6], origin: 0x100, filler: &[8, 9], routines, interiors: &[] };
     let mut old = [7, 7, 8, 9, 8, 9];
     assert!(today.complete(&mut old));
     assert_eq!(old, [7, 7, 8, 4, 5, 6]);

@@ -36,6 +36,10 @@ pub trait Bus {
     fn input(&mut self, port: u16, time: u64) -> u8;
     fn output(&mut self, port: u16, value: u8, time: u64);
 
+    /// A `JP` or `CALL` that ends at `from` has gone to `to`.
+    #[inline(always)]
+    fn leap(&mut self, _from: u16, _to: u16) {}
+
     /// The time from which /INT is low, unless an I/O access changes that first; `u64::MAX` for never.
     fn interrupt_time(&self) -> u64;
 

@@ -154,7 +154,7 @@ impl<T: Bus> Core<'_, T> {
             0xDB => self.in_immediate(),
             0xD9 => self.exx(),
             0xE3 => self.exchange_with_stack::<P>(),
-            0xE9 => self.cpu.pc = hl!(),
+            0xE9 => { let target = hl!(); self.leap(target) }
             0xEB => swap(&mut self.cpu.de, &mut self.cpu.hl),
             0xF3 => self.enable_interrupts(false),
             0xF9 => { self.idle(2); self.cpu.sp = hl!() }
@@ -234,14 +234,21 @@ impl<T: Bus> Core<'_, T> {
     fn jp(&mut self, taken: bool) {
         self.cpu.memptr = self.immediate_word();
         if taken {
-            self.cpu.pc = self.cpu.memptr;
+            self.leap(self.cpu.memptr);
         }
+    }
+
+    #[inline(always)]
+    fn leap(&mut self, target: u16) {
+        self.bus.leap(self.cpu.pc, target);
+        self.cpu.pc = target;
     }
 
     #[inline]
     fn call(&mut self, taken: bool) {
         self.cpu.memptr = self.immediate_word();
         if taken {
+            self.bus.leap(self.cpu.pc, self.cpu.memptr);
             self.enter(self.cpu.memptr);
         }
     }

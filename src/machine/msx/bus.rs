@@ -1,5 +1,7 @@
 //! The board around the Z80: what answers at each address and port.
 
+use arrayvec::ArrayVec;
+
 use super::CLOCK_HZ;
 use super::absent::Absent;
 use super::cartridge::{KOREAN_PORT, Mapper};
@@ -65,6 +67,8 @@ const DOS_2_BANK: [u16; 3] = [0x6000, 0x7FF0, 0x7FFE];
 /// The PSG answers to no higher address.
 const PSG_REGISTERS: u8 = 16;
 
+const MOST_ENTRIES: usize = 64;
+
 /// An I/O access takes effect this many T-states into its cycle, when the strobe falls.
 const STROBE_DELAY: u64 = 2;
 const PSG_LOUDEST: i32 = 5600;
@@ -105,6 +109,8 @@ pub struct Bus {
     reset_flag: u8,
     /// The addresses at which the CPU stops for the machine. It can only where [`Memory`] leaves a fetch to the bus.
     pub breakpoints: Vec<u16>,
+    /// Where programs have entered the built-in main ROM in this frame.
+    pub entries: ArrayVec<u16, MOST_ENTRIES>,
     /// When the CPU last stopped at a breakpoint, so that it gets past it.
     stopped_at: u64,
     controller_was_read: bool,
@@ -140,6 +146,7 @@ impl Bus {
             clock_address: 0,
             reset_flag: 0xFF,
             breakpoints: Vec::new(),
+            entries: ArrayVec::new(),
             stopped_at: 0,
             controller_was_read: false,
         }
@@ -211,6 +218,13 @@ impl Bus {
     #[inline]
     pub fn vram(&mut self, time: u64) -> &mut [u8] {
         self.vdp.vram(time)
+    }
+
+    #[inline(never)]
+    pub fn note_entry(&mut self, address: u16) {
+        if self.memory.has_built_in_bios_at(address) && !self.entries.contains(&address) && !self.entries.is_full() {
+            self.entries.push(address);
+        }
     }
 
     fn controller_at(&self, address: u16) -> Option<u16> {
@@ -430,6 +444,13 @@ impl z80::Bus for Bus {
     }
 
     #[inline(always)]
+    fn leap(&mut self, from: u16, to: u16) {
+        if self.memory.has_built_in_bios_at(to) && !self.memory.has_built_in_bios_at(from) {
+            self.note_entry(to);
+        }
+    }
+
+    #[inline(always)]
     fn interrupt_time(&self) -> u64 {
         self.vdp.interrupt_time().min(self.audio_interrupt)
     }
@@ -449,7 +470,8 @@ impl State for Bus {
             sync_fields!(self, s; memory, vdp, ports, keys, psg, psg_address, scc @ card_of_format_1, synth,
                 ppi_outputs, clock, clock_address, reset_flag, cassette, controller @ card_of_format_1,
                 opll @ card_of_format_1, opll_address, printer, second_scc @ card, audio @ card, pac @ 3, absent @ 3;
-                skip: audio_interrupt, kanji, report, shelf, config, breakpoints, stopped_at, controller_was_read);
+                skip: audio_interrupt, kanji, report, shelf, config, breakpoints, entries, stopped_at,
+                controller_was_read);
             if s.version() >= 2 {
                 s.card_of_format_1(&mut self.kanji);
             }

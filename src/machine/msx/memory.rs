@@ -188,6 +188,12 @@ impl Memory {
         (usize::from(address).checked_sub(start)? < rom.range.len()).then_some((slot, rom.built_in))
     }
 
+    #[inline(always)]
+    pub fn has_built_in_bios_at(&self, address: u16) -> bool {
+        let Placed { range, built_in } = &self.roms[0];
+        place(&self.reads, address).wrapping_sub(range.start) < 2 * PAGE && *built_in
+    }
+
     /// Whether the RAM at an address of page 0 holds what the built-in main ROM does there.
     pub fn has_copy_of_bios_at(&self, address: u16) -> bool {
         const COMPARED: u16 = 4;

@@ -191,6 +191,7 @@ impl Machine for Msx {
             self.run_watched_until(times.end);
         }
         self.run_until(times.end);
+        firmware::strays::report(&mut self.bus);
         self.check_for_crash();
         self.bus.end_frame(times.end, audio);
     }

@@ -11,7 +11,7 @@ use crate::machine::msx::firmware::rom::*;
 
 /// The statements that loaders and compiled programs call at the original's addresses, with HL at their arguments.
 #[rustfmt::skip]
-pub const STATEMENT_ENTRIES: [(u16, u8); 28] = {
+pub const STATEMENT_ENTRIES: [(u16, u8); 30] = {
     use token::*;
     [
         (0x479E, RUN), (0x4A24, PRINT), (0x4B0E, LINE), (0x51C9, WIDTH), (0x522E, LIST), (0x57E5, PRESET),
@@ -19,6 +19,8 @@ pub const STATEMENT_ENTRIES: [(u16, u8); 28] = {
         (0x64AF, CLEAR), (0x6AB7, OPEN), (0x6B5D, LOAD), (0x6BA3, SAVE), (0x6C14, CLOSE), (0x6E92, BSAVE),
         (0x6EC6, BLOAD), (0x6FB7, CSAVE), (0x703F, CLOAD), (0x73CA, SOUND), (0x73E5, PLAY), (0x7758, PUT),
         (0x7766, LOCATE), (0x786C, KEY), (0x7980, COLOR), (0x79CC, SCREEN),
+        // Just after these statements' calls to their hooks.
+        (0x73E8, PLAY), (0x79CF, SCREEN),
     ]
 };
 

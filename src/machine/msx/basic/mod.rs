@@ -202,6 +202,7 @@ impl Interpreter<'_> {
             self.g.cpu.sp = self.g.cpu.sp.wrapping_sub(self.stacked);
             self.g.push(INTERPRET);
             self.g.cpu.pc = routine;
+            self.g.bus.note_entry(routine);
         }
         self.flush_output();
     }

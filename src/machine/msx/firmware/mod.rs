@@ -18,6 +18,7 @@ mod power_on;
 #[cfg(test)]
 pub mod rig;
 pub mod screen;
+pub mod strays;
 pub mod tape;
 #[cfg(test)]
 mod tests;

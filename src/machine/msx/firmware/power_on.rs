@@ -7,8 +7,6 @@ use super::{msx2, music, screen};
 const RET: u8 = 0xC9;
 const JP: u8 = 0xC3;
 const EXPANDED: u8 = 0x80;
-/// The RET that ends `DELAY`.
-const PLAIN_RETURN: u16 = DELAY + super::guest::TRAP_LENGTH + 1;
 
 /// Selects RAM for pages 2 and 3, clears the work area and records the slots' layout. There is no stack yet.
 pub fn find_ram(g: &mut Guest) {

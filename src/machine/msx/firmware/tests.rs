@@ -2,7 +2,7 @@
 
 use super::rig::{JAPANESE, Rig};
 use super::rom::*;
-use crate::cpu::z80::flag;
+use crate::cpu::z80::{Z80, flag};
 use crate::machine::Machine;
 use crate::machine::report::Event;
 use crate::testkit::test_rom;
@@ -236,4 +236,41 @@ fn a_call_into_empty_rom_is_reported() {
     let mut rig = Rig::idle(&[]);
     rig.call(0x1A00, [0; 4]);
     assert!(matches!(&rig.msx.report().events[..], [Event::Unsupported(what)] if what.contains("1A0")));
+}
+
+/// What is reported when the program runs `code`, as far as its first instruction in the ROM.
+fn reported_after(code: &[u8]) -> Vec<Event> {
+    let mut rig = Rig::idle(&[]);
+    rig.guest().set_bytes(0xC000, code);
+    (rig.msx.cpu, rig.msx.cpu.now) = (Z80::default(), rig.msx.cpu.now);
+    (rig.msx.cpu.pc, rig.msx.cpu.sp) = (0xC000, 0xF000);
+    while rig.msx.cpu.pc >= 0xC000 {
+        rig.msx.run_until(rig.msx.cpu.now + 1);
+    }
+    super::strays::report(&mut rig.msx.bus);
+    std::mem::take(&mut rig.msx.report().events)
+}
+
+#[test]
+fn a_jump_into_the_middle_of_a_routine_or_into_the_font_is_reported() {
+    for (code, address) in [
+        (&[0xCD, 0x40, 0x0C][..], "0C40"),   // call 0C40h
+        (&[0xC3, 0x00, 0x1D], "1D00"),       // jp 1D00h
+        (&[0x21, 0xD0, 0x02, 0xE9], "02D0"), // ld hl,02D0h; jp (hl)
+    ] {
+        assert!(
+            matches!(&reported_after(code)[..], [Event::Unsupported(what)] if what.ends_with(address)),
+            "{address}"
+        );
+    }
+}
+
+#[test]
+fn the_known_entries_and_where_the_jump_table_leads_are_not_reported() {
+    for entry in [CHPUT, 0x0C4F, 0x0D02, 0x07CD, 0x144F, 0x1477, 0x2C50, 0x4058] {
+        let [low, high] = entry.to_le_bytes();
+        assert!(reported_after(&[0xCD, low, high]).is_empty(), "{entry:04X}");
+    }
+    let through_the_table = [0x2A, CHPUT as u8 + 1, 0, 0xE9]; // ld hl,(CHPUT + 1); jp (hl)
+    assert!(reported_after(&through_the_table).is_empty());
 }

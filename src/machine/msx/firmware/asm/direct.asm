@@ -1,6 +1,6 @@
 ; Where the MSX1's jump table leads. Games call these addresses directly, to save the jump or to hide what they do.
 ; These routines lie elsewhere; the others begin at such an address themselves. A call to an address that holds nothing
-; meets the filler, and is logged.
+; meets the filler, and is logged. Those that adjoin other code need a label, or strays.rs would take them for part of it.
 
 #addr 0x03FB
         jp ISCNTC
@@ -9,6 +9,7 @@
 #addr 0x0538
         jp INIT32
 #addr 0x0594
+DIRECT_SETTXT:
         jp SETTXT
 #addr 0x05B4
         jp SETT32
@@ -20,6 +21,10 @@
         jp INIMLT
 #addr 0x0659
         jp SETMLT
+; CLS, whatever the flags are.
+#addr 0x0777
+        xor a
+        jp CLS
 #addr 0x083B
         jp TOTEXT
 #addr 0x084F
@@ -42,6 +47,7 @@
         jp DSPFNK
 ; The keyboard scan, without the wait between scans.
 #addr 0x0D12
+SCAN_KEYS:
         call read_matrix
         jp new_keys
 ; The key click, even if that is switched off.
@@ -62,10 +68,13 @@
 #addr 0x139D
         jp INIFNK
 #addr 0x144C
+DIRECT_RSLREG:
         jp RSLREG
 #addr 0x144F
+DIRECT_WSLREG:
         jp WSLREG
 #addr 0x145F
+DIRECT_ISFLIO:
         jp ISFLIO
 #addr 0x146A
         jp DCOMPR
@@ -74,6 +83,7 @@
 #addr 0x148E
         jp FORMAT
 #addr 0x1510
+DIRECT_GRPPRT:
         jp GRPPRT
 #addr 0x1599
         jp SCALXY
@@ -136,6 +146,8 @@
 #addr 0x2683
         jp SYNCHR
 #addr 0x2686
+DIRECT_CHRGTR:
         jp CHRGTR
 #addr 0x2689
+DIRECT_GETYPR:
         jp GETYPR

@@ -4,6 +4,7 @@
 ; Passes BC units of time with interrupts still served, then returns to what was interrupted for it.
 DELAY:  trap TRAP_DELAY
         pop bc
+PLAIN_RETURN:
         ret
 
 #addr 0x3F08

@@ -7,13 +7,21 @@
 #addr 0x4055
 SYNTAX_ERROR:
         error 2
+DIVISION_BY_ZERO:
         error 11
+NEXT_WITHOUT_FOR:
         error 1
+REDIMENSIONED_ARRAY:
         error 10
+UNDEFINED_FUNCTION:
         error 18
+RESUME_WITHOUT_ERROR:
         error 22
+OVERFLOW:
         error 6
+MISSING_OPERAND:
         error 24
+TYPE_MISMATCH:
         ld e,13
 RAISE_ERROR:
         trap TRAP_ENTRY

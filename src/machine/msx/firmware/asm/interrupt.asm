@@ -24,8 +24,10 @@ keyint: push_all
         push ix
         call H_KEYI
         in a,(VDP_CONTROL)
+; A hook that has read the status itself comes back here.
+STATUS_READ:
         or a
-        jp p,interrupt_exit
+        jp p,INTERRUPT_EXIT
         call H_TIMI
         ei
         ld (STATFL),a
@@ -63,7 +65,7 @@ keyint: push_all
         ld hl,SCNCNT
         dec (hl)
         call z,scan
-        jp interrupt_exit
+        jp INTERRUPT_EXIT
 
 ; Notes that the event whose TRPTBL entry is at HL has happened, if BASIC is watching for it.
 raise_event:
@@ -81,7 +83,7 @@ raise_event:
         ret
 
 #addr 0x0D02
-interrupt_exit:
+INTERRUPT_EXIT:
         pop ix
         pop iy
         pop af

@@ -84,11 +84,11 @@ strtms: ld a,(MUSICF)
 
 #addr 0x1470
 getvcp: ld l,2
-        jr voice_field
+        jr VOICE_FIELD
 getvc2: ld a,(VOICEN)
 ; As GETVC2, for voice A.
 #assert getvc2 == 0x1474 && $ == 0x1477
-voice_field:
+VOICE_FIELD:
         push de
         ld h,0
         ld de,VCBA - VOICE_SIZE
