@@ -216,6 +216,8 @@ pub trait Dialect: Sized {
     const STOPS_AT_LIMIT: bool = false;
     /// Whether a user function sees the parameters of the functions that called it.
     const INHERITED_PARAMETERS: bool = false;
+    /// Whether a user function's number is converted as if it were assigned. Otherwise it keeps its spare bits.
+    const CONVERTS_RESULTS: bool = true;
     /// Whether an unquoted DATA or INPUT item loses the blanks at its end.
     const TRIMS_ITEMS: bool = true;
     /// Whether what made sense of a malformed DATA or INPUT item is assigned all the same.

@@ -511,7 +511,7 @@ fn apply<D: Dialect>(d: &mut D) -> Result<Phase> {
         }
         Open::Body { caller, first, mark } => {
             let (name, result) = (pop(&mut stacks(d).names)?, pop(&mut stacks(d).values)?);
-            let result = coerce(d, name, result)?;
+            let result = if D::CONVERTS_RESULTS { coerce(d, name, result)? } else { Value::Number(result.number()?) };
             stacks(d).locals.truncate(first.into());
             d.engine_mut().at = caller;
             (u8::MAX, d.engine_mut().settle(mark, result)?)

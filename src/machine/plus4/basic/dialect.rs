@@ -83,6 +83,7 @@ impl Dialect for Interpreter<'_> {
     const STRAY_RETURN_ENDS_LOOPS: bool = false;
     const LOOPS_SHARE_VARIABLES: bool = false;
     const INHERITED_PARAMETERS: bool = true;
+    const CONVERTS_RESULTS: bool = false;
     const TRIMS_ITEMS: bool = false;
     const NEGATIVE_SUBSCRIPT: Option<Error> = None;
     const BAD_SUBSCRIPT: Error = code::BAD_SUBSCRIPT;
