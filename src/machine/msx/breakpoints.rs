@@ -3,6 +3,7 @@
 
 use super::Msx;
 use super::firmware::guest::Guest;
+use super::firmware::power_on::DRIVE_TIMER_HOOK;
 use super::firmware::rom::{GTSTCK, GTTRIG, H_CHGE, H_CHPU, H_KEYI, H_PINL, H_TIMI, SCNCNT, TAPION, TAPOOF, TapeTrap};
 use super::firmware::tape;
 use super::memory::Slot;
@@ -10,6 +11,8 @@ use super::memory::Slot;
 const JUMP_LENGTH: u16 = 3;
 /// What the real jump and return take, which also bounds the calls in a frame.
 const CALL_TIME: u64 = 22;
+/// What the original disk ROM's hook takes beyond ours. Loaders call it until the motor stops, and race the next interrupt.
+const DRIVE_TIMER_TIME: u64 = 1551;
 
 pub fn addresses() -> Vec<u16> {
     let tape_entries = (TAPION..=TAPOOF).step_by(JUMP_LENGTH.into());
@@ -19,8 +22,7 @@ pub fn addresses() -> Vec<u16> {
 impl Msx {
     pub(super) fn breakpoint(&mut self) {
         match self.cpu.pc {
-            // The BIOS's interrupt handler goes on to read the triggers whenever its key scan is due.
-            H_TIMI => self.bus.ports.reads_triggers_only = self.bus.peek(SCNCNT) == 1,
+            H_TIMI => self.at_timer_hook(),
             GTTRIG => self.bus.ports.reads_triggers_only = true,
             GTSTCK => self.bus.ports.reads_triggers_only = false,
             H_CHPU if self.firmware.is_none() => self.transcript.put(self.cpu.a, &mut self.bus),
@@ -32,6 +34,16 @@ impl Msx {
             H_PINL => self.at_prompt(),
             H_CHGE => self.at_key_wait(),
             _ => {}
+        }
+    }
+
+    fn at_timer_hook(&mut self) {
+        // The BIOS's interrupt handler goes on to read the triggers whenever its key scan is due.
+        self.bus.ports.reads_triggers_only = self.bus.peek(SCNCNT) == 1;
+        if Guest::new(&mut self.cpu, &mut self.bus).bytes(H_TIMI) == DRIVE_TIMER_HOOK {
+            // A far call leaves interrupts off. The first NOP is passed, or a state taken now would pay the time again.
+            (self.cpu.iff1, self.cpu.iff2, self.cpu.pc) = (false, false, H_TIMI + 1);
+            self.cpu.now += DRIVE_TIMER_TIME;
         }
     }
 

@@ -14,7 +14,7 @@ pub mod keyboard;
 pub mod msx2;
 pub mod music;
 pub mod pixels;
-mod power_on;
+pub mod power_on;
 #[cfg(test)]
 pub mod rig;
 pub mod screen;

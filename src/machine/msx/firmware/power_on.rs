@@ -6,7 +6,12 @@ use super::{msx2, music, screen};
 
 const RET: u8 = 0xC9;
 const JP: u8 = 0xC3;
+const NOP: u8 = 0x00;
 const EXPANDED: u8 = 0x80;
+/// The original disk ROM's hook is a far call. Ours runs as two NOPs and a RET, so it outlives games that overwrite the
+/// slot routines. Loaders turn the hook off with a RET over its first byte and later put an RST there, so the rest is also
+/// the main ROM's slot and the address of a RET.
+pub const DRIVE_TIMER_HOOK: [u8; 4] = [NOP, 0, PLAIN_RETURN as u8, (PLAIN_RETURN >> 8) as u8];
 
 /// Selects RAM for pages 2 and 3, clears the work area and records the slots' layout. There is no stack yet.
 pub fn find_ram(g: &mut Guest) {
@@ -60,10 +65,7 @@ pub fn initialise(g: &mut Guest) {
     // Programs call EXTBIO without asking whether it was set up.
     g.fill(H_KEYI, RG8SAV - H_KEYI, RET);
     if g.bus.has_drive() {
-        // The original disk ROM hooks the timer. Loaders turn that off with a RET over its first byte, and later put
-        // the RST back, so a slot and the address of something harmless must follow.
-        g.poke(H_TIMI + 1, g.peek(EXPTBL));
-        g.set_word(H_TIMI + 2, PLAIN_RETURN);
+        g.set_bytes(H_TIMI, &DRIVE_TIMER_HOOK);
     }
     for n in 0..10 {
         g.set_word(USRTAB + 2 * n, FCERR);

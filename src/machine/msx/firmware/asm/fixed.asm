@@ -4,7 +4,8 @@
 ; Passes BC units of time with interrupts still served, then returns to what was interrupted for it.
 DELAY:  trap TRAP_DELAY
         pop bc
-PLAIN_RETURN:
+; The timer's hook in older states leads here.
+DELAY_END:
         ret
 
 #addr 0x3F08
@@ -68,3 +69,8 @@ OFFER:  call .statement
         or a
         ret
 .hook:  jp (ix)
+
+; The low byte of this address is itself a RET.
+#addr 0x3FC9
+PLAIN_RETURN:
+        ret
