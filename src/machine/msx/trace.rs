@@ -22,10 +22,11 @@ use crate::testkit::differential::{LentFont, Subject};
 const WORK_AREA: u16 = 0xF100;
 const INTERRUPT: u16 = 0x38;
 const KEY_FRAMES: u32 = 12;
-/// Once the game has had time to load, Space takes it past its title.
+/// Once the game has had time to load, Space and 1 in turns take it past its title and menus.
 const SPACE: u8 = 0x40;
-const FIRST_SPACE: u32 = 1500;
-const SPACE_PERIOD: u32 = 300;
+const ONE: u8 = 0x01;
+const LOADING_FRAMES: u32 = 1500;
+const KEY_PERIOD: u32 = 300;
 
 #[derive(Default)]
 struct Trace {
@@ -124,7 +125,10 @@ fn a_disk_on_both_firmwares() {
         let mut trace = Trace::default();
         for frame in first..last {
             msx.key(key as u8, frame < first + KEY_FRAMES);
-            msx.key(SPACE, frame >= first + FIRST_SPACE && frame % SPACE_PERIOD < KEY_FRAMES);
+            if frame >= first + LOADING_FRAMES {
+                msx.key(SPACE, frame % KEY_PERIOD < KEY_FRAMES);
+                msx.key(ONE, (frame + KEY_PERIOD / 2) % KEY_PERIOD < KEY_FRAMES);
+            }
             let end = msx.bus.vdp.frame_times().end;
             while msx.cpu.now < end {
                 trace.step(&mut msx);

@@ -4,6 +4,7 @@ use super::functions::integer;
 use super::number::Number;
 use super::{Interpreter, Stage, pace, token};
 use crate::basic::{Error, Evaluate, Result, Scan, Value};
+use crate::machine::msx::firmware::pixels::entries::go_to;
 use crate::machine::msx::firmware::pixels::{Canvas, Format};
 use crate::machine::msx::firmware::rom::*;
 use crate::machine::msx::firmware::{screen, timing};
@@ -74,6 +75,7 @@ impl Interpreter<'_> {
         if let ((x, y), true) = canvas.clip(x, y) {
             let ink = self.g.peek(ATRBYT);
             canvas.plot(&mut self.g, x, y, ink);
+            go_to(&mut self.g, canvas, x, y);
             self.g.take(canvas.time(timing::PIXEL_SET));
         }
     }

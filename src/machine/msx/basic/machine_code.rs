@@ -14,6 +14,8 @@ use crate::machine::msx::firmware::rom::*;
 pub const DAC_WORD: u16 = DAC + 2;
 /// What the original has on the stack when it calls code for `BLOAD` with `R`.
 pub const BLOAD_STACK: u16 = 4;
+/// What lies under a USR routine's return address: the text pointer, and the way back to the interpreter.
+pub const USR_FRAME: u16 = 4;
 const LONGEST_NAME: usize = 15;
 /// The offset of the CALL handler's address in a ROM's header.
 const STATEMENT_HANDLER: u16 = 4;
@@ -33,18 +35,22 @@ impl Interpreter<'_> {
     pub(super) fn usr(&mut self, number: u8, argument: Value<Number>) -> Result<Value<Number>> {
         if !self.basic.called {
             self.set_accumulator(argument)?;
+            self.stacked_text = Some(self.basic.engine.at);
         }
         // With a number, BC and DE are as the original is seen to leave them. Programs that call data by mistake return
         // only because of that.
-        const LEFT_IN_DE: u16 = 0x3297;
         let (kind, entry) = (self.g.peek(VALTYP), USRTAB + 2 * u16::from(number % 10));
-        let (bc, de) = if kind == kind::STRING { (TEMPST, self.g.word(DAC_WORD)) } else { (entry & 0xFF, LEFT_IN_DE) };
-        let routine = self.g.word(entry);
-        self.call_program(routine, crate::basic::stack_in_use(self) as u16, |cpu| {
+        let (bc, de) = if kind == kind::STRING { (TEMPST, self.g.word(DAC_WORD)) } else { (entry & 0xFF, USR_RETURN) };
+        let (routine, stacked) = (self.g.word(entry), crate::basic::stack_in_use(self) as u16);
+        self.call_program(routine, stacked, |cpu| {
             (cpu.a, cpu.bc, cpu.de, cpu.hl) = (kind, bc, de, DAC);
             // The flags are those that the original is seen to leave.
             cpu.f = flag::ZERO | flag::PARITY;
         })?;
+        // The routine may have read further arguments, and moved the text pointer on the stack past them.
+        if self.g.cpu.sp == self.g.word(SAVSTK).wrapping_sub(stacked).wrapping_add(USR_FRAME) {
+            self.basic.engine.at = self.g.cpu.hl;
+        }
         self.accumulator()
     }
 

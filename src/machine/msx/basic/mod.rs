@@ -145,6 +145,8 @@ struct Interpreter<'a> {
     detour: Option<u16>,
     /// What the original would have on the stack above the detour's return address, in bytes.
     stacked: u16,
+    /// The text pointer, if the detour is to find it under its return address.
+    stacked_text: Option<u16>,
     /// The next trap is to follow at once, with interrupts off and the stack untouched.
     holds_interrupts: bool,
     /// The first token of the statement that began last. It only decides how long things take.
@@ -160,6 +162,7 @@ pub fn trap(g: Guest, basic: &mut Basic, trap: BasicTrap) {
         basic,
         detour: None,
         stacked: 0,
+        stacked_text: None,
         holds_interrupts: false,
         running: 0,
         has_small_letters: false,
@@ -199,12 +202,23 @@ impl Interpreter<'_> {
         self.g.owed -= self.basic.debt;
         (self.g.cpu.sp, self.g.cpu.pc) = (self.basic.caller.unwrap_or(self.g.word(SAVSTK)), INTERPRET);
         if let Some(routine) = self.detour {
-            self.g.cpu.sp = self.g.cpu.sp.wrapping_sub(self.stacked);
-            self.g.push(INTERPRET);
+            self.push_way_back();
             self.g.cpu.pc = routine;
             self.g.bus.note_entry(routine);
         }
         self.flush_output();
+    }
+
+    fn push_way_back(&mut self) {
+        self.g.cpu.sp = self.g.cpu.sp.wrapping_sub(self.stacked);
+        if let Some(text) = self.stacked_text {
+            self.g.cpu.sp = self.g.cpu.sp.wrapping_add(machine_code::USR_FRAME);
+            for word in [INTERPRET, text, USR_RETURN] {
+                self.g.push(word);
+            }
+        } else {
+            self.g.push(INTERPRET);
+        }
     }
 
     /// Has the guest print what is waiting for its hooks, before it does anything else.

@@ -1,6 +1,7 @@
 //! The ROM image of one model: the assembled code, with its font and country filled in.
 
 use super::guest::TRAP_LENGTH;
+use super::keyboard;
 use super::rom::*;
 use crate::font;
 use crate::machine::msx::basic::STATEMENT_ENTRIES;
@@ -37,6 +38,7 @@ pub fn main_rom(config: Config) -> Vec<u8> {
             (_, false) => &[2, 20, 1],
         },
     );
+    patch(KEY_TABLE, &keyboard::table(config));
     patch(ID_BYTES + 2, &[config.model as u8]);
     if config.model != Model::Msx1 {
         for &[low, high, target_low, target_high] in msx2_entries.as_chunks().0 {

@@ -7,6 +7,7 @@ use super::rom::*;
 use super::timing;
 use crate::cpu::z80::flag;
 use crate::machine::msx::charset::{Charset, GRAPHIC_HEADER, GRAPHIC_OFFSET};
+use crate::machine::msx::config::Config;
 
 bitflags! {
     /// Row 6 of the matrix.
@@ -57,6 +58,12 @@ const KANA_IN_ORDER: Layer = [
 ];
 /// What the accent key makes of a vowel: alone, with SHIFT, with CODE, and with both.
 const ACCENTED: [&str; 4] = ["àèìòù", "áéíóú", "âêîôû", "äëïöüÿ"];
+
+/// The codes that the first 48 keys type, and then those with SHIFT.
+pub fn table(config: Config) -> Vec<u8> {
+    let layer = if config.japanese { JAPANESE } else { INTERNATIONAL };
+    layer.concat().bytes().map(|code| if code == b' ' { 0 } else { code }).collect()
+}
 
 /// Serves `Trap::Key` for key C.
 pub fn pressed(g: &mut Guest) {

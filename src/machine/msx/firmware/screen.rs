@@ -286,9 +286,13 @@ pub fn reset_sprites(g: &mut Guest) {
     hide_sprites(g);
 }
 
+pub fn patterns_in_sprite(g: &Guest) -> u8 {
+    if g.peek(RG1SAV) & R1_LARGE_SPRITES != 0 { 4 } else { 1 }
+}
+
 /// Moves every sprite off the screen, in the text colour and with the pattern of its own number.
 fn hide_sprites(g: &mut Guest) {
-    let step = if g.peek(RG1SAV) & R1_LARGE_SPRITES != 0 { 4 } else { 1 };
+    let step = patterns_in_sprite(g);
     for sprite in 0..32 {
         let attributes = sprite_attributes(g) + 4 * u32::from(sprite);
         g.vpoke(attributes, SPRITE_HIDDEN[usize::from(mode(g) >= 4)]);

@@ -41,10 +41,15 @@ impl Firmware {
             Trap::Chgclr => {
                 screen::apply_colours(g);
                 g.cpu.bc = if screen::mode(g) == 1 { 0 } else { 7 };
+                if screen::mode(g) == 1 {
+                    g.cpu.hl = g.word(T32COL);
+                }
             }
             Trap::Clrspr => {
                 screen::clear_sprites(g);
-                (g.cpu.bc, g.cpu.hl) = (32, g.word(ATRBAS).wrapping_add(128));
+                let next_pattern = 32 * screen::patterns_in_sprite(g);
+                (g.cpu.a, g.cpu.bc, g.cpu.hl) = (g.peek(FORCLR), next_pattern.into(), g.word(ATRBAS).wrapping_add(128));
+                g.cpu.de = g.cpu.de & 0xFF00 | u16::from(g.cpu.a);
             }
             Trap::Cls => {
                 screen::clear(g);

@@ -34,17 +34,18 @@ read_cursor_row:
 ; 163 for the space bar and 324 for a joystick's button
 gttrig: dec a
         jp m,.space
-        ld c,a
+        push af
+        pop bc
         and 1
         trap TRAP_TRIGGER
         call read_joystick
         ei
+        srl b
         ld b,0x10
-        bit 1,c
         jr z,.test
         ld b,0x20
 .test:  and b
-        pause 23
+        nop
         nop
         jr .answer
 .space: call read_cursor_row
@@ -92,25 +93,25 @@ gtpdl:  dec a
 
 ; No port can hold a touch pad, so it is never touched and keeps its last position.
 gtpad:  and 3
-        ld hl,PADX
         dec a
-        jr z,.position
-        dec hl
+        jr z,.across
         dec a
-        ld a,0
-        ret nz
-.position:
-        ld a,(hl)
+        ld a,(PADY)
+        ret z
+        xor a
+        ret
+.across:
+        ld a,(PADX)
         ret
 
 #addr 0x11EE
-; 214 for the keys and 298 for a joystick
+; 214 for the keys and 298 for a joystick. A joystick leaves its number less 2 in B, and games go on counting with that.
 gtstck: dec a
         jp m,.keys
+        ld b,a
+        dec b
         call read_joystick
         ei
-        ld b,a
-        nop
         nop
         ld hl,.joystick_directions
         jr .look_up

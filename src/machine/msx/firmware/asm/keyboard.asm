@@ -7,6 +7,46 @@ STOP_ROW = 7
 CTRL_STOP = 3
 STOP_ALONE = 4
 
+#addr 0x0D18
+; TRGFLG has the second port's buttons B and A, the first's B and A, three zeros and the space bar.
+scan_triggers:
+        xor a
+        call read_joystick
+        and 0x30
+        ld c,a
+        ld a,1
+        call read_joystick
+        and 0x30
+        rlca
+        rlca
+        or c
+        ld c,a
+        call read_cursor_row
+        and 1
+        or c
+        ld hl,TRGFLG
+        ld c,(hl)
+        ld (hl),a
+        cpl
+        and c
+        ld c,a
+        ld hl,STRIG_EVENTS
+        bit 0,c
+        call nz,raise_event
+        ld hl,STRIG_EVENTS + 1 * 3
+        bit 4,c
+        call nz,raise_event
+        ld hl,STRIG_EVENTS + 2 * 3
+        bit 6,c
+        call nz,raise_event
+        ld hl,STRIG_EVENTS + 3 * 3
+        bit 5,c
+        call nz,raise_event
+        ld hl,STRIG_EVENTS + 4 * 3
+        bit 7,c
+        call nz,raise_event
+        ret
+
 #addr 0x0D6A
 ; 225
 chsns:  ei
@@ -37,6 +77,11 @@ repeat_delay:
 repeat_period:
         #d8 0
 
+; Games that scan the matrix themselves look up here what its first 48 keys type, without and with SHIFT. image.rs writes it.
+#addr 0x0DA5
+KEY_TABLE:
+
+#addr KEY_TABLE + 2 * 48
 ; HL points at SCNCNT.
 scan:   ld a,(scan_period)
         ld (hl),a
@@ -160,45 +205,6 @@ read_matrix:
         call nz,delay_repeat
         inc l
         djnz .row
-        ret
-
-; TRGFLG has the second port's buttons B and A, the first's B and A, three zeros and the space bar.
-scan_triggers:
-        xor a
-        call read_joystick
-        and 0x30
-        ld c,a
-        ld a,1
-        call read_joystick
-        and 0x30
-        rlca
-        rlca
-        or c
-        ld c,a
-        call read_cursor_row
-        and 1
-        or c
-        ld hl,TRGFLG
-        ld c,(hl)
-        ld (hl),a
-        cpl
-        and c
-        ld c,a
-        ld hl,STRIG_EVENTS
-        bit 0,c
-        call nz,raise_event
-        ld hl,STRIG_EVENTS + 1 * 3
-        bit 4,c
-        call nz,raise_event
-        ld hl,STRIG_EVENTS + 2 * 3
-        bit 6,c
-        call nz,raise_event
-        ld hl,STRIG_EVENTS + 3 * 3
-        bit 5,c
-        call nz,raise_event
-        ld hl,STRIG_EVENTS + 4 * 3
-        bit 7,c
-        call nz,raise_event
         ret
 
 #addr 0x1452

@@ -152,6 +152,11 @@ IMULT:  trap TRAP_ENTRY
 IDIV:   trap TRAP_ENTRY
 #addr 0x323A
 IMOD:   trap TRAP_ENTRY
+; Takes the text pointer from the stack.
+#addr 0x3297
+USR_RETURN:
+        pop hl
+        ret
 #addr 0x3299
 FIN:    trap TRAP_ENTRY
 #addr 0x3412
