@@ -102,27 +102,39 @@ fn calslt_leaves_the_originals_flags_in_the_other_register_set() {
     }
 }
 
+/// The time that the next interrupt takes, and how far it moves R.
+fn next_interrupt(rig: &mut Rig) -> (u64, u8) {
+    let msx = &mut rig.msx;
+    let end = msx.bus.vdp.frame_times().end;
+    while msx.cpu.pc != KEYINT {
+        msx.run_until(msx.cpu.now + 1);
+    }
+    let (start, r) = (msx.cpu.now, msx.cpu.r());
+    while msx.cpu.pc < 0x4000 || msx.cpu.pc >= H_KEYI {
+        msx.run_until(msx.cpu.now + 1);
+    }
+    let measured = (msx.cpu.now - start, msx.cpu.r().wrapping_sub(r) & 0x7F);
+    msx.run_until(end);
+    msx.bus.end_frame(end, &mut Vec::new());
+    measured
+}
+
+#[test]
+fn a_waiting_key_shortens_the_interrupt_as_much_as_the_originals() {
+    let mut rig = Rig::idle(&[]);
+    rig.guest().poke(REPCNT, 10);
+    let (usual, _) = next_interrupt(&mut rig);
+    super::keyboard::put(&mut rig.guest(), b'1');
+    assert_eq!(next_interrupt(&mut rig).0, usual - 53);
+}
+
 #[test]
 fn the_interrupt_takes_the_originals_time_and_moves_r_as_far() {
     for (settings, original) in
         [(&[JAPANESE][..], [(871, 88), (871, 88), (5248, 62)]), (&[], [(4047, 58), (4047, 58), (5248, 62)])]
     {
         let mut rig = Rig::idle(settings);
-        let mut measured = [(); 3].map(|()| {
-            let msx = &mut rig.msx;
-            let end = msx.bus.vdp.frame_times().end;
-            while msx.cpu.pc != KEYINT {
-                msx.run_until(msx.cpu.now + 1);
-            }
-            let (start, r) = (msx.cpu.now, msx.cpu.r());
-            while msx.cpu.pc < 0x4000 || msx.cpu.pc >= H_KEYI {
-                msx.run_until(msx.cpu.now + 1);
-            }
-            let measured = (msx.cpu.now - start, msx.cpu.r().wrapping_sub(r) & 0x7F);
-            msx.run_until(end);
-            msx.bus.end_frame(end, &mut Vec::new());
-            measured
-        });
+        let mut measured = [(); 3].map(|()| next_interrupt(&mut rig));
         measured.sort_unstable();
         for ((time, r), (original_time, original_r)) in measured.into_iter().zip(original) {
             assert!(time.abs_diff(original_time) * 50 < original_time && r == original_r, "{measured:?}");

@@ -100,17 +100,19 @@ scan:   ld a,(scan_period)
 .compare:
         call new_keys
         ; Padding, as in KEYINT.
-        ld b,24
+        ld b,23
 .pad:   djnz .pad
         ld b,10
 .more:  dec b
         jp nz,.more
         nop
-        nop
-        nop
 
         call buffer_empty
         ret nz
+        ; More padding, which the original does not spend while keys are waiting.
+        nop
+        nop
+        ld a,(REPCNT)
         ld hl,REPCNT
         dec (hl)
         ret nz
