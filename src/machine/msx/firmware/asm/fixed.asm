@@ -4,8 +4,6 @@
 ; Passes BC units of time with interrupts still served, then returns to what was interrupted for it.
 DELAY:  trap TRAP_DELAY
         pop bc
-; The timer's hook in older states leads here.
-DELAY_END:
         ret
 
 #addr 0x3F08
