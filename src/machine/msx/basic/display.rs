@@ -261,7 +261,7 @@ impl Interpreter<'_> {
     }
 
     fn sprite_size(&self) -> u32 {
-        if self.g.peek(RG1SAV) & screen::R1_LARGE_SPRITES != 0 { 32 } else { 8 }
+        8 * u32::from(screen::patterns_in_sprite(&self.g))
     }
 
     /// A large sprite's number can lead past the table's end, and wraps within the first 64K or the second.
@@ -314,7 +314,8 @@ impl Interpreter<'_> {
     /// colour comes with its flags for combining and collisions.
     fn place_sprite(&mut self, plane: u8, position: Option<Point>) -> Result<()> {
         let has_line_colours = screen::mode(&self.g) >= 4;
-        let (colour_bits, step) = (if has_line_colours { !EARLY_CLOCK } else { 15 }, (self.sprite_size() / 8) as u8);
+        let colour_bits = if has_line_colours { !EARLY_CLOCK } else { 15 };
+        let step = screen::patterns_in_sprite(&self.g);
         self.change_look(plane, EARLY_CLOCK, position.map(|(x, _)| if x < 0 { EARLY_CLOCK } else { 0 }));
         if !has_line_colours {
             self.move_sprite(plane, position);

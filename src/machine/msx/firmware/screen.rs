@@ -27,7 +27,7 @@ const R25_ATTRIBUTES: u8 = 0x10;
 const MODE_SCREEN_11: u8 = 0x20;
 const R0_MODE: u8 = 0x0E;
 const R1_MODE: u8 = 0x18;
-pub const R1_LARGE_SPRITES: u8 = 0x02;
+const R1_LARGE_SPRITES: u8 = 0x02;
 /// The Y coordinate that keeps a sprite off the screen without ending the list, before SCREEN 4 and from it on.
 const SPRITE_HIDDEN: [u8; 2] = [209, 217];
 /// From SCREEN 4 on, each line of a sprite has a colour, in a table just before the attributes.

@@ -40,9 +40,10 @@ impl Firmware {
             Trap::LoadFont => screen::load_font(g),
             Trap::Chgclr => {
                 screen::apply_colours(g);
-                g.cpu.bc = if screen::mode(g) == 1 { 0 } else { 7 };
                 if screen::mode(g) == 1 {
-                    g.cpu.hl = g.word(T32COL);
+                    (g.cpu.bc, g.cpu.hl) = (0, g.word(T32COL));
+                } else {
+                    g.cpu.bc = 7;
                 }
             }
             Trap::Clrspr => {
