@@ -133,6 +133,8 @@ impl Vdp {
 
     /// Without `draw` the frame has all its effects on the status but leaves no picture.
     pub fn begin_frame(&mut self, draw: bool) {
+        // Between frames a state may have been loaded, and a frontend writes through a pointer of its own.
+        self.sources.note_writes_anywhere();
         self.frame.begin(draw, self.registers.has(IL), self.beam.hz50);
     }
 

@@ -14,6 +14,7 @@ mod picture;
 mod ports;
 mod registers;
 mod slots;
+mod sources;
 mod sprites;
 #[cfg(test)]
 mod tests;
@@ -24,7 +25,7 @@ use command::Engine;
 use palette::Palette;
 pub use picture::Frame;
 use registers::{BL, IE1, MODE_0, MODE_4, Registers, VERTICAL_SCROLL};
-
+use sources::Sources;
 use sprites::{Finder, Sprites};
 
 use crate::state::{State, Stream, sync_fields};
@@ -57,6 +58,7 @@ pub struct Vdp {
     beam: Beam,
     engine: Engine,
     frame: Frame,
+    sources: Sources,
     /// Those of the current line.
     sprites: Sprites,
     finder: Finder,
@@ -91,6 +93,7 @@ impl Vdp {
             palette: Palette::new(model),
             engine: Engine::default(),
             frame: Frame::new(model),
+            sources: Sources::new(),
             sprites: Sprites::new(),
             finder: Finder::default(),
             draws_all_sprites: false,
@@ -160,12 +163,15 @@ impl Vdp {
     #[inline]
     pub fn byte(&mut self, address: usize, time: u64) -> &mut u8 {
         self.run_until(time * TICKS);
-        &mut self.vram[self.locate(address & (self.model.vram_size() - 1))]
+        let address = self.locate(address & (self.model.vram_size() - 1));
+        self.sources.note_write(address);
+        &mut self.vram[address]
     }
 
     /// All of VRAM, in the order of its chips, with the picture drawn up to `time`.
     pub fn vram(&mut self, time: u64) -> &mut [u8] {
         self.run_until(time * TICKS);
+        self.sources.note_writes_anywhere();
         &mut self.vram[..self.model.vram_size()]
     }
 }
@@ -174,7 +180,8 @@ impl State for Vdp {
     fn sync(&mut self, s: &mut Stream) {
         s.chunk(b"VDP ", 1, |s| {
             sync_fields!(self, s; registers, palette, beam, engine, address, read_ahead, control_latch, palette_latch,
-                status, line_flag, collision; skip: model, vram, frame, sprites, finder, draws_all_sprites, interrupt_time);
+                status, line_flag, collision; skip: model, vram, frame, sources, sprites, finder, draws_all_sprites,
+                interrupt_time);
             self.vram[..self.model.vram_size()].sync(s);
         });
         s.require(self.engine.is_near(self.beam.start), "VDP command time");

@@ -114,13 +114,16 @@ pub(super) struct Line<'a> {
 impl Vdp {
     /// Draws `row` of the picture, as display line `counter` or else as border. With `part`, the line is not over:
     /// only that many dots are final.
+    #[inline]
     pub(super) fn scan_line(&mut self, row: usize, counter: Option<u8>, part: Option<usize>) {
-        if self.frame.wants(row) && self.frame.fixed < WIDTH {
+        let is_due = self.frame.wants(row) && self.frame.fixed < WIDTH;
+        if is_due && !(self.model == Model::Tms9918 && self.row_is_unchanged(row, counter, self.frame.fixed == 0)) {
             self.draw_row(row, counter);
         }
         self.frame.fixed = part.map_or(0, |dots| dots.max(self.frame.fixed));
     }
 
+    #[inline(never)]
     fn draw_row(&mut self, row: usize, counter: Option<u8>) {
         let (frame, registers) = (&mut self.frame, &self.registers);
         let wide = registers.is_wide();

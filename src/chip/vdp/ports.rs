@@ -45,6 +45,7 @@ impl Vdp {
         self.control_latch = None;
         self.read_ahead = value;
         let address = self.next_address();
+        self.sources.note_write(address);
         self.vram[address] = value;
     }
 

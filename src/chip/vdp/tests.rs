@@ -305,3 +305,47 @@ proptest! {
         prop_assert!(drawn == undrawn);
     }
 }
+
+proptest! {
+    #![proptest_config(seeded(20))]
+
+    /// Most rows of most frames are left as they are, so each frame changes only a few things.
+    #[test]
+    fn rows_that_are_not_drawn_again_show_what_they_would(
+        frames in prop::collection::vec(prop::collection::vec((0..9u8, 0..0x3800u16, any::<u8>(), 0..19_000u64), 0..4), 30),
+    ) {
+        let mut benches = [(); 2].map(|()| Bench::new(Model::Tms9918, GRAPHIC_2));
+        for bench in &mut benches {
+            bench.put(0, &Vec::from_iter((0..0x4000u32).map(|at| (at.wrapping_mul(2_654_435_761) >> 13) as u8)));
+            bench.put(SPRITES + 8, &[208]);
+        }
+        for changes in frames {
+            benches[1].vdp.sources = Sources::new();
+            benches[1].vdp.frame = Frame::new(Model::Tms9918);
+            for bench in &mut benches {
+                // A frontend writes between frames, unannounced.
+                for &(_, address, value, _) in changes.iter().filter(|change| change.0 == 0) {
+                    bench.vdp.vram[usize::from(address)] = value;
+                }
+                bench.vdp.begin_frame(true);
+                for &(kind, address, value, wait) in &changes {
+                    bench.now += wait;
+                    match kind {
+                        0 => {}
+                        1 => bench.set(&[([0, 2, 3, 4, 7][usize::from(address % 5)], value)]),
+                        2 => *bench.vdp.byte(address.into(), bench.now) = value,
+                        3 => bench.put(address.into(), &[value]),
+                        _ => {
+                            let [low, high] = address.to_le_bytes();
+                            for (port, byte) in [(1, low), (1, high | 0x40), (0, value)] {
+                                bench.vdp.write(port, byte, bench.now);
+                            }
+                        }
+                    }
+                }
+                bench.finish();
+            }
+            prop_assert!(benches[0].vdp.frame.pixels == benches[1].vdp.frame.pixels);
+        }
+    }
+}
