@@ -121,6 +121,16 @@ impl<N, Name, Stage> Engine<N, Name, Stage> {
             _ => None,
         })
     }
+
+    /// Frees the room of a function's last argument before its result is made.
+    pub fn release_last_argument(&mut self) {
+        self.evaluator.values.pop();
+    }
+
+    /// Takes a parameter from the user functions that an error has interrupted, outermost first.
+    pub fn take_parameter(&mut self) -> Option<(Name, Value<N>)> {
+        self.evaluator.locals.pop_at(0)
+    }
 }
 
 impl<N: State + Default, Name: State + Default> State for Stacks<N, Name> {

@@ -1,6 +1,6 @@
 //! The error numbers, and the statements on variables and records, that MSX-BASIC and F-BASIC have, and Commodore's BASIC lacks.
 
-use super::{Bytes, Dialect, Error, Evaluate, Place, Result, Scan};
+use super::{Bytes, Dialect, Error, Evaluate, Place, Register, Result, Scan};
 
 /// In both, a variable's kind is the size of its value, and a string's value is a length and an address.
 const STRING: u8 = 3;
@@ -17,8 +17,11 @@ pub trait Extended: Dialect {
     fn remove_array(&mut self, name: Self::Name) -> bool;
 }
 
-/// What ERR gives.
-pub fn error_number<D: Extended>(error: Error) -> u8 {
+/// Begins on an error, and returns what ERR is to give. Running out of memory ends every FOR and GOSUB.
+pub fn raise<D: Extended>(d: &mut D, error: Error) -> u8 {
+    if error == Error::OutOfMemory {
+        d.set(Register::Stack, d.get(Register::StackBase));
+    }
     match error {
         Error::NextWithoutFor => 1,
         Error::Syntax => 2,

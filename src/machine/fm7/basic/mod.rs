@@ -190,7 +190,13 @@ impl Interpreter<'_> {
 
     fn fail(&mut self, error: Error) {
         self.abandon_statement();
-        self.basic.registers.error = extended::error_number::<Self>(error);
+        // The original lends each parameter the variable of its name, and an error leaves the value there.
+        while let Some((name, value)) = self.basic.engine.take_parameter() {
+            if let Some(place) = self.find_variable(name) {
+                _ = self.store(place, value);
+            }
+        }
+        self.basic.registers.error = extended::raise(self, error);
         self.spend(cost::ERROR_RAISED);
         if !self.is_direct() {
             self.basic.registers.last_line = self.get(Register::Line);

@@ -92,7 +92,12 @@ impl Interpreter<'_> {
 
     pub(super) fn call_function(&mut self, code: u16, arguments: &[Value<Number>]) -> Result<Value<Number>> {
         match string_function(code) {
-            Some(function) => strings::call(self, function, arguments),
+            Some(function) => {
+                if matches!(function, Function::String) {
+                    self.basic.engine.release_last_argument();
+                }
+                strings::call(self, function, arguments)
+            }
             None => self.call_own_function(code.to_be_bytes(), arguments),
         }
     }

@@ -76,7 +76,7 @@ impl Interpreter<'_> {
     }
 
     pub(super) fn fail(&mut self, error: Error) {
-        let number = crate::basic::extended::error_number::<Self>(error);
+        let number = crate::basic::extended::raise(self, error);
         if self.is_hooked(H_ERRO) { self.divert(Stage::Error(number)) } else { self.handle_error(number) }
     }
 

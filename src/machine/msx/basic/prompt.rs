@@ -153,10 +153,10 @@ impl Interpreter<'_> {
         let Some((number, rest)) = crunch::line_number(text) else { return Ok(false) };
 
         let rest = if rest.trim_ascii().is_empty() { &[] } else { rest.strip_prefix(b" ").unwrap_or(rest) };
+        self.g.set_word(DOT, number);
         if rest.is_empty() {
             program::find(self, number)?;
         }
-        self.g.set_word(DOT, number);
         self.edit((number, number), &crunch::crunch(rest)?).map(|()| true)
     }
 

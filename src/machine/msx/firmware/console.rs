@@ -357,13 +357,14 @@ fn lift_cursor(g: &mut Guest) {
 
 pub fn show_labels(g: &mut Guest) {
     let covers_cursor = !g.is_set(CNSDFG) && g.peek(CSRY) == g.peek(CRTCNT) && screen::is_text(g);
+    g.poke(CNSDFG, 0xFF);
+    // Only the rows above the labels scroll, so what the last row held is lost.
     if covers_cursor {
         without_cursor(g, |g| {
             Page::current(g).delete_row(g, 1);
             g.poke(CSRY, g.peek(CSRY).saturating_sub(1).max(1));
         });
     }
-    g.poke(CNSDFG, 0xFF);
     if screen::is_text(g) {
         draw_labels(g);
     }

@@ -110,7 +110,7 @@ pub fn initialise(g: &mut Guest) {
     default_function_keys(g);
     music::silence(g);
     if msx2::is_present(g) {
-        g.set_word(TXTNAM + 2, screen::WIDE_TEXT_TABLES[1]);
+        g.set_word(TXTNAM + 2, screen::BLINK_TABLE);
         msx2::power_on(g);
     }
     screen::change_mode(g, 1);

@@ -15,8 +15,10 @@ pub const DEFAULT_TABLES: [[u16; 5]; 4] = [
     [0x0800, 0x0000, 0x0000, 0x1B00, 0x3800],
 ];
 
-/// The same for 80 columns, SCREEN 4, SCREEN 5 and 6, and SCREEN 7 and up, which programs cannot move.
-pub const WIDE_TEXT_TABLES: [u16; 5] = [0x0000, 0x0800, 0x1000, 0x0000, 0x0000];
+/// An MSX2's SCREEN 0 begins with this colour table. In 80 columns, programs cannot move its patterns.
+pub const BLINK_TABLE: u16 = 0x0800;
+const WIDE_TEXT_PATTERNS: u32 = 0x1000;
+/// The tables of SCREEN 4, SCREEN 5 and 6, and SCREEN 7 and up, which programs cannot move.
 const LATER_TABLES: [[u16; 5]; 3] =
     [[0x1800, 0x2000, 0x0000, 0x1E00, 0x3800], [0, 0, 0, 0x7600, 0x7800], [0, 0, 0, 0xFA00, 0xF000]];
 
@@ -47,7 +49,7 @@ impl Tables {
     pub fn of(g: &Guest, mode: u8) -> Self {
         let base = |index: u16| g.word(TXTNAM + 10 * u16::from(mode & 3) + 2 * index).into();
         let [names, colours, patterns, sprite_attributes, sprite_patterns] = match mode {
-            0 if has_80_columns(g) => WIDE_TEXT_TABLES.map(u32::from),
+            0 if has_80_columns(g) => [base(0), base(1), WIDE_TEXT_PATTERNS, base(3), base(4)],
             0..4 => [0, 1, 2, 3, 4].map(base),
             _ => LATER_TABLES[usize::from(mode.min(8) - 3) / 2].map(u32::from),
         };
@@ -145,6 +147,9 @@ pub fn initialise(g: &mut Guest, mode: u8) {
 
 fn initialise_later_registers(g: &mut Guest, mode: u8) {
     g.set_bytes(DPPAGE, &[0, 0]);
+    if mode == 0 {
+        g.set_word(TXTNAM + 2, BLINK_TABLE);
+    }
     g.write_vdp(9, g.peek(RG8SAV + 1) & !R9_212_LINES | if mode >= 5 { R9_212_LINES } else { 0 });
     // CIRCLE's aspect ratio and its inverse, in 256ths.
     let aspect = if matches!(mode, 6 | 7) { [0x200, 0x80] } else { [0x100; 2] };
@@ -321,10 +326,12 @@ pub fn write_block(g: &mut Guest) {
     let interrupt = if g.cpu.iff1 { g.bus.interrupt_time() } else { u64::MAX };
     let time = interrupt.min(g.bus.vdp.frame_times().end).saturating_sub(g.cpu.now);
     // The round after these is run as code, and leaves A and the flags as they should be.
-    for _ in 0..(time.saturating_sub(1) / ROUND.0 as u64).min(g.cpu.bc.wrapping_sub(1).into()) {
-        let byte = g.peek(g.cpu.de);
-        g.bus.vdp.write_data(byte, g.cpu.now + TO_OUTPUT);
-        (g.cpu.bc, g.cpu.de) = (g.cpu.bc.wrapping_sub(1), g.cpu.de.wrapping_add(1));
-        g.cpu.pass(ROUND.0, ROUND.1);
+    let rounds = (time.saturating_sub(1) / ROUND.0 as u64).min(g.cpu.bc.wrapping_sub(1).into()) as u16;
+    let (source, first_output) = (g.cpu.de, g.cpu.now + TO_OUTPUT);
+    for round in 0..rounds {
+        let byte = g.peek(source.wrapping_add(round));
+        g.bus.vdp.write_data(byte, first_output + u64::from(round) * ROUND.0 as u64);
     }
+    (g.cpu.bc, g.cpu.de) = (g.cpu.bc.wrapping_sub(rounds), source.wrapping_add(rounds));
+    g.cpu.pass(ROUND.0 * i64::from(rounds), ROUND.1 * i64::from(rounds));
 }

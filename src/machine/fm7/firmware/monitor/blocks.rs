@@ -58,6 +58,31 @@ impl Block {
         ((y - self.corner.1) * self.width() % 8) as i32 - (self.corner.0 % 8) as i32
     }
 
+    /// What its rows of dots take, apart from passing their bytes between the CPUs.
+    fn time_for_rows(&self) -> u32 {
+        let touched = (self.last.0 / 8 - self.corner.0 / 8 + 1) as u32;
+        let (colours, planes) = (self.pen.colour.count_ones(), self.pen.planes());
+        let (row, byte) = match self.command {
+            GET_DOTS => (cycles::ROW_READ, cycles::BYTE_MATCHED + colours * cycles::BYTE_MATCHED_TO_COLOUR),
+            PUT_DOTS => (
+                cycles::ROW_DRAWN + planes * cycles::ROW_DRAWN_IN_PLANE,
+                cycles::BYTE_DRAWN + planes * cycles::BYTE_DRAWN_IN_PLANE,
+            ),
+            GET_PLANES => (cycles::ROW_READ, cycles::BYTE_READ),
+            PUT_PLANES if self.pen.function == Function::Set => (cycles::ROW_REPLACED, 0),
+            PUT_PLANES => (cycles::ROW_WRITTEN, 0),
+            _ => return 0,
+        };
+        let shifting = |y| match (-self.misalignment(y)).rem_euclid(8) as u32 {
+            steps if matches!(self.command, GET_DOTS | GET_PLANES) => {
+                steps.min(8 - steps) * (cycles::ROW_SHIFTED_BACK + touched * cycles::BYTE_SHIFTED)
+            }
+            steps => steps * (cycles::ROW_SHIFTED + self.width().div_ceil(8) as u32 * cycles::BYTE_SHIFTED),
+        };
+        let in_a_plane: u32 = (self.corner.1..=self.last.1).map(|y| row + touched * byte + shifting(y)).sum();
+        in_a_plane * if matches!(self.command, GET_PLANES | PUT_PLANES) { PLANES as u32 } else { 1 }
+    }
+
     fn place(&self, n: usize) -> Dot {
         (self.corner.0 + n % self.width(), self.corner.1 + n / self.width())
     }
@@ -87,21 +112,8 @@ impl Running<'_> {
             PUT_PLANES => Some(p.pen(true)?).filter(|pen| pen.function != Function::Reset).ok_or(Fault::Function)?,
             _ => Pen::default(),
         };
-        let rows = (last.1 - corner.1 + 1) as u32;
-        self.charge(match command {
-            GET_DOTS => rows * cycles::ROW_MATCHED,
-            PUT_DOTS => rows * (cycles::ROW_DRAWN + pen.planes() * cycles::ROW_DRAWN_IN_PLANE),
-            GET_PLANES => rows * PLANES as u32 * cycles::ROW_READ,
-            PUT_PLANES if pen.function == Function::Set => rows * PLANES as u32 * cycles::ROW_REPLACED,
-            PUT_PLANES => rows * PLANES as u32 * cycles::ROW_WRITTEN,
-            _ => 0,
-        });
         let block = Block { command, corner, last, pen, done: 0 };
-        if matches!(command, PUT_DOTS | PUT_PLANES) {
-            let steps: u32 = (corner.1..=last.1).map(|y| (-block.misalignment(y)).rem_euclid(8) as u32).sum();
-            let steps = steps * if command == PUT_PLANES { PLANES as u32 } else { 1 };
-            self.charge(steps * (cycles::ROW_SHIFTED + block.width().div_ceil(8) as u32 * cycles::BYTE_SHIFTED));
-        }
+        self.charge(block.time_for_rows());
         self.monitor.transfer = Transfer::Block(block);
         self.go_on(p)
     }
@@ -170,11 +182,8 @@ impl Running<'_> {
             });
         }
         let (plane, dots) = block.next_dots();
-        let mut byte = 0;
-        for (dot, bit) in dots {
-            byte |= bit * self.bit_of(block, plane, dot);
-            self.charge(if block.command == GET_DOTS { cycles::DOT_MATCHED } else { cycles::DOT_READ });
-        }
+        let mut byte = dots.fold(0, |byte, (dot, bit)| byte | (bit * self.bit_of(block, plane, dot)));
+        self.charge(cycles::BYTE_GIVEN);
         let (area, is_last) = (block.area(), (block.done + 1).is_multiple_of(block.area().div_ceil(8)));
         if is_last && area % 8 != 0 {
             byte |= self.dots_after(block, plane) >> (area % 8);
@@ -234,7 +243,6 @@ impl Running<'_> {
             PUT_DOTS => {
                 let dots = if function == Function::Not { !byte } else { byte };
                 block.next_dots().1.filter(|(_, bit)| dots & bit != 0).for_each(|(dot, _)| self.plot(dot, block.pen));
-                self.charge(cycles::BYTE_DRAWN + block.pen.planes() * cycles::BYTE_DRAWN_IN_PLANE);
             }
             _ => {
                 let (plane, dots) = block.next_dots();

@@ -72,22 +72,27 @@ pub const SYMBOL_ROW: u32 = 190;
 pub const SYMBOL_PLACE: u32 = 2;
 pub const SYMBOL_DOT: [u32; 2] = [300, 66];
 
-// Blocks. Rows and dots are paid for once in each plane.
+// Blocks. Rows and bytes are paid for once in each plane.
 pub const CELL_READ: u32 = 200;
 pub const CELL_WRITTEN: u32 = 290;
-pub const ROW_MATCHED: u32 = 1_580;
-pub const ROW_READ: u32 = 810;
-pub const ROW_DRAWN: u32 = 280;
+pub const ROW_READ: u32 = 250;
+pub const ROW_DRAWN: u32 = 135;
 pub const ROW_DRAWN_IN_PLANE: u32 = 45;
-pub const BYTE_DRAWN_IN_PLANE: u32 = 43;
 pub const ROW_REPLACED: u32 = 380;
 pub const ROW_WRITTEN: u32 = 300;
 /// A row that is put is first shifted into place: each step of that, and each of its bytes in a step.
 pub const ROW_SHIFTED: u32 = 21;
 pub const BYTE_SHIFTED: u32 = 17;
-pub const DOT_MATCHED: u32 = 34;
-pub const DOT_READ: u32 = 2;
+/// A row that is fetched is shifted the shorter way round, in slower steps.
+pub const ROW_SHIFTED_BACK: u32 = 55;
+/// Each byte of the screen that a row touches.
+pub const BYTE_READ: u32 = 45;
+pub const BYTE_MATCHED: u32 = 111;
+pub const BYTE_MATCHED_TO_COLOUR: u32 = 57;
+pub const BYTE_DRAWN: u32 = 48;
+pub const BYTE_DRAWN_IN_PLANE: u32 = 43;
+/// A packed byte that goes to the main CPU.
+pub const BYTE_GIVEN: u32 = 115;
 /// A byte of a pattern that comes from the main CPU, beyond drawing it.
 pub const BYTE_TAKEN: u32 = 35;
 pub const BYTE_WRITTEN: u32 = 110;
-pub const BYTE_DRAWN: u32 = 40;
