@@ -34,12 +34,7 @@ INFO := $(DIST)/quartet_libretro.info
 # test_roms/pc/NAME.EXT.asm becomes NAME.EXT.
 PC_ROMS := $(patsubst %.asm,$(DIST)/%,$(wildcard test_roms/pc/*.*.asm))
 
-UNIT_TESTS := cargo test --locked --lib
-# These run the core in target/dist, so optimising the library once more for them would be wasted time.
-UNOPTIMISED := --config profile.dev.package.quartet.opt-level=0
-BUILT_TESTS := cargo test --locked --test built $(UNOPTIMISED)
-
-.PHONY: all core run test test-programs lint bench install package platforms clean
+.PHONY: all core run test test-programs unit-tests lint bench install package platforms clean
 
 all: core $(INFO) $(PC_ROMS)
 
@@ -65,16 +60,17 @@ run:
 	@$(MAKE) --no-print-directory all
 	scripts/run.sh $(CORE) "$${CONTENT:-$(DIST)/test_roms/msx/game.rom}"
 
+# The unit tests are built and run beside the core, much of whose compilation is on one thread.
 test:
 	@scripts/need.sh cc nasm cc65 sdcc retroarch Xvfb xdotool
-	@$(MAKE) --no-print-directory -j2 all test-programs
-	$(UNIT_TESTS)
-	$(BUILT_TESTS)
+	@$(MAKE) --no-print-directory -j2 all unit-tests
+	cargo test --locked --test built
 
-# Built beside the core, most of whose compilation is on one thread.
 test-programs:
-	$(UNIT_TESTS) --no-run
-	$(BUILT_TESTS) --no-run
+	cargo test --locked --lib --test built --no-run
+
+unit-tests: test-programs
+	cargo test --locked --lib
 
 lint:
 	cargo fmt --check
@@ -82,7 +78,7 @@ lint:
 	cargo clippy --locked --all-targets -- -D warnings
 
 bench: all
-	cargo bench --locked --profile dev --bench bench $(UNOPTIMISED)
+	cargo bench --locked --profile dev --bench bench
 
 install: all
 	scripts/install.sh $(DIST)

@@ -1,9 +1,11 @@
-//! The libretro API: the 25 exports, and the calls back into the frontend. All of the crate's `unsafe` is here.
+//! The libretro API: the 25 exports, and the calls back into the frontend.
 //!
 //! Every export runs under [`guarded`], so no panic unwinds into C. The safety of each pointer that the frontend passes
 //! rests on `libretro.h`, which says how long it lives and how much it points to.
 #![allow(unsafe_code)]
 
+#[cfg(test)]
+mod allocation_tests;
 mod core;
 mod disks;
 mod fast_forward;

@@ -10,7 +10,7 @@ pub mod vectors;
 use std::io::{Cursor, Write};
 
 pub use abuse::{assert_survives_damage, assert_survives_forged_states, assert_survives_random_code};
-pub use player::{Home, Player, settings};
+pub use player::{Home, Player, fresh_log, settings};
 use proptest::test_runner::{Config, RngSeed};
 pub use recording::Recording;
 

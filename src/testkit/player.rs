@@ -34,6 +34,12 @@ impl log::Log for Capture {
     fn flush(&self) {}
 }
 
+pub fn fresh_log() {
+    log::set_logger(&Capture).ok();
+    log::set_max_level(log::LevelFilter::Info);
+    LOG.take();
+}
+
 /// A player's computer: `games/`, `system/` and `saves/` in a scratch folder.
 #[derive(Clone)]
 pub struct Home(Arc<TempDir>);
@@ -75,9 +81,7 @@ impl Home {
         options: &[(&str, &str)],
         first_medium: usize,
     ) -> Result<Player, String> {
-        log::set_logger(&Capture).ok();
-        log::set_max_level(log::LevelFilter::Info);
-        LOG.take();
+        fresh_log();
         let path = (name.as_ref() != Path::new("")).then(|| self.path("games").join(name));
         match Session::load(
             host,

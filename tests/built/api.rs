@@ -1,54 +1,21 @@
 //! The libretro API, called as a frontend calls it.
 #![allow(unsafe_code)]
 
-use std::alloc::{GlobalAlloc, Layout, System};
-use std::cell::Cell;
 use std::ffi::CString;
 use std::fs;
 use std::path::Path;
 
 use libretro_rs::sys::*;
-use quartet_libretro as _;
 use tempfile::{TempDir, tempdir};
 
 use crate::common::frontend::{Api, Frontend, shared, text};
 use crate::common::{GAMES, bundled, core, root};
 
-thread_local! {
-    static ALLOCATIONS: Cell<usize> = const { Cell::new(0) };
-    static BYTES_IN_USE: Cell<isize> = const { Cell::new(0) };
-}
-
-struct Counting;
-
-#[global_allocator]
-static COUNTING: Counting = Counting;
-
-// SAFETY: Every call is passed on to the system's allocator.
-unsafe impl GlobalAlloc for Counting {
-    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
-        ALLOCATIONS.set(ALLOCATIONS.get() + 1);
-        BYTES_IN_USE.set(BYTES_IN_USE.get() + layout.size() as isize);
-        // SAFETY: The caller vouches for `layout`.
-        unsafe { System.alloc(layout) }
-    }
-
-    unsafe fn dealloc(&self, pointer: *mut u8, layout: Layout) {
-        BYTES_IN_USE.set(BYTES_IN_USE.get() - layout.size() as isize);
-        // SAFETY: The caller vouches that `alloc` gave this pointer.
-        unsafe { System.dealloc(pointer, layout) }
-    }
-}
-
-fn start(api: Api, content: &Path) -> (Frontend, TempDir) {
+fn shipped(content: &Path) -> (Frontend, TempDir) {
     let folder = tempdir().unwrap();
-    let frontend = Frontend::new(api, folder.path(), &[], 2);
+    let frontend = Frontend::new(Api::open(&core()), folder.path(), &[], 2);
     assert!(frontend.load(Some(content)), "{:?}", shared().messages);
     (frontend, folder)
-}
-
-fn shipped(content: &Path) -> (Frontend, TempDir) {
-    start(Api::open(&core()), content)
 }
 
 #[test]
@@ -117,43 +84,6 @@ fn every_machine_keeps_sound_in_step_and_its_memory_in_place() {
         unsafe { (frontend.api.reset)() };
         assert_eq!((frontend.ram().as_ptr().addr(), frontend.state_size()), (ram, size), "{game:?}");
     }
-}
-
-#[test]
-fn running_a_frame_of_an_8_bit_machine_allocates_nothing() {
-    for game in GAMES.into_iter().filter(|game| game.0 != "pc") {
-        let (frontend, _folder) = start(Api::linked(), &bundled(game));
-        // A BASIC game is typed in and makes its score file first.
-        frontend.run(600);
-        let mut state = Vec::new();
-        let mut play = || {
-            for frame in 0..200 {
-                shared().pad = 1 << [RETRO_DEVICE_ID_JOYPAD_B, RETRO_DEVICE_ID_JOYPAD_LEFT][frame / 20 % 2];
-                frontend.run_ahead(&mut state);
-            }
-        };
-        play();
-        let before = ALLOCATIONS.get();
-        play();
-        assert_eq!(ALLOCATIONS.get() - before, 0, "{game:?}");
-    }
-}
-
-#[test]
-fn loading_one_machine_after_another_leaves_no_memory_behind() {
-    let (frontend, _folder) = start(Api::linked(), &bundled(GAMES[0]));
-    let round = || {
-        for game in GAMES {
-            assert!(frontend.load(Some(&bundled(game))));
-            frontend.run(3);
-            frontend.unload();
-        }
-        shared().log.clear();
-        shared().messages.clear();
-        BYTES_IN_USE.get()
-    };
-    let settled = [round(), round()][1];
-    assert_eq!([round(), round(), round()], [settled; 3]);
 }
 
 #[test]

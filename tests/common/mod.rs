@@ -9,7 +9,7 @@ pub const GAMES: [(&str, &str); 4] =
     [("msx", "game.rom"), ("plus4", "game.prg"), ("fm7", "game.bas"), ("pc", "boxes.com")];
 
 pub fn root() -> &'static Path {
-    Path::new(env!("CARGO_MANIFEST_DIR"))
+    Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap()
 }
 
 fn built(name: &str) -> PathBuf {
