@@ -123,14 +123,13 @@ impl Interpreter<'_> {
             b'N' => {
                 let note = Some(self.macro_setting(which, 0..=96, u8::MAX)?).filter(|&note| note != 0);
                 // The original's N0 is a rest of the least length, whatever L says.
-                let length = note.map_or(96, |_| self.g.peek(block + field::LENGTH));
+                let length = if note.is_some() { self.note_length(which, block)? } else { 96 };
                 return self.queue_note(voice, note, length);
             }
             letter @ b'A'..=b'G' => {
                 let semitone = self.semitone(which, letter);
                 let octave = self.g.peek(block + field::OCTAVE).clamp(1, 8);
-                let length = Some(self.macro_setting(which, 0..=64, 0)?).filter(|&length| length != 0);
-                let length = length.unwrap_or(self.g.peek(block + field::LENGTH));
+                let length = self.note_length(which, block)?;
                 return self.queue_note(voice, Some(12 * (octave - 1) + semitone), length);
             }
             _ => return Err(Error::IllegalFunctionCall),
@@ -138,6 +137,15 @@ impl Interpreter<'_> {
         self.g.poke(block + setting, value);
         self.take(pace::MUSIC_SETTING);
         Ok(())
+    }
+
+    /// Unlike the number of a command, it cannot be a variable or have a sign.
+    fn note_length(&mut self, which: usize, block: u16) -> Result<u8> {
+        if self.macro_byte(which, |byte| b"=+-".contains(&byte)).is_some() {
+            return Err(Error::IllegalFunctionCall);
+        }
+        let length = self.macro_setting(which, 0..=64, 0)?;
+        Ok(if length == 0 { self.g.peek(block + field::LENGTH) } else { length })
     }
 
     /// `note` counts semitones from octave 1's C, and is `None` for a rest.
