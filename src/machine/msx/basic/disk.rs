@@ -51,26 +51,51 @@ impl Interpreter<'_> {
         }
     }
 
-    /// The first file from number `from` of the directory on that fits.
-    fn next_file(&mut self, pattern: Name, from: u16) -> Result<Option<Entry>> {
+    /// The first file from number `from` of the directory on that fits, and has none of the attributes `unwanted`.
+    fn next_file(&mut self, pattern: Name, from: u16, unwanted: Attributes) -> Result<Option<Entry>> {
         let folder = self.folder().cluster;
+        let is_wanted = |entry: &Entry| entry.is_file() && !entry.attributes.intersects(unwanted);
         Ok(self
             .disk()?
             .entries(folder)
-            .find(|entry| entry.index >= from && entry.is_file() && entry.name.fits(&pattern)))
+            .find(|entry| entry.index >= from && is_wanted(entry) && entry.name.fits(&pattern)))
+    }
+
+    fn named_file(&mut self, name: Name) -> Result<Option<Entry>> {
+        self.next_file(name, 0, Attributes::empty())
+    }
+
+    /// Disk BASIC 2 opens a hidden file, but the statements that take a pattern do not see it.
+    fn listed_file(&mut self, pattern: Name, from: u16) -> Result<Option<Entry>> {
+        let hidden = if self.g.config().dos_2 { Attributes::HIDDEN | Attributes::SYSTEM } else { Attributes::empty() };
+        self.next_file(pattern, from, hidden)
     }
 
     fn for_each_file(&mut self, pattern: Name, mut act: impl FnMut(&mut Self, Entry) -> Result<()>) -> Result<()> {
-        let mut next = Some(self.find_file(pattern)?);
+        let mut next = Some(self.listed_file(check_name(pattern)?, 0)?.ok_or(FILE_NOT_FOUND)?);
         while let Some(file) = next {
             act(self, file)?;
-            next = self.next_file(pattern, file.index + 1)?;
+            next = self.listed_file(pattern, file.index + 1)?;
         }
         Ok(())
     }
 
+    fn is_folder(&mut self, name: Name) -> Result<bool> {
+        let folder = self.folder().cluster;
+        Ok(self.disk()?.find(folder, &name).is_some_and(|entry| entry.attributes.contains(Attributes::FOLDER)))
+    }
+
+    pub(super) fn refuse_folder(&mut self, name: Name) -> Result<()> {
+        if self.g.config().dos_2 && self.is_folder(name)? { Err(FOLDER_EXISTS) } else { Ok(()) }
+    }
+
+    pub(super) fn check_writable(&self, file: &Entry) -> Result<()> {
+        let is_protected = self.g.config().dos_2 && file.attributes.contains(Attributes::READ_ONLY);
+        if is_protected { Err(FILE_WRITE_PROTECTED) } else { Ok(()) }
+    }
+
     pub(super) fn find_file(&mut self, name: Name) -> Result<Entry> {
-        self.next_file(check_name(name)?, 0)?.ok_or(FILE_NOT_FOUND)
+        self.named_file(check_name(name)?)?.ok_or(FILE_NOT_FOUND)
     }
 
     fn is_open(&self, name: Name) -> bool {
@@ -83,7 +108,13 @@ impl Interpreter<'_> {
             return Err(BAD_FILE_NAME);
         } else if self.is_open(name) {
             return Err(FILE_STILL_OPEN);
-        } else if let Some(old) = self.next_file(name, 0)? {
+        } else if self.is_folder(name)? {
+            return Err(if self.g.config().dos_2 { FOLDER_EXISTS } else { FILE_ALREADY_EXISTS });
+        } else if let Some(old) = self.named_file(name)? {
+            self.check_writable(&old)?;
+            if self.g.config().dos_2 && old.attributes.contains(Attributes::SYSTEM) {
+                return Err(FILE_ALREADY_EXISTS);
+            }
             self.disk()?.remove(&old).map_err(of_disk)?;
         }
         let (stamp, folder) = (self.g.bus.file_stamp(), self.folder().cluster);
@@ -102,7 +133,8 @@ impl Interpreter<'_> {
         } else if self.basic.channels.iter().any(is_shared) {
             return Err(FILE_ALREADY_OPEN);
         }
-        Ok(match (mode, self.next_file(name, 0)?) {
+        self.refuse_folder(name)?;
+        Ok(match (mode, self.named_file(name)?) {
             (Mode::Output, _) => (Device::DiskOutput(self.create_file(name)?), 0),
             (Mode::Random, file) => (Device::Random(file.map_or_else(|| self.create_file(name), Ok)?, record), 0),
             (_, None) => return Err(FILE_NOT_FOUND),
@@ -148,7 +180,7 @@ impl Interpreter<'_> {
         const WIDTH: u8 = 12;
         self.select_drive(0)?;
         let pattern = self.optional(Self::disk_pattern)?.unwrap_or(Name::ANY);
-        self.find_file(pattern)?;
+        self.listed_file(pattern, 0)?.ok_or(FILE_NOT_FOUND)?;
         if sink == Sink::Screen {
             self.fresh_line();
         }
@@ -174,7 +206,10 @@ impl Interpreter<'_> {
         if self.is_open(pattern) {
             return Err(FILE_STILL_OPEN);
         }
-        self.for_each_file(pattern, |this, file| this.disk()?.remove(&file).map_err(of_disk))
+        self.for_each_file(pattern, |this, file| {
+            this.check_writable(&file)?;
+            this.disk()?.remove(&file).map_err(of_disk)
+        })
     }
 
     fn rename(&mut self) -> Result<()> {
@@ -188,7 +223,7 @@ impl Interpreter<'_> {
         }
         self.for_each_file(old, |this, mut file| {
             file.name = file.name.renamed(&new);
-            if this.next_file(file.name, 0)?.is_some() {
+            if this.named_file(file.name)?.is_some() || this.is_folder(file.name)? {
                 return Err(FILE_ALREADY_EXISTS);
             }
             this.disk()?.store(&file).map_err(of_disk)

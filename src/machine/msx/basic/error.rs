@@ -33,8 +33,12 @@ pub const DISK_FULL: Error = Error::Code(66);
 pub const TOO_MANY_FILES: Error = Error::Code(67);
 pub const DISK_IO: Error = Error::Code(69);
 pub const DISK_OFFLINE: Error = Error::Code(70);
+pub const FILE_WRITE_PROTECTED: Error = Error::Code(72);
+pub const FOLDER_EXISTS: Error = Error::Code(73);
+pub const FOLDER_NOT_FOUND: Error = Error::Code(74);
+pub const RAM_DISK_EXISTS: Error = Error::Code(75);
 
-/// From error 1, then from 50; the last twelve come with the disk drive.
+/// From error 1, then from 50. Those from 60 come with the disk drive, and those from 72 with MSX-DOS 2.
 const MESSAGES: [&str; 2] = [
     "NEXT without FOR|Syntax error|RETURN without GOSUB|Out of DATA|Illegal function call|Overflow|Out of memory|\
      Undefined line number|Subscript out of range|Redimensioned array|Division by zero|Illegal direct|Type mismatch|\
@@ -44,13 +48,16 @@ const MESSAGES: [&str; 2] = [
     "FIELD overflow|Internal error|Bad file number|File not found|File already open|Input past end|Bad file name|\
      Direct statement in file|Sequential I/O only|File not OPEN|Bad FAT|Bad file mode|Bad drive name|\
      Bad sector number|File still open|File already exists|Disk full|Too many files|Disk write protected|\
-     Disk I/O error|Disk offline|Rename across disk",
+     Disk I/O error|Disk offline|Rename across disk|File write protected|Directory already exists|\
+     Directory not found|RAM disk already exists",
 ];
 
-pub fn message(number: u8, has_drive: bool) -> &'static str {
+pub fn message(number: u8, has_drive: bool, has_dos_2: bool) -> &'static str {
     let found = match number {
         1..50 => MESSAGES[0].split('|').nth(usize::from(number - 1)),
-        50.. if number < 60 || has_drive => MESSAGES[1].split('|').nth(usize::from(number - 50)),
+        60.. if !has_drive => None,
+        72.. if !has_dos_2 => None,
+        50.. => MESSAGES[1].split('|').nth(usize::from(number - 50)),
         _ => None,
     };
     found.unwrap_or("Unprintable error")

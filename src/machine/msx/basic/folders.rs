@@ -11,10 +11,6 @@ use crate::machine::msx::disk::rom::{BOOT_TOP, DATA_BUFFER, DEFAULT_DRIVE, EARLI
 use crate::machine::msx::disk::{Folder, fcb::Fcb, ram_disk};
 use crate::media::fat::{Attributes, Entry, Name, ROOT};
 
-const FOLDER_NOT_FOUND: Error = Error::Code(74);
-const FOLDER_EXISTS: Error = Error::Code(73);
-const RAM_DISK_EXISTS: Error = Error::Code(75);
-
 /// In a file's control block: the address of its FCB, and its drive from 1.
 const FCB_POINTER: u16 = 1;
 const DRIVE: u16 = 4;

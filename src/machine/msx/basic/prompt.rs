@@ -228,7 +228,7 @@ impl Interpreter<'_> {
         self.g.poke(ONEFLG, 0);
         self.g.poke(AUTFLG, 0);
         let was_running = self.note_position(self.g.word(SAVTXT));
-        self.announce(error::message(number, self.g.bus.has_drive()));
+        self.announce(error::message(number, self.g.bus.has_drive(), self.g.config().dos_2));
         if was_running {
             self.g.report().exit(number.into());
         }

@@ -50,6 +50,7 @@ impl Interpreter<'_> {
 
     pub(super) fn write_bytes(&mut self, file: &mut Entry, mut offset: u32, mut data: &[u8]) -> Result<()> {
         if self.g.config().dos_2 {
+            self.check_writable(file)?;
             return self.disk()?.write(file, offset, data).map_err(of_disk);
         }
         while !data.is_empty() {

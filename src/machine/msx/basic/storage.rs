@@ -267,6 +267,7 @@ impl Interpreter<'_> {
                 self.proceed(Stage::TapeBinary { at: first, last, runs })
             }
             Path::Disk(name) if !name.is_pattern() && name != BLANK_NAME => {
+                self.refuse_folder(name)?;
                 let (file, mut header) = (self.find_file(name)?, [0; 7]);
                 self.read_bytes(&file, 0, &mut header)?;
                 let [BINARY_FILE, header @ ..] = header else { return Err(BAD_FILE_MODE) };
