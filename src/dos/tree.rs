@@ -16,7 +16,7 @@ pub fn ancestors<D: Image>(fat: &Fat<D>, mut cluster: u16) -> Vec<Entry> {
     let mut ancestors = Vec::new();
     while cluster != ROOT && ancestors.len() < 4 * DEEPEST {
         let Some(parent) = fat.entries(cluster).take(2).find(|entry| entry.name == PARENT) else { break };
-        let is_it = |entry: &Entry| entry.attributes.contains(Attributes::FOLDER) && entry.cluster == cluster;
+        let is_it = |entry: &Entry| entry.is_folder() && entry.cluster == cluster;
         let Some(own) = fat.entries(parent.cluster).find(is_it) else { break };
         ancestors.push(own);
         cluster = parent.cluster;
@@ -34,7 +34,7 @@ pub fn move_entry<D: ImageMut>(fat: &mut Fat<D>, old: Entry, folder: u16, name: 
     let new = Entry { name, index: vacant.index, place: vacant.place, ..old };
     fat.store(&new)?;
     fat.remove(&Entry { cluster: 0, size: 0, ..old })?;
-    if old.attributes.contains(Attributes::FOLDER) && old.cluster != ROOT {
+    if old.is_folder() && old.cluster != ROOT {
         let parent = fat.find(old.cluster, &PARENT);
         if let Some(parent) = parent {
             fat.store(&Entry { cluster: folder, ..parent })?;

@@ -1,6 +1,6 @@
 //! What the core allocates behind its API. Only a core that is linked into the test can be counted.
 
-#[allow(dead_code)]
+#[expect(dead_code, reason = "the tests of the built core use the rest")]
 #[path = "../../tests/common/frontend.rs"]
 mod frontend;
 

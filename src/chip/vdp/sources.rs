@@ -1,4 +1,7 @@
 //! Tells that a TMS9918's row would be drawn as it was last time, without fetching its tiles.
+//!
+//! One changed pattern fails this test for every row of its block. Their tiles are then fetched, and the frame's recipes
+//! still spare those that come out the same.
 
 use super::picture::HEIGHT;
 use super::registers::Mode;

@@ -135,6 +135,10 @@ impl Entry {
         bytes
     }
 
+    pub fn is_folder(&self) -> bool {
+        self.attributes.contains(Attributes::FOLDER)
+    }
+
     /// Neither a folder nor a label.
     pub fn is_file(&self) -> bool {
         !self.attributes.intersects(Attributes::FOLDER | Attributes::LABEL)

@@ -7,7 +7,7 @@ use super::functions::integer;
 use super::number::{Number, kind};
 use super::token::{self, function};
 use crate::basic::{Error, Evaluate, Result, Scan, Value, channels, strings};
-use crate::machine::msx::disk::{DriveError, Sectors};
+use crate::machine::msx::disk::{DriveError, Sectors, is_protected};
 use crate::machine::msx::firmware::rom::LINLEN;
 use crate::media::fat::{Attributes, Entry, Fat, Image, ImageMut, Name};
 
@@ -82,7 +82,7 @@ impl Interpreter<'_> {
 
     fn is_folder(&mut self, name: Name) -> Result<bool> {
         let folder = self.folder().cluster;
-        Ok(self.disk()?.find(folder, &name).is_some_and(|entry| entry.attributes.contains(Attributes::FOLDER)))
+        Ok(self.disk()?.find(folder, &name).is_some_and(|entry| entry.is_folder()))
     }
 
     pub(super) fn refuse_folder(&mut self, name: Name) -> Result<()> {
@@ -90,8 +90,7 @@ impl Interpreter<'_> {
     }
 
     pub(super) fn check_writable(&self, file: &Entry) -> Result<()> {
-        let is_protected = self.g.config().dos_2 && file.attributes.contains(Attributes::READ_ONLY);
-        if is_protected { Err(FILE_WRITE_PROTECTED) } else { Ok(()) }
+        if is_protected(&self.g, file) { Err(FILE_WRITE_PROTECTED) } else { Ok(()) }
     }
 
     pub(super) fn find_file(&mut self, name: Name) -> Result<Entry> {

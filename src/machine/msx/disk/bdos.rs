@@ -299,7 +299,7 @@ fn open(g: &mut Guest, fcb: Fcb, create: bool) -> Option<()> {
 }
 
 /// MSX-DOS 1 knows no read-only files.
-fn is_protected(g: &Guest, file: &Entry) -> bool {
+pub fn is_protected(g: &Guest, file: &Entry) -> bool {
     g.config().dos_2 && file.attributes.contains(Attributes::READ_ONLY)
 }
 

@@ -21,6 +21,7 @@ pub mod rom {
     include!(concat!(env!("OUT_DIR"), "/msx/disk.rs"));
 }
 
+pub use bdos::is_protected;
 use console::Output;
 use dos2::Dos2;
 pub use dos2::segments::make_ram_disk as ram_disk;

@@ -1,7 +1,7 @@
 //! File info blocks: a search's result and its place, in the program's memory.
 
 use super::Kernel;
-use super::entries::{Object, UNUSUAL, is_folder};
+use super::entries::{Object, UNUSUAL};
 use super::error::{Error, Outcome};
 use super::handles::Device;
 use super::names::{self, BLANK};
@@ -60,7 +60,7 @@ impl Kernel<'_, '_> {
         let (folder, name) = if is_block {
             let Object::Entry(parent, entry) = self.object_argument()? else { return Err(Error::Device) };
             let (name, _, length) = names::item(&text);
-            if !is_folder(&entry) {
+            if !entry.is_folder() {
                 return Err(Error::Attributes);
             }
             if length < text.len() {

@@ -23,10 +23,6 @@ pub enum Object {
     Entry(Folder, Entry),
 }
 
-pub fn is_folder(entry: &Entry) -> bool {
-    entry.attributes.contains(Attributes::FOLDER)
-}
-
 fn is_dots(entry: &Entry) -> bool {
     entry.name.0[0] == b'.'
 }
@@ -94,7 +90,7 @@ impl Kernel<'_, '_> {
 
     pub fn enter(&mut self, folder: Folder, name: &Name) -> Outcome<Folder> {
         match self.search(folder, name, UNUSUAL, 0) {
-            Ok(entry) if is_folder(&entry) => Ok(Folder { cluster: entry.cluster, ..folder }),
+            Ok(entry) if entry.is_folder() => Ok(Folder { cluster: entry.cluster, ..folder }),
             Ok(_) | Err(Error::NoFile) => Err(Error::NoFolder),
             Err(error) => Err(error),
         }
@@ -187,7 +183,7 @@ impl Kernel<'_, '_> {
         }
         self.check_free(folder, &entry, through)?;
         let mut fat = self.fat(folder.drive)?;
-        if is_folder(&entry) && fat.entries(entry.cluster).any(|inner| !is_dots(&inner)) {
+        if entry.is_folder() && fat.entries(entry.cluster).any(|inner| !is_dots(&inner)) {
             return Err(Error::NotEmpty);
         }
         if entry.is_file() && entry.attributes.contains(Attributes::READ_ONLY) {
@@ -236,7 +232,7 @@ impl Kernel<'_, '_> {
         let text = if names::path(text).drive == 0 { text } else { &text[2..] };
         let to = self.resolve_folder(&[&[b'A' + from.drive, b':'], text].concat())?;
         let above = tree::ancestors(&self.fat(to.drive)?, to.cluster);
-        if is_folder(&entry) && above.iter().any(|ancestor| ancestor.cluster == entry.cluster) {
+        if entry.is_folder() && above.iter().any(|ancestor| ancestor.cluster == entry.cluster) {
             return Err(Error::FolderMove);
         }
         if self.namesake(to, &entry.name, UNUSUAL)?.is_some() {

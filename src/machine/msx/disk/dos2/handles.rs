@@ -5,7 +5,7 @@
 use arrayvec::ArrayVec;
 
 use super::Kernel;
-use super::entries::{Object, is_folder};
+use super::entries::Object;
 use super::error::{Error, Outcome};
 use crate::machine::msx::disk::Folder;
 use crate::machine::msx::disk::driver::BYTE_TIME;
@@ -187,7 +187,7 @@ impl Kernel<'_, '_> {
         let target = match object {
             Object::Device(device) => Target::Device(device),
             Object::Entry(_, entry) if entry.attributes.contains(Attributes::LABEL) => return Err(Error::Attributes),
-            Object::Entry(_, entry) if is_folder(&entry) => return Err(Error::FolderExists),
+            Object::Entry(_, entry) if entry.is_folder() => return Err(Error::FolderExists),
             Object::Entry(folder, entry) => Target::File(folder, entry),
         };
         self.dos.handles.add(target, mode)

@@ -2,7 +2,7 @@
 
 use super::{Kernel, Line, Task, line, with_extension};
 use crate::machine::msx::disk::Folder;
-use crate::machine::msx::disk::dos2::entries::{Object, is_folder};
+use crate::machine::msx::disk::dos2::entries::Object;
 use crate::machine::msx::disk::dos2::error::{Error, Outcome};
 use crate::machine::msx::disk::dos2::handles::{Device, NO_WRITE};
 use crate::machine::msx::disk::dos2::names::{self, BLANK, Parts};
@@ -120,7 +120,7 @@ impl Kernel<'_, '_> {
                 Err(error) => return Err(error),
             };
             walk.next = entry.index + 1;
-            if !walk.of_folders || (is_folder(&entry) && entry.name.0[0] != b'.') {
+            if !walk.of_folders || (entry.is_folder() && entry.name.0[0] != b'.') {
                 walk.count = walk.count.saturating_add(1);
                 self.act(&mut walk, entry)?;
             }
@@ -209,7 +209,7 @@ impl Kernel<'_, '_> {
         if !walk.wide {
             let letter = |attribute, letter| if entry.attributes.contains(attribute) { letter } else { ' ' };
             let marks = String::from_iter([letter(Attributes::READ_ONLY, 'r'), letter(Attributes::HIDDEN, 'h')]);
-            let size = if is_folder(entry) { "<dir>".into() } else { entry.size.to_string() };
+            let size = if entry.is_folder() { "<dir>".into() } else { entry.size.to_string() };
             let date = entry.stamp.date;
             let (year, month, day) = ((80 + (date >> 9)) % 100, date >> 5 & 15, date & 31);
             text.extend(format!("{marks}{size:>8} {year:02}-{month:02}-{day:02}").bytes());
